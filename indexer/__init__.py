@@ -1,0 +1,1 @@
+"""Text in, counts stored: corpus readers, parsing, record extraction, the store and its workers."""

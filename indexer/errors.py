@@ -1,0 +1,37 @@
+"""The errors that a user can act on. Each message gives the bad value and the next step."""
+
+import importlib
+from types import ModuleType
+
+
+class VsdError(Exception):
+    """The base of every error that `vsd` raises on purpose."""
+
+
+class UsageError(VsdError):
+    """An option or setting is wrong."""
+
+
+class InputError(VsdError):
+    """A file cannot be read as what it is meant to be."""
+
+
+class NotFoundError(VsdError):
+    """A look-up has no answer."""
+
+
+class DamagedError(VsdError):
+    """A file of an index is missing or has changed."""
+
+    def __init__(self, path: object, why: str) -> None:
+        super().__init__(f"{path} is damaged ({why}). Run `vsd index check --repair`.")
+
+
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """Import a library that only comes with one of our extras."""
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise VsdError(
+            f"{purpose} needs the `{extra}` extra. In the vsd checkout, run: pip install '.[{extra}]'"
+        ) from None
