@@ -1,6 +1,7 @@
 """The answers of spaCy's English attribute ruler and lemmatizer, worked out once for each distinct word."""
 
 import re
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -36,7 +37,8 @@ class Lemmatizer(dict[tuple[str, str, str], Reading]):
         ]
         self._rules = [rule for rule in rules if len(rule.tokens) == 1]
         self._pair_rules = [rule for rule in rules if len(rule.tokens) == 2]
-        self._named_words = {word for rule in self._rules for word in _named_words(rule.tokens[0])}
+        self._is_named = _word_test(self._rules)
+        self.opens_pair = _word_test(self._pair_rules)
         self._ruled: dict[tuple[str, str, str], dict[str, str]] = {}
         self._lemmas: dict[tuple[str, str, str], Reading] = {}
         self._morphs: dict[str, Any] = {}
@@ -50,11 +52,6 @@ class Lemmatizer(dict[tuple[str, str, str], Reading]):
         reading = self[key] = self._read(word, self._attributes(word.lower(), tag, label))
         return reading
 
-    def opens_pair(self, word: str) -> bool:
-        """Whether a two-word rule could begin with this word, as in "gon na". One that begins with a label cannot."""
-        token = {"LOWER": word.lower()}
-        return any(_matches({"LOWER": rule.tokens[0].get("LOWER")}, token) for rule in self._pair_rules)
-
     def correct(self, tokens: list[tuple[str, str, str]], readings: list[Reading], first: int) -> None:
         """Apply the two-word rules to the pair of tokens that begins at `first`."""
         pair = [{"LOWER": word.lower(), "TAG": tag, "DEP": label} for word, tag, label in tokens[first : first + 2]]
@@ -64,7 +61,7 @@ class Lemmatizer(dict[tuple[str, str, str], Reading]):
                 readings[first + rule.target] = self._read(word, self._attributes(word.lower(), tag, label) | rule.sets)
 
     def _attributes(self, lower: str, tag: str, label: str) -> dict[str, str]:
-        key = (lower if lower in self._named_words else "", tag, label)
+        key = (lower if self._is_named(lower) else "", tag, label)
         if key not in self._ruled:
             token = {"LOWER": key[0], "TAG": tag, "DEP": label, "IS_SPACE": False}
             matching = (rule for rule in self._rules if _matches(rule.tokens[0], token))
@@ -105,6 +102,16 @@ def _matches(pattern: dict[str, Any], token: dict[str, Any]) -> bool:
     return True
 
 
-def _named_words(pattern: dict[str, Any]) -> list[str]:
-    wanted = pattern.get("LOWER", "")
-    return wanted["IN"] if isinstance(wanted, dict) else [wanted]
+def _word_test(rules: list[_Rule]) -> Callable[[str], bool]:
+    """A test of whether any of the rules begins by naming a word."""
+    words, expressions = set(), []
+    for rule in rules:
+        match rule.tokens[0].get("LOWER"):
+            case {"IN": values}:
+                words.update(values)
+            case {"REGEX": expression}:
+                expressions.append(expression)
+            case str(word):
+                words.add(word)
+    search = re.compile("|".join(expressions) or "(?!)").search
+    return lambda word: word.lower() in words or search(word.lower()) is not None

@@ -67,10 +67,13 @@ def convolve(rows: np.ndarray, filters: np.ndarray, bias: np.ndarray, gain: np.n
 
 
 @compiled
-def multiply(rows: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
-    """Multiply a whole number of blocks of rows."""
-    for start in range(0, len(rows), BLOCK):
-        np.dot(rows[start : start + BLOCK], weights, out[start : start + BLOCK])
+def multiply(rows: np.ndarray, matrices: np.ndarray) -> np.ndarray:
+    """Multiply a whole number of blocks of rows by each of several matrices. BLAS is fastest on products this small."""
+    products = np.empty((len(matrices), len(rows), matrices.shape[2]), np.float32)
+    for matrix in range(len(matrices)):
+        for start in range(0, len(rows), BLOCK):
+            np.dot(rows[start : start + BLOCK], matrices[matrix], products[matrix, start : start + BLOCK])
+    return products
 
 
 @compiled
@@ -131,7 +134,7 @@ def attach(
                 for k in range(2 * HIDDEN):
                     summed[k] = bias[k]
                 for slot in range(SLOTS):
-                    filled = empty_slots[slot] if slots[slot] == NONE else slot_scores[first_row + slots[slot], slot]
+                    filled = empty_slots[slot] if slots[slot] == NONE else slot_scores[slot, first_row + slots[slot]]
                     for k in range(2 * HIDDEN):
                         summed[k] += filled[k]
                 for k in range(HIDDEN):

@@ -76,7 +76,9 @@ class Lexicon:
         if types > len(self.words):
             room = max(types, min(2 * types, MOST_TYPES))
             self.embeddings = np.resize(self.embeddings, (2 * room, WIDTH))
-            self.words, self.sizes, self.marked = (np.resize(old, room) for old in (self.words, self.sizes, self.marked))
+            self.words, self.sizes, self.marked = (
+                np.resize(old, room) for old in (self.words, self.sizes, self.marked)
+            )
 
     def _embed(self, features: np.ndarray, first_row: int) -> None:
         features[1::2, SPACE_COLUMN] = 1

@@ -30,11 +30,11 @@ class FastParser:
         tagger, parser = nlp.get_pipe("tagger"), nlp.get_pipe("parser")
         self._tags = np.array(tagger.labels, object)
         softmax, projection = tagger.model.get_ref("softmax"), parser.model.layers[0].layers[-1]
-        self._outputs = _floats(np.vstack([projection.get_param("W"), softmax.get_param("W")]).T)
+        self._outputs = _floats(np.vstack([projection.get_param("W"), softmax.get_param("W")]).T[None])
         self._output_bias = np.concatenate([projection.get_param("b"), softmax.get_param("b")])
 
         lower, upper = parser.model.get_ref("lower"), parser.model.get_ref("upper")
-        self._slot_weights = _floats(lower.get_param("W").transpose(3, 0, 2, 1).reshape(HIDDEN, -1))
+        self._slot_weights = _floats(lower.get_param("W").transpose(0, 3, 2, 1).reshape(SLOTS, HIDDEN, -1))
         spare = -len(parser.move_names) % 32
         self._transitions = (
             _floats(lower.get_param("pad")[0].transpose(0, 2, 1).reshape(SLOTS, -1)),
@@ -66,7 +66,11 @@ class FastParser:
         sizes = lexicon.sizes[types] + (rows & 1)
         offsets = sizes.cumsum() - sizes
         starts = (offsets - offsets[bounds[owners]]).tolist()
-        words, tags, labels = lexicon.words[types].tolist(), self._tags[tag_ids].tolist(), self._labels[actions].tolist()
+        words, tags, labels = (
+            lexicon.words[types].tolist(),
+            self._tags[tag_ids].tolist(),
+            self._labels[actions].tolist(),
+        )
         heads = head_ids.tolist()
         for owner in np.unique(owners[self._is_lifted[actions]]):
             span = slice(bounds[owner], bounds[owner + 1])
@@ -74,7 +78,9 @@ class FastParser:
 
         tokens = list(zip(words, tags, labels, strict=True))
         readings = list(map(self._lemmatizer.__getitem__, tokens))
-        for first in np.flatnonzero((lexicon.marked[types] | self._is_expletive[actions])[:-1] & (np.diff(owners) == 0)):
+        for first in np.flatnonzero(
+            (lexicon.marked[types] | self._is_expletive[actions])[:-1] & (np.diff(owners) == 0)
+        ):
             self._lemmatizer.correct(tokens, readings, first)
         lemmas, pos, morphs = ([reading[field] for reading in readings] for field in range(3))
         spans = map(slice, bounds[:-1].tolist(), bounds[1:].tolist())
@@ -95,8 +101,8 @@ class FastParser:
             kernels.convolve(padded, *layer)
         vectors = np.zeros((_whole_blocks(len(rows)), WIDTH), np.float32)
         vectors[: len(rows)] = padded[places + 1]
-        outputs = _product(vectors, self._outputs) + self._output_bias
-        slot_scores = _product(_floats(outputs[:, :HIDDEN]), self._slot_weights).reshape(-1, SLOTS, 2 * HIDDEN)
+        outputs = kernels.multiply(vectors, self._outputs)[0] + self._output_bias
+        slot_scores = kernels.multiply(_floats(outputs[:, :HIDDEN]), self._slot_weights)
         kernels.attach(slot_scores, first_tokens, lengths, *self._transitions, heads, actions)
         return outputs[: len(rows), HIDDEN:].argmax(axis=1)
 
@@ -114,12 +120,6 @@ def _floats(array: np.ndarray) -> np.ndarray:
 
 def _whole_blocks(rows: int) -> int:
     return rows + -rows % BLOCK
-
-
-def _product(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    out = np.empty((len(rows), weights.shape[1]), np.float32)
-    kernels.multiply(rows, weights, out)
-    return out
 
 
 def _batches(lengths: list[int]) -> Iterator[tuple[int, int]]:

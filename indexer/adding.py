@@ -1,0 +1,275 @@
+"""Adding files to a corpus: survey them, count the chunks that are new, and commit whole files."""
+
+import hashlib
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from indexer import chunks
+from indexer.choosing import check_language, choose_parser, language_code
+from indexer.cluster import cluster_pool
+from indexer.errors import InputError, UsageError, VsdError
+from indexer.parsing import ParserInfo
+from indexer.readers import STDIN, ReadOptions, Source, Unreadable, Unsupported, read, walk
+from indexer.readers.sources import FILE_ERRORS, Place, checked, describe, is_hidden, is_single_use
+from indexer.reporting import Advance, progress
+from indexer.settings import IndexerSettings
+from indexer.store.catalog import Content, Corpus, Version
+from indexer.store.manifest import is_index
+from indexer.store.writer import Writer, writing
+from indexer.summary import Summary
+from indexer.workers import Pool, local_pool, worker_count
+
+# Commits come this often, or more rarely if they would take over a twentieth of the time.
+SECONDS_BETWEEN_COMMITS = 15
+# Starting workers takes longer than parsing this many bytes.
+TOO_SMALL_FOR_WORKERS = 400_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """`changed` says what to do when a known path has new content."""
+
+    corpus: str = "default"
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    changed: Literal["stop", "replace", "keep-both", "sync"] = "stop"
+    parser: str | None = None
+    language: str | None = None
+    cluster: str | None = None
+    as_records: bool = False
+
+
+@dataclass
+class _File:
+    """A file on its way in."""
+
+    place: Place
+    fingerprint: str
+    content: str = ""
+    chunks: list[str] = field(default_factory=list)
+    words: int = 0
+    parser: ParserInfo | None = None
+
+
+def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: IndexerSettings) -> Summary:
+    given = checked(paths)
+    if not re.fullmatch(r"\w[\w .+-]{0,99}", request.corpus):
+        raise UsageError(f"{request.corpus!r} cannot name a corpus. Use letters, digits, spaces and . _ + -")
+    if request.changed == "sync":
+        for path in given:
+            if path == STDIN or not Path(path).is_dir() or next(walk([path], is_index), None) is None:
+                raise InputError(
+                    f"--sync needs a folder with files in it, and {path} is not one. Is its drive mounted?"
+                )
+    with writing(folder) as writer:
+        return _Addition(writer, request, settings).run(given)
+
+
+class _Addition:
+    def __init__(self, writer: Writer, request: Request, settings: IndexerSettings) -> None:
+        self._writer, self._request, self._settings = writer, request, settings
+        self._corpus = writer.catalog.corpora.get(request.corpus, Corpus())
+        self._language = language_code(request.language) if request.language else None
+        self._summary = Summary()
+        self._replaces = request.changed in ("replace", "sync")
+        self._known = {version.fingerprint: version.content for _, version in self._corpus.versions()}
+        self._seen: set[str] = set()
+        self._failures: dict[str, InputError] = {}
+        self._is_dirty = False
+        check_language(writer.catalog.language, self._language)
+
+    def run(self, paths: list[str]) -> Summary:
+        if self._request.parser:
+            _ = self._parser
+        size = self._survey([path for path in paths if not is_single_use(path)])
+        is_streamed = any(map(is_single_use, paths))
+        workers = worker_count(self._settings.workers) if size > TOO_SMALL_FOR_WORKERS or is_streamed else 1
+        pool = (
+            cluster_pool(self._request.cluster)
+            if self._request.cluster
+            else local_pool(1 if self._settings.gpu else workers)
+        )
+        try:
+            with pool as started, progress("Indexing", None if is_streamed else size) as advance:
+                self._index(paths, started, advance)
+        except KeyboardInterrupt:
+            self._commit()
+            raise
+        if self._request.changed == "sync":
+            self._drop_missing(paths)
+        self._commit()
+        return self._summary
+
+    @cached_property
+    def _parser(self) -> ParserInfo:
+        request, held = self._request, self._writer.catalog.language
+        language = self._language or (None if request.parser else held)
+        parser = choose_parser(request.corpus, self._corpus, request.parser, self._settings.parser, language)
+        check_language(held, parser.language)
+        return parser
+
+    def _survey(self, paths: list[str]) -> int:
+        """Stop now if a known path has changed. Returns the bytes to be read."""
+        size, changed = 0, []
+        with progress("Looking at the files", None) as advance:
+            for source in walk(paths, is_index):
+                advance(1)
+                if isinstance(source, Unreadable):
+                    continue
+                content = self._known.get(self._fingerprint(source))
+                size += 0 if content else source.size
+                if self._request.changed == "stop" and source.place.name in self._corpus.files:
+                    with suppress(*FILE_ERRORS):  # It is reported when its turn comes.
+                        content = content or _content_id(chunk.digest() for chunk in self._chunks(source))
+                        changed += [source.place.name] * self._has_changed(source.place, content)
+        if changed:
+            others = f" (and so have {len(changed) - 1:,} more)" if changed[1:] else ""
+            raise VsdError(
+                f"{changed[0]} has changed since it was indexed{others}. Use --replace if this is an edit, "
+                "or --keep-both if it is new text under an old name. Nothing was added."
+            )
+        return size
+
+    def _index(self, paths: list[str], pool: Pool, advance: Advance) -> None:
+        due = time.monotonic() + SECONDS_BETWEEN_COMMITS
+        for (label, size), future in pool.in_order(self._jobs(paths, pool)):
+            if isinstance(label, _File):
+                self._finish(label)
+                if (started := time.monotonic()) > due:
+                    self._commit()
+                    due = time.monotonic() + max(SECONDS_BETWEEN_COMMITS, 20 * (time.monotonic() - started))
+            elif future is not None:
+                try:
+                    self._writer.save_chunk(label, future.result())
+                except InputError as error:
+                    self._failures[label] = error
+            advance(size)
+
+    def _jobs(self, paths: list[str], pool: Pool) -> Iterator[tuple[tuple[str | _File, int], Any]]:
+        """Each chunk's name and job, then its file. The number beside each is the bytes that it stands for."""
+        submitted: set[str] = set()
+        for source in walk(paths, is_index):
+            if isinstance(source, Unreadable):
+                self._summary.note(source.place.name, "failed", source.reason)
+                self._seen.add(source.place.found_at + os.sep)
+                continue
+            file, position = _File(source.place, self._fingerprint(source)), 0
+            known = self._corpus.contents.get(self._known.get(file.fingerprint, ""))
+            if known and all(map(self._writer.has_chunk, known.chunks)):
+                file.content, file.chunks = self._known[file.fingerprint], known.chunks
+                yield (file, 0), None
+                continue
+            digests = []
+            for chunk in self._readable_chunks(source):
+                if chunk is None:
+                    break
+                file.parser = self._parser if chunk.kind == "text" else file.parser
+                parser = file.parser if chunk.kind == "text" else None
+                recipe = chunks.Recipe(parser, self._settings.examples, self._settings.gpu)
+                name, words, future = chunk.name(recipe), chunk.words(), None
+                digests.append(chunk.digest())
+                file.chunks.append(name)
+                file.words += words
+                if name not in submitted and not self._writer.has_chunk(name):
+                    submitted.add(name)
+                    self._summary.words_parsed += words
+                    future = pool.submit(chunks.count, chunk, recipe)
+                previous, position = position, max(position, source.stream.tell())
+                yield (name, position - previous), future
+            else:
+                file.content = _content_id(digests)
+                yield (file, source.size - position), None
+
+    def _readable_chunks(self, source: Source) -> Iterator[chunks.Chunk | None]:
+        """Ends with None, after noting why, if the file cannot be read."""
+        try:
+            yield from self._chunks(source)
+        except FILE_ERRORS as error:
+            is_expected = source.place.was_named or source.place.name in self._corpus.files
+            status = "skipped" if isinstance(error, Unsupported) and not is_expected else "failed"
+            self._summary.note(source.place.name, status, describe(error))
+            self._seen.add(source.place.found_at + os.sep)
+            yield None
+
+    def _finish(self, file: _File) -> None:
+        """Put a file into the catalog, now that all its chunks are saved."""
+        name, corpus = file.place.name, self._corpus
+        is_repeat = name in self._seen  # An archive can hold one name twice.
+        self._seen.add(name)
+        if error := next((self._failures[chunk] for chunk in file.chunks if chunk in self._failures), None):
+            self._summary.note(name, "failed", str(error))
+            return
+        if self._request.changed == "stop" and not is_repeat and self._has_changed(file.place, file.content):
+            self._summary.note(name, "failed", "it changed just now; use --replace or --keep-both")
+            return
+        before = corpus.files.get(name, [])
+        replaces = self._replaces and name != STDIN and not is_repeat
+        after = [version for version in before if version.content != file.content and not replaces]
+        stored = corpus.contents.get(file.content)
+        if not file.chunks:
+            self._summary.note(name, "skipped", "it holds no text (a scan needs OCR first)")
+        elif stored and all(map(self._writer.has_chunk, stored.chunks)):
+            self._summary.note(name, "duplicate", "its content is already in the corpus")
+            self._writer.catalog.discarded.update(set(file.chunks) - set(stored.chunks))
+        else:
+            corpus.contents[file.content] = Content(file.chunks, file.words, str(file.parser or ""))
+            self._summary.added += 1
+            self._summary.words += file.words
+            self._is_dirty = True
+        if file.chunks:
+            self._known[file.fingerprint] = file.content
+            after.append(Version(file.content, file.fingerprint, file.place.found_at))
+        self._summary.removed += len({version.content for version in before} - {version.content for version in after})
+        if sorted(after) != sorted(before):
+            self._is_dirty = True
+            corpus.files[name] = after
+            if not after:
+                del corpus.files[name]
+        language = file.parser.language if file.parser else self._language
+        if file.chunks and language and not self._writer.catalog.language:
+            self._writer.catalog.language, self._is_dirty = language, True
+        if file.parser and not stored:
+            corpus.parser = [file.parser.name, file.parser.version]
+
+    def _drop_missing(self, folders: list[str]) -> None:
+        """Forget the files that came from these folders and are no longer there."""
+        roots = tuple(os.path.join(Path(folder).resolve(), "") for folder in folders)  # noqa: PTH118
+        unread = tuple(name for name in self._seen if name.endswith(os.sep))
+        for name, version in list(self._corpus.versions()):
+            is_gone = name not in self._seen and not (version.found_at + os.sep).startswith(unread)
+            if is_gone and version.found_at.startswith(roots) and not _is_passed_over(version.found_at, roots):
+                self._summary.removed += len(self._corpus.files.pop(name, ()))
+                self._is_dirty = True
+
+    def _commit(self) -> None:
+        if self._is_dirty:
+            self._is_dirty = False
+            self._writer.catalog.corpora[self._request.corpus] = self._corpus
+            self._writer.commit()
+
+    def _has_changed(self, place: Place, content: str) -> bool:
+        versions = self._corpus.files.get(place.name, ()) if place.name != STDIN else ()
+        return bool(versions) and all(version.content != content for version in versions)
+
+    def _chunks(self, source: Source) -> Iterator[chunks.Chunk]:
+        return chunks.cut(read(source, self._request.reading, self._request.as_records))
+
+    def _fingerprint(self, source: Source) -> str:
+        makings = source.digest, source.suffix, self._request.reading, self._request.as_records
+        return hashlib.sha256(repr(makings).encode()).hexdigest()[:32]
+
+
+def _content_id(digests: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:32]
+
+
+def _is_passed_over(path: str, roots: tuple[str, ...]) -> bool:
+    """Whether a file is there but hidden: it was added by its own name, so the folder's walk says nothing about it."""
+    root = next(root for root in roots if path.startswith(root))
+    return any(map(is_hidden, Path(path).relative_to(root).parts)) and Path(path).exists()

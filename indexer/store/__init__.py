@@ -1,0 +1,7 @@
+"""The index folder. docs/architecture.md describes its files and the order of a commit."""
+
+import warnings
+
+# Whoosh's source has invalid escapes and `is 0`, which Python reports whenever it compiles one of its modules.
+for _category in (SyntaxWarning, DeprecationWarning):
+    warnings.filterwarnings("ignore", category=_category, module=r".*whoosh")

@@ -1,0 +1,95 @@
+"""An index as one commit left it. Reading takes no lock and writes nothing."""
+
+import heapq
+from collections.abc import Iterator
+from functools import cached_property
+from operator import itemgetter
+from pathlib import Path
+
+from indexer.errors import DamagedError, VsdError
+from indexer.records import Role
+from indexer.store.catalog import Catalog, catalog_files
+from indexer.store.lists import Entry
+from indexer.store.manifest import Manifest, is_index, read_manifest
+from indexer.store.segments import Segment, contents_file, read_contents, segment_file
+
+
+class StoredCorpus:
+    """One corpus's counts. A word's entry is live in at most one segment."""
+
+    def __init__(self, name: str, snapshot: "Snapshot", segments: list[Segment]) -> None:
+        self.name, self.snapshot, self.segments = name, snapshot, segments
+        self.state = snapshot.manifest.corpora[name]
+
+    def entry(self, role: Role, word: str) -> Entry:
+        for segment in reversed(self.segments):
+            if found := segment.find(role, word):
+                return found[1]
+        return {}
+
+    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
+        return heapq.merge(*(segment.entries(role) for segment in self.segments), key=itemgetter(0))
+
+    def totals(self, role: Role, relation: str) -> dict[str, int]:
+        totals: dict[str, int] = {}
+        for segment in self.segments:
+            totals |= segment.totals(role, relation)
+        return totals
+
+    def words(self, role: Role, prefix: str = "") -> set[str]:
+        """May include words whose last record has been removed."""
+        return {word for segment in self.segments for word in segment.words(role, prefix)}
+
+
+class Snapshot:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.corpora: dict[str, StoredCorpus] = {}
+        self._catalog = b""
+        if not manifest.files:
+            return
+        # Read now, since the next commit deletes it; unpacked only if wanted, since it can be large.
+        self._catalog = self._checked(catalog_files(manifest.generation)[0]).read_bytes()
+        contents = self._checked(contents_file(manifest.generation))
+        listed = read_contents(folder, manifest.generation)
+        for name, state in sorted(manifest.corpora.items()):
+            for extent in state.segments:
+                self._checked(segment_file(extent.id))
+                if extent.id not in listed:
+                    raise DamagedError(contents, "it lacks a segment")
+            segments = [Segment(folder, extent.id, *listed[extent.id]) for extent in state.segments]
+            self.corpora[name] = StoredCorpus(name, self, segments)
+
+    @classmethod
+    def open(cls, folder: Path) -> "Snapshot":
+        require_index(folder)
+        manifest = read_manifest(folder)
+        while True:
+            try:
+                return cls(folder, manifest)
+            except FileNotFoundError as error:
+                # A commit may have replaced the files since the manifest was read.
+                stale, manifest = manifest, read_manifest(folder)
+                if manifest == stale:
+                    raise DamagedError(error.filename, "it is missing") from None
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        path = self.folder / catalog_files(self.manifest.generation)[0]
+        return Catalog.unpack(self._catalog, path) if self.manifest.files else Catalog()
+
+    def close(self) -> None:
+        for corpus in self.corpora.values():
+            for segment in corpus.segments:
+                segment.close()
+
+    def _checked(self, name: str) -> Path:
+        path = self.folder / name
+        if name not in self.manifest.files or path.stat().st_size != self.manifest.files[name][0]:
+            raise DamagedError(path, "its size has changed")
+        return path
+
+
+def require_index(folder: Path) -> None:
+    if not is_index(folder):
+        raise VsdError(f"There is no index in {folder}. Make one with `vsd index add`, or name one with --index.")
