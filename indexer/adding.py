@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from indexer import chunks
 from indexer.choosing import check_language, choose_parser, language_code
@@ -17,19 +17,19 @@ from indexer.cluster import cluster_pool
 from indexer.errors import InputError, UsageError, VsdError
 from indexer.parsing import ParserInfo
 from indexer.readers import STDIN, ReadOptions, Source, Unreadable, Unsupported, read, walk
-from indexer.readers.sources import FILE_ERRORS, Place, checked, describe, is_hidden, is_single_use
+from indexer.readers.sources import FILE_ERRORS, Place, checked, describe, is_hidden, is_single_use, texts_as_source
 from indexer.reporting import Advance, progress
 from indexer.settings import IndexerSettings
 from indexer.store.catalog import Content, Corpus, Version
 from indexer.store.manifest import is_index
 from indexer.store.writer import Writer, writing
-from indexer.summary import Summary
-from indexer.workers import Pool, local_pool, worker_count
+from indexer.summary import Status, Summary
+from indexer.workers import TOO_SMALL_FOR_WORKERS, Pool, local_pool, worker_count
 
 # Commits come this often, or more rarely if they would take over a twentieth of the time.
 SECONDS_BETWEEN_COMMITS = 15
-# Starting workers takes longer than parsing this many bytes.
-TOO_SMALL_FOR_WORKERS = 400_000
+
+Changed = Literal["stop", "replace", "keep-both", "sync"]
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,17 @@ class Request:
 
     corpus: str = "default"
     reading: ReadOptions = field(default_factory=ReadOptions)
-    changed: Literal["stop", "replace", "keep-both", "sync"] = "stop"
+    changed: Changed = "stop"
     parser: str | None = None
     language: str | None = None
     cluster: str | None = None
     as_records: bool = False
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w[\w .+-]{0,99}", self.corpus):
+            raise UsageError(f"{self.corpus!r} cannot name a corpus. Use letters, digits, spaces and . _ + -")
+        if self.changed not in get_args(Changed):
+            raise UsageError(f"`changed` cannot be {self.changed!r}. Use one of: {', '.join(get_args(Changed))}.")
 
 
 @dataclass
@@ -59,8 +65,6 @@ class _File:
 
 def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: IndexerSettings) -> Summary:
     given = checked(paths)
-    if not re.fullmatch(r"\w[\w .+-]{0,99}", request.corpus):
-        raise UsageError(f"{request.corpus!r} cannot name a corpus. Use letters, digits, spaces and . _ + -")
     if request.changed == "sync":
         for path in given:
             if path == STDIN or not Path(path).is_dir() or next(walk([path], is_index), None) is None:
@@ -69,6 +73,11 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: I
                 )
     with writing(folder) as writer:
         return _Addition(writer, request, settings).run(given)
+
+
+def add_texts(folder: Path, texts: Iterable[str], request: Request, settings: IndexerSettings) -> Summary:
+    with writing(folder) as writer:
+        return _Addition(writer, request, settings).run([], texts_as_source(texts))
 
 
 class _Addition:
@@ -84,11 +93,11 @@ class _Addition:
         self._is_dirty = False
         check_language(writer.catalog.language, self._language)
 
-    def run(self, paths: list[str]) -> Summary:
+    def run(self, paths: list[str], texts: Iterable[Source] | None = None) -> Summary:
         if self._request.parser:
             _ = self._parser
         size = self._survey([path for path in paths if not is_single_use(path)])
-        is_streamed = any(map(is_single_use, paths))
+        is_streamed = texts is not None or any(map(is_single_use, paths))
         workers = worker_count(self._settings.workers) if size > TOO_SMALL_FOR_WORKERS or is_streamed else 1
         pool = (
             cluster_pool(self._request.cluster)
@@ -97,7 +106,7 @@ class _Addition:
         )
         try:
             with pool as started, progress("Indexing", None if is_streamed else size) as advance:
-                self._index(paths, started, advance)
+                self._index(texts or walk(paths, is_index), started, advance)
         except KeyboardInterrupt:
             self._commit()
             raise
@@ -136,9 +145,9 @@ class _Addition:
             )
         return size
 
-    def _index(self, paths: list[str], pool: Pool, advance: Advance) -> None:
+    def _index(self, sources: Iterable[Source | Unreadable], pool: Pool, advance: Advance) -> None:
         due = time.monotonic() + SECONDS_BETWEEN_COMMITS
-        for (label, size), future in pool.in_order(self._jobs(paths, pool)):
+        for (label, size), future in pool.in_order(self._jobs(sources, pool)):
             if isinstance(label, _File):
                 self._finish(label)
                 if (started := time.monotonic()) > due:
@@ -151,10 +160,12 @@ class _Addition:
                     self._failures[label] = error
             advance(size)
 
-    def _jobs(self, paths: list[str], pool: Pool) -> Iterator[tuple[tuple[str | _File, int], Any]]:
+    def _jobs(
+        self, sources: Iterable[Source | Unreadable], pool: Pool
+    ) -> Iterator[tuple[tuple[str | _File, int], Any]]:
         """Each chunk's name and job, then its file. The number beside each is the bytes that it stands for."""
         submitted: set[str] = set()
-        for source in walk(paths, is_index):
+        for source in sources:
             if isinstance(source, Unreadable):
                 self._summary.note(source.place.name, "failed", source.reason)
                 self._seen.add(source.place.found_at + os.sep)
@@ -192,7 +203,7 @@ class _Addition:
             yield from self._chunks(source)
         except FILE_ERRORS as error:
             is_expected = source.place.was_named or source.place.name in self._corpus.files
-            status = "skipped" if isinstance(error, Unsupported) and not is_expected else "failed"
+            status: Status = "skipped" if isinstance(error, Unsupported) and not is_expected else "failed"
             self._summary.note(source.place.name, status, describe(error))
             self._seen.add(source.place.found_at + os.sep)
             yield None

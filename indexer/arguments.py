@@ -171,7 +171,7 @@ class Clauses:
         return [], bool(passive)
 
     def _hyphenated(self, token: int, lemma: str) -> str:
-        """spaCy cuts "co-founder" and "re-elect" at the hyphen. The last part has the whole word, and the rest nothing."""
+        """spaCy cuts "co-founder" at the hyphen. The last part gets the whole word, and the rest nothing."""
         parse, first = self.parse, token
         start, end = parse.starts[token], parse.end(token)
         if parse.text[end : end + 1] == "-" and parse.text[end + 1 : end + 2].isalpha():
@@ -239,7 +239,7 @@ class Clauses:
         return (parse.lemmas[token] if parse.pos[token] == "ADP" else parse.words[token]).lower()
 
     def _resolve(self, token: int, verb: int) -> int:
-        """The noun that a relative pronoun stands for; and of a name, its last word, whichever the scheme makes head."""
+        """The noun that a relative pronoun stands for; of a name, its last word, whichever part is its head."""
         parse = self.parse
         if token < verb and (parse.words[token].lower() in RELATIVE_WORDS or "Rel" in parse.morphs[token]):
             for _ in range(len(self.links)):

@@ -94,7 +94,7 @@ def _catalog(folder: Path, manifest: Manifest | None) -> Catalog:
             with suppress(DamagedError, FileNotFoundError):
                 return Catalog.unpack((folder / name).read_bytes(), folder / name)
     raise VsdError(
-        f"Both copies of {folder / 'catalog-*.json.gz'} are damaged. Restore the index from a backup, or build it again."
+        f"Both copies of {folder / 'catalog-*.json.gz'} are damaged. Restore a backup, or build the index again."
     )
 
 

@@ -9,7 +9,7 @@ from indexer.store.catalog import Corpus
 
 
 def choose_parser(name: str, corpus: Corpus, asked: str | None, default: str, language: str | None) -> ParserInfo:
-    """`asked` (NAME or NAME==VERSION) beats the corpus's own parser, which beats `default` or its like in `language`."""
+    """`asked` (NAME or NAME==VERSION) beats the corpus's parser, which beats `default` or its like in `language`."""
     wanted, _, pinned = (asked or "").partition("==")
     if corpus.parser:
         is_named = asked or corpus.parser[0] in PIPELINES or describe_parser(default).name != corpus.parser[0]

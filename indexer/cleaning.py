@@ -66,13 +66,14 @@ _STEPS = (
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Cleaned text. `origins[i]` is where its character `i` was typed; one more entry marks the end."""
+    """Cleaned text, whose character `i` was typed from `starts[i]` to `ends[i]`."""
 
     text: str
-    origins: Sequence[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
 
     def typed_span(self, start: int, end: int) -> tuple[int, int]:
-        return self.origins[start], self.origins[end]
+        return self.starts[start], self.ends[end - 1]
 
 
 def clean(text: str) -> str:
@@ -89,19 +90,25 @@ def paragraphs(text: str) -> Iterator[str]:
 
 def traced_paragraphs(text: str) -> list[Paragraph]:
     """The same paragraphs as `paragraphs`, each with its way back into `text`."""
-    traced = (_trace(text[start:end], range(start, end + 1)) for start, end in paragraph_spans(text))
+    traced = (
+        _trace(text[start:end], range(start, end), range(start + 1, end + 1)) for start, end in paragraph_spans(text)
+    )
     return [paragraph for paragraph in traced if paragraph.text]
 
 
-def _trace(text: str, origins: Sequence[int]) -> Paragraph:
+def _trace(text: str, starts: Sequence[int], ends: Sequence[int]) -> Paragraph:
     for step in _STEPS:
         if step.applies(text) and (matches := list(step.pattern.finditer(text))):
-            pieces, kept, position = [], list[int](), 0
+            pieces, new_starts, new_ends, position = [], list[int](), list[int](), 0
             for match in matches:
                 replacement = step.replace(match)
+                sources = [min(match.start() + at, match.end() - 1) for at in range(len(replacement))]
                 pieces += [text[position : match.start()], replacement]
-                kept += origins[position : match.start()]
-                kept += [origins[min(match.start() + at, match.end() - 1)] for at in range(len(replacement))]
+                new_starts += [*starts[position : match.start()], *(starts[at] for at in sources)]
+                new_ends += [*ends[position : match.start()], *(ends[at] for at in sources)]
+                if replacement:
+                    new_ends[-1] = ends[match.end() - 1]
                 position = match.end()
-            text, origins = "".join([*pieces, text[position:]]), [*kept, *origins[position:]]
-    return Paragraph(text, origins)
+            text = "".join([*pieces, text[position:]])
+            starts, ends = [*new_starts, *starts[position:]], [*new_ends, *ends[position:]]
+    return Paragraph(text, starts, ends)

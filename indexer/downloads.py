@@ -141,7 +141,7 @@ def _encoder_from_hub(name: str, folder: Path) -> None:
 
 
 def _corpora_from_conda(folder: Path) -> None:
-    """Keep our corpora out of conda-forge's archive of all NLTK data, as the plain private files that NLTK insists on."""
+    """Keep our corpora out of conda-forge's archive of NLTK data, as the plain private files that NLTK insists on."""
     with (
         _conda_package("nltk_data", NLTK_DATA_VERSION, "linux-64") as archive,
         archive.open("rb") as packed,

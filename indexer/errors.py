@@ -16,6 +16,10 @@ class InputError(VsdError):
     """A file cannot be read as what it is meant to be."""
 
 
+class MissingExtra(InputError):
+    """A file needs a library that is not installed. The other files go on."""
+
+
 class NotFoundError(VsdError):
     """A look-up has no answer."""
 
@@ -32,6 +36,6 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError:
-        raise VsdError(
+        raise MissingExtra(
             f"{purpose} needs the `{extra}` extra. In the vsd checkout, run: pip install '.[{extra}]'"
         ) from None

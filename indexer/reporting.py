@@ -17,7 +17,7 @@ SECONDS_BETWEEN_LOG_LINES = 30
 @contextmanager
 def progress(task: str, total: float | None) -> Iterator[Advance]:
     """Show a bar on a terminal, or an occasional line in a log. Yields a function that takes the work just done."""
-    if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
+    if total in (0, 1) or not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
         yield _logger(task, total)
         return
     from rich import progress as bars

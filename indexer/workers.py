@@ -17,6 +17,8 @@ from indexer.errors import VsdError
 JOBS_A_WORKER = 6
 # Each worker takes about half a gigabyte, so more than this many must be asked for.
 MOST_BY_DEFAULT = 8
+# Starting workers takes longer than parsing this many bytes.
+TOO_SMALL_FOR_WORKERS = 400_000
 T = TypeVar("T")
 
 

@@ -73,8 +73,8 @@ class Lemmatizer(dict[tuple[str, str, str], Reading]):
         if features not in self._morphs:
             from spacy.tokens import MorphAnalysis
 
-            morph = MorphAnalysis(self._vocab, features)
-            self._morphs[features] = SimpleNamespace(key=morph.key, to_dict=morph.to_dict().copy, text=str(morph))
+            parsed = MorphAnalysis(self._vocab, features)
+            self._morphs[features] = SimpleNamespace(key=features, to_dict=parsed.to_dict().copy, text=str(parsed))
         morph = self._morphs[features]
         if "LEMMA" in attributes:
             return Reading(attributes["LEMMA"], pos, morph.text)

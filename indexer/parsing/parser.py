@@ -69,6 +69,13 @@ class Parser:
         with self.nlp.memory_zone():
             return [Parse.from_doc(doc) for doc in self.nlp.pipe(paragraphs, batch_size=64)]
 
+    def verb_lemma(self, word: str) -> str:
+        """The lemma of a word that is known to be a verb, though the tagger took it for something else."""
+        if self.info.language != "en":
+            return word
+        tag = "VBG" if word.endswith("ing") else "VBZ" if word.endswith("s") else "VBD" if word.endswith("ed") else "VB"
+        return load_parser(DEFAULT_PARSER).lemmatizer[word, tag, "ROOT"].lemma
+
     def entity_types(self, sentences: Sequence[str]) -> list[list[tuple[int, int, str]]]:
         """The start, end and type of each sentence's named entities."""
         with self._recognizer.memory_zone():

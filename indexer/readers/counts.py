@@ -8,7 +8,7 @@ from typing import Any
 from indexer.errors import InputError
 from indexer.readers.document import Document, ReadOptions
 from indexer.readers.sources import Source
-from indexer.readers.tables import Row, read_tables
+from indexer.readers.tables import Row, tables_with_header
 from indexer.records import LONGEST_WORD, Record, is_relation
 from indexer.spreadsheets import unguarded
 
@@ -20,7 +20,7 @@ _WHOLE_NUMBER = re.compile(r"[0-9]{1,13}(?:\.00?)?|[0-9]{1,3}(?:[, '\u00a0\u202f
 def read_records(format: str, source: Source, options: ReadOptions) -> Iterator[Document]:
     """Checked rows, as lines of tab-separated values."""
     rows: list[str] = []
-    for table in read_tables(source, format, options, lambda names: set(Record._fields) <= set(names)):
+    for table in tables_with_header(source, format, options, lambda names: set(Record._fields) <= set(names)):
         for row in table:
             rows.append(_line(row))
             if len(rows) == ROWS_A_DOCUMENT:

@@ -72,7 +72,7 @@ def format_of(source: Source, options: ReadOptions) -> str:
         if (
             len(head) > 3
             and 0 in head
-            and 0.7 < max(head[side::2].count(0) for side in (0, 1)) / (len(head) / 2)
+            and max(head[side::2].count(0) for side in (0, 1)) / (len(head) / 2) > 0.7
             and any(head)
         ):
             raise InputError("it may be UTF-16 with no byte-order mark; if so, use --encoding utf-16-le or utf-16-be")

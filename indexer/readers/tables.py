@@ -45,6 +45,22 @@ def read_tables(source: Source, format: str, options: ReadOptions, is_header: Is
             yield _json_rows(source, options)
 
 
+def tables_with_header(
+    source: Source, format: str, options: ReadOptions, is_header: IsHeader
+) -> Iterator[Iterable[Row]]:
+    """A workbook's other sheets are notes. If there is no such table, the first one, for its reader to complain of."""
+    others, is_found = [], False
+    for rows in read_tables(source, format, options, is_header):
+        first = list(islice(rows, 1))
+        if format != "xlsx" or (first and is_header(list(first[0].values))):
+            is_found = True
+            yield chain(first, rows)
+        else:
+            others += first
+    if not is_found:
+        yield others[:1]
+
+
 def column_name(cell: object) -> str:
     return "" if cell is None else " ".join(str(cell).lower().split())
 
@@ -202,7 +218,7 @@ def _object_row(place: str, value: Any) -> Row:
         value = {"text": value}
     if not isinstance(value, dict):
         raise InputError(f"{place} is not an object or a string; make it one")
-    values = {}
+    values: dict[str, Any] = {}
     for name, inner in value.items():
         if isinstance(inner, dict):
             values |= {column_name(f"{name}.{key}"): item for key, item in inner.items()}

@@ -49,7 +49,11 @@ def pack_chunk(
         bloom = words.tobytes()
         listed = [sentences, [samples.get(record, ()) for record in counts]]
         examples = zlib.compress(json.dumps(listed, separators=(",", ":"), check_circular=False).encode(), 2)
-    parts = bloom, zlib.compress(Table.of(counts).pack(), 2), examples
+    return pack_table(Table.of(counts), bloom, examples)
+
+
+def pack_table(table: Table, bloom: bytes = b"", examples: bytes = b"") -> bytes:
+    parts = bloom, zlib.compress(table.pack(), 2), examples
     return _HEADER.pack(*map(len, parts), zlib.crc32(b"".join(parts))) + b"".join(parts)
 
 

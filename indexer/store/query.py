@@ -38,6 +38,7 @@ def parse_query(text: str, lexicon: Lexicon) -> Query:
     """`lexicon` gives the words of a role that begin with a prefix."""
     _check(text)
     parser = qparser.MultifieldParser(list(ROLES), _SCHEMA)
+    parser.remove_plugin_class(qparser.WildcardPlugin)  # It cuts "c??k" in two.
     parser.add_plugins([qparser.GtLtPlugin(), qparser.FuzzyTermPlugin()])
     try:
         tree = parser.parse(text, normalize=False)
@@ -51,7 +52,7 @@ def _check(text: str) -> None:
     depths = [0, *accumulate((mark == "(") - (mark == ")") for mark in bare)]
     if len(text) > LONGEST_QUERY or max(depths) > DEEPEST_QUERY:
         raise UsageError(f"A query can have {LONGEST_QUERY:,} characters and {DEEPEST_QUERY} levels. Shorten it.")
-    is_unfinished = re.search(r"(^|\()\s*(AND|OR)\b|(\b(AND|OR|NOT)|:)\s*($|\))|^\s*$|\"", bare)
+    is_unfinished = re.search(r"(^|\()\s*(AND|OR)\b|(\b(AND|OR|NOT)|[:(])\s*($|\))|^\s*$|\"", bare)
     if depths[-1] or min(depths) or is_unfinished or len(re.findall(r"[\[{]", bare)) != len(re.findall(r"[\]}]", bare)):
         raise UsageError(f"The query {text!r} is unfinished. Check its brackets, quotes and operators.")
     for field in re.findall(r"(\w+):", bare):
@@ -78,11 +79,13 @@ def _compile(node: Any, lexicon: Lexicon) -> Query:
             return Query(lambda record: True, None)
     if getattr(node, "fieldname", None) not in Record._fields:
         raise UsageError("Part of the query has no meaning. Write it like: noun:break* AND verb:eat")
+    if isinstance(node, query.Phrase):
+        node = query.Term(node.fieldname, " ".join(node.words))
     field, (accepts, prefix) = node.fieldname, _leaf(node)
     accepts, column = cache(accepts), Record._fields.index(field)
     if field not in ROLES:
         return Query(lambda record: accepts(record[column]), None)
-    candidates = [node.text] if type(node) is query.Term else lexicon(field, prefix)
+    candidates = [prefix] if type(node) is query.Term and prefix == node.text else lexicon(field, prefix)
     return Query(lambda record: accepts(record[column]), {(field, word) for word in candidates if accepts(word)})
 
 
@@ -100,13 +103,11 @@ def _leaf(node: Any) -> tuple[Callable[[Any], bool], str]:
                 lambda it: str(it).startswith(prefix) and damerau_levenshtein(str(it), node.text, limit) <= limit,
                 prefix,
             )
-        case query.Wildcard():
-            pattern = re.compile(translate(node.text))
-            return lambda it: pattern.match(str(it)) is not None, re.split(r"[*?\[]", node.text)[0]
-        case query.Prefix():
-            return lambda it: str(it).startswith(node.text), node.text
+    if re.search("[*?]", node.text):
+        pattern = re.compile(translate(node.text))
+        return lambda it: pattern.match(str(it)) is not None, re.split(r"[*?\[]", node.text)[0]
     wanted = typed(node.text)
-    return lambda it: it == wanted, ""
+    return lambda it: it == wanted, node.text
 
 
 def _number(text: str) -> Any:

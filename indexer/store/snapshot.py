@@ -10,8 +10,11 @@ from indexer.errors import DamagedError, VsdError
 from indexer.records import Role
 from indexer.store.catalog import Catalog, catalog_files
 from indexer.store.lists import Entry
-from indexer.store.manifest import Manifest, is_index, read_manifest
+from indexer.store.manifest import Manifest, is_index, measure, read_manifest
 from indexer.store.segments import Segment, contents_file, read_contents, segment_file
+
+# A file up to this size is checked whenever it is opened. Larger ones would slow a look-up, and wait for `index check`.
+ALWAYS_VERIFIED = 2**22
 
 
 class StoredCorpus:
@@ -85,8 +88,11 @@ class Snapshot:
 
     def _checked(self, name: str) -> Path:
         path = self.folder / name
-        if name not in self.manifest.files or path.stat().st_size != self.manifest.files[name][0]:
+        size, digest = self.manifest.files.get(name, (-1, ""))
+        if path.stat().st_size != size:
             raise DamagedError(path, "its size has changed")
+        if size <= ALWAYS_VERIFIED and measure(path)[1] != digest:
+            raise DamagedError(path, "its checksum is wrong")
         return path
 
 

@@ -11,10 +11,11 @@ import numpy as np
 
 from indexer.errors import VsdError
 from indexer.records import Role
+from indexer.reporting import tracked
 from indexer.store.lists import UNLISTED, Entry, Partners
 
 WORD_BITS, RELATION_BITS = 25, 13
-ROWS_AT_ONCE = 500_000
+ROWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Table:
         keys = keys[order]
         firsts = keys[::ROWS_AT_ONCE] >> (WORD_BITS + RELATION_BITS) << (WORD_BITS + RELATION_BITS)
         spellings = np.array(self.words, object)
-        for start, end in pairwise(sorted({*keys.searchsorted(firsts).tolist(), len(keys)})):
+        blocks = list(pairwise(sorted({*keys.searchsorted(firsts).tolist(), len(keys)})))
+        for start, end in tracked(blocks, f"Storing {role}s"):
             yield from self._grouped(keys[start:end], self.frequencies[order[start:end]], spellings)
 
     def _grouped(self, keys: np.ndarray, frequencies: np.ndarray, spellings: np.ndarray) -> Iterator[tuple[str, Entry]]:
@@ -106,7 +108,7 @@ def summed(terms: Iterable[tuple[Table, int]]) -> Table:
         if len(words) >> WORD_BITS or len(relations) >> RELATION_BITS:
             raise VsdError("One commit cannot hold 33 million distinct words or 8,192 relations. Split the input.")
         waiting += len(table.keys)
-        if waiting > max(len(keys[0]) // 2, 8 * ROWS_AT_ONCE):
+        if waiting > max(len(keys[0]) // 2, 40 * ROWS_AT_ONCE):
             _compact(keys, frequencies)
             waiting = 0
     _compact(keys, frequencies)

@@ -36,7 +36,7 @@ def updated(folder: Path, segments: dict[Segment, Extent], change: Table) -> dic
     segments |= _written(folder, *map(changed, ROLES))
     # A removal gives its space back sooner than an addition needs to.
     least_live = 0.8 if (change.frequencies < 0).any() else 0.5
-    chosen, size = [], 0
+    chosen, size = list[Segment](), 0
     for segment, extent in reversed(segments.items()):
         if not chosen or extent.live <= max(GROWTH * size, SMALL - size) or extent.live < least_live * extent.written:
             chosen.append(segment)

@@ -20,7 +20,7 @@ class _Locator(caching.InTreeCacheLocator):
 
 
 class _Storage(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
+    _locator_classes = [_Locator]  # noqa: RUF012
 
 
 class _Cache(caching.FunctionCache):
@@ -33,6 +33,6 @@ class _Cache(caching.FunctionCache):
 
 def compiled(function: Callable[..., Any]) -> Any:
     """Compile on first call. Sums may be reordered, which lets them use vector instructions."""
-    dispatcher = numba.njit(fastmath={"reassoc", "contract", "nsz", "nnan", "ninf"}, error_model="numpy")(function)
+    dispatcher: Any = numba.njit(fastmath={"reassoc", "contract", "nsz", "nnan", "ninf"}, error_model="numpy")(function)
     dispatcher._cache = _Cache(function)
     return dispatcher

@@ -17,7 +17,7 @@ SPACE_COLUMN = 4
 
 
 class Lexicon:
-    """Numbers token types. A type's row is `2 * type`, plus 1 when a space follows it, since the network sees spaces."""
+    """Numbers token types. A type's row is `2 * type`, plus 1 before a space, since the network sees spaces."""
 
     def __init__(self, nlp: Any, is_marked: Callable[[str], bool]) -> None:
         self._tokenizer = _lean_tokenizer(nlp)
@@ -54,7 +54,7 @@ class Lexicon:
             doc = self._tokenizer("\n".join(runs) + "\n")
             features = doc.to_array(self._columns)
             words = [token.text for token in doc]
-        fresh, rows, remaining = [], [], iter(runs)
+        fresh, rows, remaining = [], list[int](), iter(runs)
         for position, key in enumerate(zip(words, features[:, 0].tolist(), strict=True)):
             if key[0] == "\n":
                 rows[-1] += 1

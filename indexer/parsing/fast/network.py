@@ -78,9 +78,8 @@ class FastParser:
 
         tokens = list(zip(words, tags, labels, strict=True))
         readings = list(map(self._lemmatizer.__getitem__, tokens))
-        for first in np.flatnonzero(
-            (lexicon.marked[types] | self._is_expletive[actions])[:-1] & (np.diff(owners) == 0)
-        ):
+        may_open_pair = (lexicon.marked[types] | self._is_expletive[actions])[:-1] & (np.diff(owners) == 0)
+        for first in np.flatnonzero(may_open_pair).tolist():
             self._lemmatizer.correct(tokens, readings, first)
         lemmas, pos, morphs = ([reading[field] for reading in readings] for field in range(3))
         spans = map(slice, bounds[:-1].tolist(), bounds[1:].tolist())

@@ -1,0 +1,26 @@
+# Every setting, at its default. Flags beat VSD_<NAME> variables, which beat this file. Paths are relative to it.
+
+indexer:
+  index: index_store  # The index folder.
+  parser: en_core_web_sm  # The spaCy pipeline for new corpora and for training: a name or a folder.
+  workers: 0  # Processes that parse; 0 is one a core, up to 8.
+  examples: 5  # Sentences kept for each record in each 20,000 words; 0 keeps no text in the index.
+  gpu: false  # Parse on a GPU with spaCy's own support, in one process. Meant for transformer pipelines.
+
+search:
+  rank: frequency  # The order of neighbours: frequency, mi, lmi or logdice.
+  top: 50  # How many neighbours to list, and to train with; 0 is all.
+  relation: object  # object, subject, indirect_object, prep_<word> or all.
+  min_count: null  # Leave out rarer records; null is 3 for mi and 1 for the rest.
+
+vsd:
+  features: null  # Feature groups; null is lexical, syntactic, ddn and, for English, encoder.
+  ddn_form: blended  # blended, or paper for the object's top neighbours alone.
+  ddn_nouns: 50000  # A model carries the neighbours of this many of the commonest nouns.
+  encoder: Xenova/all-MiniLM-L6-v2  # An ONNX encoder: its name at Hugging Face, or a folder.
+  cost: 0.5  # The SVM's C: higher fits the training data more closely.
+  seed: 0  # The seed of folds, of the SVD and of the SVM.
+  cache_megabytes: 1000  # Room for the parses and vectors of training data; 0 keeps none.
+  lesk_context: glosses  # What Lesk compares a sense with: the context's words, or their glosses too.
+  lesk_relations: [hypernyms, hyponyms, derivations, similar]  # Extended Lesk's relations; there is also parts.
+  lesk_depth: 1  # How many steps extended Lesk takes along them.

@@ -1,0 +1,70 @@
+"""The counts of some corpora, added together."""
+
+import hashlib
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from indexer.records import Role
+from indexer.store.lists import Entry, merged
+from indexer.store.snapshot import StoredCorpus
+
+T = TypeVar("T")
+
+
+class Counts:
+    """A view of one commit, so whatever is derived from it can be kept."""
+
+    def __init__(self, corpora: Sequence[StoredCorpus]) -> None:
+        self.corpora = corpora
+        self.relations = sum((Counter(corpus.state.totals) for corpus in corpora), Counter[str]())
+        self._kept: dict[object, Any] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [corpus.name for corpus in self.corpora]
+
+    @property
+    def language(self) -> str | None:
+        return next(filter(None, (corpus.snapshot.manifest.language for corpus in self.corpora)), None)
+
+    @property
+    def words(self) -> int:
+        """The size of the text behind the counts: 0 if unknown, as when a corpus holds only imported records."""
+        sizes = [corpus.state.words for corpus in self.corpora]
+        return sum(sizes) if all(sizes) else 0
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(" ".join(sorted(c.state.fingerprint for c in self.corpora)).encode()).hexdigest()[:16]
+
+    def entry(self, role: Role, word: str) -> Entry:
+        return merged([corpus.entry(role, word) for corpus in self.corpora])
+
+    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
+        """In alphabetical order."""
+        everything = heapq.merge(*(corpus.entries(role) for corpus in self.corpora), key=itemgetter(0))
+        for word, group in groupby(everything, itemgetter(0)):
+            yield word, merged([entry for _, entry in group])
+
+    def totals(self, role: Role, relation: str) -> dict[str, int]:
+        """Every verb's or every noun's total in one relation."""
+
+        def add_up() -> dict[str, int]:
+            totals = Counter[str]()
+            for corpus in self.corpora:
+                totals.update(corpus.totals(role, relation))
+            return totals
+
+        return self.kept(("totals", role, relation), add_up) if relation in self.relations else {}
+
+    def lexicon(self, role: Role, prefix: str = "") -> set[str]:
+        return set().union(*(corpus.words(role, prefix) for corpus in self.corpora))
+
+    def kept(self, key: object, compute: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]

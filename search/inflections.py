@@ -1,0 +1,46 @@
+"""The lemmas that an English word might be a form of. A look-up cannot afford to load a lemmatizer."""
+
+import re
+
+_IRREGULAR_FORMS = """
+    arise arose arisen, awake awoke awoken, be am is are was were been, bear bore borne born, beat beaten,
+    become became, begin began begun, bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown,
+    break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch caught,
+    choose chose chosen, cling clung, come came, creep crept, deal dealt, dig dug, do did done, draw drew drawn,
+    dream dreamt, drink drank drunk, drive drove driven, dwell dwelt, eat ate eaten, fall fell fallen, feed fed,
+    feel felt, fight fought, find found, flee fled, fling flung, fly flew flown, forbid forbade forbidden,
+    forget forgot forgotten, forgive forgave forgiven, forsake forsook forsaken, freeze froze frozen, get got gotten,
+    give gave given, go went gone, grind ground, grow grew grown, hang hung, have has had, hear heard, hide hid hidden,
+    hold held, keep kept, kneel knelt, know knew known, lay laid, lead led, lean leant, leap leapt, learn learnt,
+    leave left, lend lent, lie lay lain, light lit, lose lost, make made, mean meant, meet met, pay paid, plead pled,
+    prove proven, ride rode ridden, ring rang rung, rise rose risen, run ran, say said, see saw seen, seek sought,
+    sell sold, send sent, sew sewn, shake shook shaken, shine shone, shoot shot, show shown, shrink shrank shrunk,
+    sing sang sung, sink sank sunk, sit sat, slay slew slain, sleep slept, slide slid, sling slung, smell smelt,
+    sow sown, speak spoke spoken, speed sped, spell spelt, spend spent, spill spilt, spin spun, spit spat,
+    spring sprang sprung, stand stood, steal stole stolen, stick stuck, sting stung, stink stank stunk,
+    stride strode, strike struck stricken, string strung, strive strove striven, swear swore sworn, sweep swept,
+    swell swollen, swim swam swum, swing swung, take took taken, teach taught, tear tore torn, tell told,
+    think thought, throw threw thrown, tread trod trodden, wake woke woken, wear wore worn, weave wove woven,
+    weep wept, win won, wind wound, wring wrung, write wrote written,
+    child children, criterion criteria, foot feet, goose geese, louse lice, mouse mice, ox oxen,
+    phenomenon phenomena, tooth teeth, corpus corpora, i me, he him, she her, we us, they them
+"""
+_IRREGULAR = {form: lemma for lemma, *forms in map(str.split, _IRREGULAR_FORMS.split(",")) for form in forms}
+_PREFIX = re.compile("^(?:re|un|mis|out|over|under|with|up|fore)")
+_ENDINGS = (
+    *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ses", "sis")),
+    *(("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"), ("ying", "ie"), ("cked", "c"), ("cking", "c")),
+    *(("ices", "ex"), ("ices", "ix"), ("ae", "a"), ("i", "us"), ("ia", "ium"), ("ula", "ulum")),
+)
+
+
+def base_forms(word: str) -> set[str]:
+    """Includes many that are not words. Of a phrase, such as "picked up", the first word is taken as inflected."""
+    head, space, rest = word.partition(" ")
+    forms = {head[: -len(ending)] + base for ending, base in _ENDINGS if head.endswith(ending) and head != ending}
+    if doubled := re.fullmatch(r"(.+(.))\2(?:ed|ing|es)", head):
+        forms.add(doubled[1])
+    for stem in (head, _PREFIX.sub("", head)):
+        if stem in _IRREGULAR:
+            forms.add(head.removesuffix(stem) + _IRREGULAR[stem])
+    return {form + space + rest for form in forms if len(form) > 1 or form == "i"}

@@ -1,0 +1,33 @@
+"""The command line. A command reads options, calls what a Python user could call too, and prints."""
+
+import os
+import sys
+
+from indexer.errors import UsageError, VsdError
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    from vsd.cli import output
+    from vsd.cli.app import app
+
+    output.set_up()
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (VsdError, OSError) as error:
+        reason = (
+            f"{error.filename or 'Cannot go on'}: {error.strerror}."
+            if isinstance(error, OSError) and error.strerror
+            else error
+        )
+        output.log.error("%s", reason)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

@@ -1,0 +1,97 @@
+"""`vsd senses` and `frames`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from indexer.errors import UsageError
+from vsd.cli import options as o
+from vsd.cli.output import print_json, print_rows, say
+
+if TYPE_CHECKING:
+    from vsd.valency import Fit, Frames
+
+
+def senses(
+    word: Annotated[str, Argument(show_default=False)],
+    pos: o.Pos = None,
+    corpus: o.Corpora = None,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    tsv: o.Tsv = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """List a word's WordNet senses, with examples, SemCor counts and typical objects."""
+    from vsd.inventory import senses
+
+    found = senses(word, pos=pos, index=o.index_of(config, index), corpus=corpus)
+    if json or tsv:
+        print_rows(found, ("sense", "synset", "gloss", "count", "examples", "objects"), json, tsv)
+        return
+    for number, it in enumerate(found, 1):
+        say(f"{number}. {it.sense}  {it.synset}  {it.count:,} in SemCor")
+        say(f"    {it.gloss}")
+        for example in it.examples[:2]:
+            say(f'    "{example}"')
+        if it.objects:
+            say(f"    objects: {', '.join(it.objects)}")
+
+
+def frames(
+    verb: Annotated[str, Argument(show_default=False)],
+    object: Annotated[str | None, Option(help="Say how well this noun fits as the object.", show_default=False)] = None,
+    subject: Annotated[
+        str | None, Option(help="Say how well this noun fits as the subject.", show_default=False)
+    ] = None,
+    corpus: o.Corpora = None,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Show a verb's argument frames and what each slot prefers."""
+    from vsd import valency
+
+    opened = o.index_of(config, index)
+    if object is not None and subject is not None:
+        raise UsageError("Give --object or --subject, not both.")
+    if (noun := subject if object is None else object) is not None:
+        fit = valency.fit(verb, noun, "subject" if object is None else "object", index=opened, corpus=corpus)
+        (print_json if json else _print_fit)(fit)
+    else:
+        (print_json if json else _print_frames)(valency.frames(verb, index=opened, corpus=corpus))
+
+
+def _print_fit(fit: "Fit") -> None:
+    say(
+        f"{fit.noun} as the {fit.relation} of {fit.verb}: "
+        f"fit {fit.score:.2f}, above {fit.percentile:.0f}% of common nouns"
+    )
+    say(f"    seen together: {fit.frequency:,}" if fit.frequency else "    never seen together")
+    if fit.like:
+        say(f"    it has neighbours like those of: {', '.join(fit.like)}")
+    if fit.synset:
+        say(f"    it is a {fit.synset}, a class that the slot prefers ({fit.association:.3f})")
+
+
+def _print_frames(frames: "Frames") -> None:
+    shown = set()
+    for number, sense in enumerate(frames.senses, 1):
+        say(f"{number}. {sense.sense}  {sense.gloss}")
+        say(f"    WordNet: {'; '.join(sense.wordnet)}")
+        for it in sense.verbnet:
+            roles = ", ".join(f"{role} ({limits})" if limits else role for role, limits in it.roles.items())
+            say(f"    VerbNet {it.name}: {'as above' if it.name in shown else roles}")
+            for frame, example in it.frames.items() if it.name not in shown else ():
+                say(f'        {frame}  "{example}"')
+            shown.add(it.name)
+    say()
+    for roleset in frames.propbank:
+        roles = "; ".join(f"{name} {role}" for name, role in roleset.roles.items())
+        say(f"PropBank {roleset.name}, {roleset.meaning}: {roles}")
+    for slot in frames.slots:
+        say()
+        say(f"{slot.relation}: {slot.share:.0%} of arguments ({slot.frequency:,}), strength {slot.strength:.2f} bits")
+        for each in slot.classes:
+            say(f"    {each.association:.3f}  {each.synset}: {', '.join(each.nouns)}")

@@ -1,0 +1,100 @@
+"""Printing. Results go to stdout, messages to stderr, and nothing from a corpus can drive the terminal."""
+
+import dataclasses
+import io
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from indexer.reporting import log
+from indexer.spreadsheets import write_rows
+
+# Control characters, and the marks that reverse the direction of the text around them.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub(lambda match: " " if match[0].isspace() else match[0].encode("unicode_escape").decode(), text)
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "Error: " if record.levelno >= logging.ERROR else ""
+        print(label + printable(record.getMessage()), file=sys.stderr)
+
+
+def set_up() -> None:
+    log.addHandler(_Messages())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def to_json(value: object) -> str:
+    text = json.dumps(value, default=dataclasses.asdict, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def print_json(value: object) -> None:
+    print(to_json(value))
+
+
+def print_tsv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    write_rows(sys.stdout, header, ((_plain(cell) for cell in row) for row in rows))
+
+
+def print_rows(rows: Sequence[Any], columns: Sequence[str], as_json: bool, as_tsv: bool) -> None:
+    """Dataclasses: whole in JSON, and by the columns named in TSV or a table."""
+    if as_json:
+        print_json(rows)
+    else:
+        (print_tsv if as_tsv else print_table)(columns, [[getattr(row, column) for column in columns] for row in rows])
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Aligned columns, with numbers to the right. On a terminal, long cells wrap."""
+    if not rows:
+        return
+    names = [name.replace("_", " ") for name in header]
+    numeric = [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
+    cells = [[_shown(cell) for cell in row] for row in rows]
+    if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.table import Column, Table
+
+        columns = (
+            Column(name, justify="right" if right else "left", overflow="fold")
+            for name, right in zip(names, numeric, strict=True)
+        )
+        table = Table(*columns, box=None, pad_edge=False, header_style="bold")
+        for row in cells:
+            table.add_row(*row)
+        Console(markup=False, emoji=False, highlight=False).print(table)
+        return
+    widths = [max(map(len, column)) for column in zip(names, *cells, strict=True)]
+    for row in (names, *cells):
+        padded = (
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(row, widths, numeric, strict=True)
+        )
+        print("  ".join(padded).rstrip())
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, list | tuple):
+        cell = ", ".join(cell)
+    return printable(cell) if isinstance(cell, str) else round(cell, 4) if isinstance(cell, float) else cell
+
+
+def _shown(cell: Any) -> str:
+    if isinstance(cell, int | float):
+        return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.2f}"
+    return "" if cell is None else _plain(cell)

@@ -1,0 +1,282 @@
+"""`vsd tag`, `train`, `evaluate` and `experiment`."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from indexer.errors import UsageError
+from indexer.reporting import counted, log
+from vsd.cli import options as o
+from vsd.cli.output import print_json, print_rows, print_table, print_tsv, say, to_json
+
+if TYPE_CHECKING:
+    from vsd.tagging import Tag
+
+TAG_COLUMNS = ("text", "start", "end", "lemma", "sense", "synset", "gloss", "confidence", "method", "reason")
+
+
+def tag(
+    text: Annotated[str | None, Argument(help="The text, or - for standard input.", show_default=False)] = None,
+    input: Annotated[
+        list[str] | None, Option("--input", "-i", help="A file, a folder or -; prints JSON Lines.", show_default=False)
+    ] = None,
+    model: o.ModelFile = None,
+    method: o.Method = None,
+    word: Annotated[
+        str | None, Option(help="Tag only this lemma; with --method, as a noun too.", show_default=False)
+    ] = None,
+    explain: Annotated[bool, Option("--explain", help="Show what decided.")] = False,
+    alternatives: Annotated[int, Option(help="How many runners-up to list.", min=0)] = 0,
+    workers: o.Workers = None,
+    format: o.Format = None,
+    text_field: o.TextField = None,
+    encoding: o.Encoding = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
+    corpus: o.Corpora = None,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    tsv: o.Tsv = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Give each verb its sense."""
+    if text == "-" or (text is None and not input and not sys.stdin.isatty()):
+        text, input = None, [*(input or ()), "-"]
+    if (text is None) == (not input):
+        raise UsageError('Give a text, as in `vsd tag "She prepared dinner."`, or --input FILE, but not both.')
+    settings = o.settings_of(config, index, workers=workers, parser=parser, encoder=encoder)
+    details = [name for name, wanted in (("alternatives", alternatives), ("evidence", explain)) if wanted]
+    if text is None:
+        from indexer.readers import ReadOptions
+        from vsd.streaming import Job, tag_files
+
+        job = Job(model, method, tuple(corpus or ()), settings, word, explain, alternatives)
+        tagged = tag_files(input or (), ReadOptions(format, text_field, encoding), job)
+        rows = ({"file": file, "document": document, **_row(it, details)} for file, document, it in tagged)
+        _stream(rows, ("file", "document", *TAG_COLUMNS, *details), json, tsv)
+        return
+    from vsd.loading import load
+
+    tags = load(model, method=method, corpus=corpus, settings=settings).tag(
+        text, word=word, explain=explain, alternatives=alternatives
+    )
+    if json or tsv:
+        _stream((_row(it, details) for it in tags), (*TAG_COLUMNS, *details), json, tsv)
+    else:
+        for each in tags:
+            _print_tag(each)
+    if not tags:
+        hint = " That is a file's name: to tag the file, use --input." if os.path.isfile(text) else ""  # noqa: PTH113
+        log.info("The text has no %s.%s", repr(word) if word else "verb", hint)
+
+
+def train(
+    data: o.Data,
+    output: Annotated[Path, Option("--output", "-o", help="The model file to write.", show_default=False)],
+    key: o.Key = None,
+    features: o.Features = None,
+    verbs: o.Verbs = None,
+    rank: o.Rank = None,
+    top: o.Top = None,
+    min_count: o.MinCount = None,
+    corpus: o.Corpora = None,
+    ddn_form: o.DdnForm = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Train a model on sense-tagged sentences."""
+    from vsd.training import train
+
+    neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
+    settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
+    model = train(data, key=key, features=features, corpus=corpus, verbs=verbs, output=output, settings=settings)
+    instances = model.about["data"]["instances"]
+    if json:
+        print_json({"model": str(output), "verbs": len(model.verbs), "instances": instances, "about": model.about})
+    elif not quiet:
+        groups = ", ".join(model.about["features"])
+        say(
+            f"Wrote {output}: {counted(len(model.verbs), 'verb')} from {counted(instances, 'instance')}, with {groups}."
+        )
+
+
+def evaluate(
+    data: o.Data,
+    key: o.Key = None,
+    model: o.ModelFile = None,
+    method: o.Method = None,
+    folds: Annotated[int | None, Option(help="Cross-validate with this many folds.", show_default=False)] = None,
+    score: Annotated[
+        Path | None, Option(help="Score this file of another system's answers.", show_default=False)
+    ] = None,
+    answers: Annotated[Path | None, Option(help="Write the answers here, as a key file.", show_default=False)] = None,
+    details: Annotated[
+        bool, Option("--details", help="Show each verb's result, and the commonest confusions.")
+    ] = False,
+    pos: Annotated[str, Option(help="verb, or with --method also noun.")] = "verb",
+    verbs: o.Verbs = None,
+    features: o.Features = None,
+    by_document: o.ByDocument = False,
+    rank: o.Rank = None,
+    top: o.Top = None,
+    min_count: o.MinCount = None,
+    corpus: o.Corpora = None,
+    ddn_form: o.DdnForm = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    tsv: o.Tsv = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Score a model, a method, a cross-validation or a file of answers. Default: the built-in model."""
+    from vsd import evaluation
+    from vsd.loading import load
+
+    neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
+    if sum(choice is not None for choice in (model, method, folds, score)) > 1:
+        raise UsageError("Give only one of --model, --method, --folds and --score.")
+    if folds is None and (by_document or any(flag is not None for flag in (features, *neighbours.values()))):
+        raise UsageError("Features and neighbours are chosen in training, so those options need --folds.")
+    if folds is not None and pos != "verb":
+        raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
+    if (
+        answers
+        and answers.exists()
+        and any(Path(given).exists() and answers.samefile(given) for given in (data, key, model, score) if given)
+    ):
+        raise UsageError(f"--answers would write over {answers}, which is an input. Name another file.")
+    settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
+    if folds is not None:
+        result = evaluation.cross_validate(
+            data,
+            folds=folds,
+            by_document=by_document,
+            key=key,
+            features=features,
+            corpus=corpus,
+            verbs=verbs,
+            settings=settings,
+        )
+    elif score:
+        result = evaluation.score(data, score, key=key, pos=pos, verbs=verbs)
+    else:
+        tagger = load(model, method=method, corpus=corpus, settings=settings)
+        result = evaluation.evaluate(data, tagger, key=key, pos=pos, verbs=verbs)
+    if answers:
+        result.write_answers(answers)
+    if json:
+        print_json({name: value for name, value in vars(result).items() if name != "answers"})
+        return
+    if not tsv:
+        print_table(
+            ("instances", "accuracy", "baseline", "unanswered"),
+            [(result.instances, result.accuracy, result.baseline, result.unanswered)],
+        )
+    if tsv or details:
+        print(end="" if tsv else "\n")
+        print_rows(result.verbs, ("verb", "instances", "accuracy", "baseline"), False, tsv)
+    if details and not tsv:
+        print()
+        print_rows(result.confusions, ("verb", "right", "answered", "count"), False, False)
+
+
+def experiment(
+    data: o.Data,
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the report.")] = Path("vsd-experiment"),
+    key: o.Key = None,
+    folds: Annotated[int, Option(help="The number of folds.")] = 5,
+    min_instances: Annotated[int, Option(help="Leave out rarer verbs; the paper took 50.", min=1)] = 1,
+    by_document: o.ByDocument = False,
+    verbs: o.Verbs = None,
+    encoder_study: Annotated[bool, Option(help="Also measure what neighbours add beside the encoder.")] = True,
+    rank: o.Rank = None,
+    top: o.Top = None,
+    min_count: o.MinCount = None,
+    corpus: o.Corpora = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
+    seed: o.Seed = None,
+    workers: o.Workers = None,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Find out whether neighbours help: the paper's tables, and the studies that it left for later."""
+    from vsd.study import experiment
+
+    settings = o.settings_of(
+        config, index, rank=rank, top=top, min_count=min_count, parser=parser, encoder=encoder, seed=seed
+    )
+    report = experiment(
+        data,
+        output,
+        key=key,
+        folds=folds,
+        min_instances=min_instances,
+        by_document=by_document,
+        verbs=verbs,
+        encoder_study=encoder_study,
+        corpus=corpus,
+        workers=settings.indexer.workers if workers is None else workers,
+        settings=settings,
+    )
+    if json:
+        print_json(report)
+    elif not quiet:
+        for finding in report["findings"]:
+            say(finding)
+        say(f"The report is {output / 'report.html'}.")
+
+
+def _row(tag: "Tag", details: list[str]) -> dict[str, Any]:
+    return {name: getattr(tag, name) for name in (*TAG_COLUMNS, *details)}
+
+
+def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: bool, as_tsv: bool) -> None:
+    """One JSON list, TSV, or JSON Lines. Nothing is printed until there is a first row or no error."""
+    started = chain(list(islice(rows, 1)), rows)
+    if as_json:
+        print(end="[")
+        try:
+            for number, row in enumerate(started):
+                print(",\n" * bool(number), to_json(row), sep="", end="")
+        finally:
+            print("]")
+    elif as_tsv:
+        print_tsv(
+            list(columns),
+            ([to_json(cell) if isinstance(cell, list) else cell for cell in row.values()] for row in started),
+        )
+    else:
+        for row in started:
+            print_json(row)
+
+
+def _print_tag(tag: "Tag") -> None:
+    if tag.sense is None:
+        say(f"{tag.text}  no sense: {tag.reason}")
+        return
+    say("  ".join(filter(None, (tag.text, tag.sense, tag.synset, f"{tag.confidence:.0%}", f"({tag.method})"))))
+    for line in filter(None, (tag.gloss, tag.reason)):
+        say(f"    {line}")
+    for other in tag.alternatives:
+        say(f"    or {other.sense}  {other.confidence:.0%}  {other.gloss or ''}".rstrip())
+    for each in tag.evidence:
+        say(f"    {each.weight:+.2f}  {each.feature}")

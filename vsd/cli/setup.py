@@ -1,0 +1,56 @@
+"""`vsd demo` and `download`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from vsd.cli import options as o
+from vsd.cli.output import print_json, print_rows, print_table, say
+
+
+def demo(
+    folder: Annotated[Path, Option(help="Where the demo keeps its index and model.")] = Path("vsd-demo"),
+    workers: o.Workers = None,
+    quiet: o.Quiet = False,
+) -> None:
+    """Index real news, search it, train on SemCor, and tag new sentences."""
+    from vsd import demo
+
+    say(f"1. Indexing NLTK's Reuters news into {folder / 'index'}")
+    index = demo.index_reuters(folder, workers or 0)
+    print_rows(index.corpora(), ("corpus", "words", "records"), False, False)
+
+    say()
+    say("2. Neighbours: the verbs that take a noun as their object")
+    for noun in demo.NOUNS:
+        say(f"{noun}: {', '.join(f'{hit.verb} {hit.frequency}' for hit in index.neighbors(noun, top=8))}")
+
+    say()
+    say(f"3. Five-fold cross-validation on SemCor's instances of: {', '.join(demo.VERBS)}")
+    print_table(("features", "instances", "accuracy"), demo.scores(index))
+
+    say()
+    say(f"4. Training {folder / 'model.vsd'}, and tagging new sentences")
+    model = demo.train_model(index, folder / "model.vsd")
+    for sentence in demo.SENTENCES:
+        say(sentence)
+        for tag in model.tag(sentence):
+            say(f"    {tag.text}: {tag.gloss or tag.reason}")
+    say()
+    say(f"Try next: vsd sketch raise --index {folder / 'index'}")
+
+
+def download(
+    parser: Annotated[list[str] | None, Option(help="Also fetch this spaCy pipeline.", show_default=False)] = None,
+    json: o.Json = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """Fetch and prepare all that vsd needs, for later use with no network."""
+    from vsd.preparing import download
+
+    folder = download(parser or ())
+    if json:
+        print_json({"folder": str(folder)})
+    elif not quiet:
+        say(f"Everything is ready in {folder}.")

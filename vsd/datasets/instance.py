@@ -1,0 +1,22 @@
+"""A word in context, with the senses that are right for it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Instance:
+    """`text[start:end]` is the target. Any one of `senses` counts as right.
+
+    `item` is the first column of a Senseval key, and `particles` are those that the data itself marks.
+    """
+
+    id: str
+    lemma: str
+    text: str
+    start: int
+    end: int
+    senses: tuple[str, ...] = ()
+    pos: str = "verb"
+    document: str = ""
+    item: str = ""
+    particles: tuple[str, ...] = ()

@@ -1,0 +1,46 @@
+"""Key files and systems' answers, in Senseval's format and the all-words one."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from indexer.atomic import new_file
+from indexer.errors import InputError
+from indexer.readers import Unreadable, reading, walk
+from indexer.readers.decoding import lines
+from vsd.datasets.instance import Instance
+
+# Senseval-2 adds this to an answer that is part of a proper name. It is a remark, not a sense.
+PROPER_NAME = "P"
+
+
+def read_key(path: str | os.PathLike[str]) -> dict[str, tuple[str, ...]]:
+    """Senses by instance id. A line is `id sense...`, or in Senseval's format `item id sense...`."""
+    rows = []
+    for source in walk([os.fspath(path)]):
+        with reading(os.fspath(path)):
+            if isinstance(source, Unreadable):
+                raise InputError(source.reason)
+            for number, line in enumerate(lines(source, None), 1):
+                if len(words := line.partition("!!")[0].split()) == 1:
+                    raise InputError(f"line {number} has no sense; write `id sense` or `item id sense`")
+                rows += [words] if words else []
+    has_items = all(len(row) > 2 and "%" not in row[1] for row in rows)
+    answers = {}
+    for identifier, *senses in (row[has_items:] for row in rows):
+        answers[identifier] = without_remarks(re.sub(r"/[\d.]+$", "", sense) for sense in senses)
+    return answers
+
+
+def without_remarks(senses: Iterable[str]) -> tuple[str, ...]:
+    listed = tuple(senses)
+    return tuple(sense for sense in listed if sense != PROPER_NAME) or listed
+
+
+def write_answers(path: str | os.PathLike[str], answers: Iterable[tuple[Instance, str | None]]) -> None:
+    with new_file(Path(path)) as file:
+        for instance, sense in answers:
+            if sense is not None:
+                words = (instance.item, instance.id, sense) if instance.item else (instance.id, sense)
+                file.write(" ".join("_".join(word.split()) for word in words).encode() + b"\n")

@@ -1,0 +1,103 @@
+"""Picks the reader for a data set, applies its key, and selects its instances."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from indexer.errors import InputError
+from indexer.readers import ReadOptions, Source, Unreadable, reading, walk
+from indexer.readers.decoding import opened
+from indexer.readers.formats import TABLES, format_of
+from indexer.reporting import counted, log
+from vsd.datasets import ontonotes
+from vsd.datasets.instance import Instance
+from vsd.datasets.keys import read_key
+from vsd.datasets.markup import read_xml
+from vsd.datasets.rows import instances_of_rows, read_rows
+from vsd.datasets.running import read_semcor
+
+Data = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    instances: list[Instance]
+    passed_over: int
+
+    @property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for it in self.instances:
+            digest.update(repr((it.lemma, it.text, it.start, it.end, it.senses)).encode())
+        return digest.hexdigest()[:16]
+
+    def only(self, lemmas: Iterable[str] | None) -> "Dataset":
+        if lemmas is None:
+            return self
+        wanted = set(map(str.strip, lemmas.split(",")) if isinstance(lemmas, str) else lemmas)
+        if missing := wanted - {instance.lemma for instance in self.instances}:
+            raise InputError(f"{self.name} has no instance of {', '.join(sorted(missing))}. Leave that out of --verbs.")
+        kept = [instance for instance in self.instances if instance.lemma in wanted]
+        return Dataset(self.name, kept, self.passed_over + len(self.instances) - len(kept))
+
+
+def load_dataset(
+    data: Data, key: str | os.PathLike[str] | None, parser: str, pos: str = "verb", min_instances: int = 1
+) -> Dataset:
+    """`parser` is loaded only for rows that leave the target's lemma or place to be worked out."""
+    if not isinstance(data, str | os.PathLike):
+        name, everything = "the rows", list(instances_of_rows(data, parser))
+    elif (name := os.fspath(data)) == "semcor" and not Path(name).is_file():
+        everything = list(read_semcor())
+    else:
+        everything = list(_read_files(name, parser))
+    if key is not None:
+        answers = read_key(key)
+        if not any(instance.id in answers for instance in everything):
+            raise InputError(f"{os.fspath(key)} matches no instance of {name}. Give --key the key made for that data.")
+        everything = [replace(instance, senses=answers.get(instance.id, ())) for instance in everything]
+
+    wanted = [instance for instance in everything if instance.pos == pos]
+    tagged = [instance for instance in wanted if instance.senses]
+    if not tagged:
+        advice = "Give its answers with --key." if wanted else "Check that it is sense-tagged data."
+        raise InputError(f"{name} has no {pos} with a sense. {advice}")
+    sizes = Counter(instance.lemma for instance in tagged)
+    instances = [instance for instance in tagged if sizes[instance.lemma] >= min_instances]
+    if not instances:
+        raise InputError(f"No {pos} of {name} has {min_instances} instances. Lower --min-instances.")
+    for number, why in (
+        (len(everything) - len(wanted), f"that are not {pos}s"),
+        (len(wanted) - len(tagged), "that have no sense"),
+        (len(tagged) - len(instances), f"of {pos}s with fewer than {min_instances}"),
+    ):
+        if number:
+            log.info("Passed over %s %s.", counted(number, "instance"), why)
+    return Dataset(Path(name).name, instances, len(everything) - len(instances))
+
+
+def _read_files(path: str, parser: str) -> Iterator[Instance]:
+    if ontonotes.is_release(Path(path)):
+        yield from ontonotes.read_release(Path(path))
+        return
+    for source in walk([path]):
+        if isinstance(source, Unreadable):
+            raise InputError(f"{source.place.name}: {source.reason}")
+        with reading(path if source.place.was_named else source.place.name):
+            yield from _read_file(source, parser)
+
+
+def _read_file(source: Source, parser: str) -> Iterator[Instance]:
+    format = format_of(source, ReadOptions())
+    if format in TABLES:
+        return read_rows(source, format, parser)
+    with opened(source, None) as text:
+        opening = text.read(1000).lstrip()
+    if opening.startswith("#begin document"):
+        return ontonotes.read_columns(source)
+    return read_xml(source) if opening.startswith("<") else read_rows(source, "csv", parser)

@@ -1,0 +1,88 @@
+"""Senseval's lexical-sample XML, as distributed, and the way in to the all-words XML."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from indexer.errors import InputError
+from indexer.readers import Source
+from indexer.readers.decoding import whole_text
+from vsd.datasets.instance import Instance
+from vsd.datasets.keys import without_remarks
+from vsd.datasets.running import read_all_words
+
+POS_NAMES = {"v": "verb", "n": "noun"}
+# The British National Corpus's own entities, and its markup, which Senseval-2 left in as "[p]".
+_BNC_ENTITIES = {"bquo": '"', "equo": '"', "rehy": "-"}
+_BNC_MARKUP = re.compile(
+    r"\[/?(?:p|pb|hi|ptr|head|quote|caption|div\d|item|list|label|note|gap|l|poem|sp|stage|text)\]"
+)
+
+
+def read_xml(source: Source) -> Iterator[Instance]:
+    """The prologue is dropped and entities are looked up here, so no DTD is read and nothing is fetched or expanded."""
+    text = re.sub(r"(?s)<\?xml.*?\?>|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>", _blank, whole_text(source, None))
+    text = re.sub(r"&(?!#\d+;|#x[\da-fA-F]+;)(?:(\w+);)?", _entity, text)
+    try:  # Senseval-3's test file has many roots, so every file gets one more.
+        root = etree.fromstring(f"<file>{text}</file>", etree.XMLParser(remove_comments=True, remove_pis=True))
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"it is not well-formed XML ({error.msg}); mend that place") from None
+    if root.find(".//lexelt") is not None:
+        return (
+            _instance(element, item.get("item", ""))
+            for item in root.iter("lexelt")
+            for element in item.iter("instance")
+        )
+    if root.find(".//sentence") is not None:
+        return read_all_words(root)
+    raise InputError("it has no <lexelt> and no <sentence>; give Senseval or all-words XML")
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
+def _entity(match: re.Match[str]) -> str:
+    known = _BNC_ENTITIES.get(match[1]) or html.unescape(match[0])
+    return html.escape(" " if match[1] and known == match[0] else known)
+
+
+def _instance(element: etree._Element, item: str) -> Instance:
+    """Of several heads, the first is the target."""
+    context = element.find("context")
+    head = None if context is None else context.find("head")
+    if context is None or head is None or not (head.text or "").strip():
+        raise InputError(f"the instance at line {element.sourceline} has no <head> in a <context>; mark its target")
+    text, start, end, particles = _plain(context.text), 0, 0, []
+    for child in context:
+        word = "".join(map(str, child.itertext())).strip()
+        if child is head:
+            start, end = len(text), len(text) + len(word)
+        elif child.tag == "sat" and child.get("id") in head.get("sats", "").split():
+            particles.append(word.lower())
+        # Senseval-2 often lost the space after a head.
+        text += word + (" " if not child.tail or child.tail[0].isalnum() else "") + _plain(child.tail)
+    lemma, _, letter = item.rpartition(".") if re.search(r"\.[a-z]$", item) else (item, "", "v")
+    senses = without_remarks(answer.get("senseid", "") for answer in element.iter("answer"))
+    identifier = element.get("id", "")
+    key_item = item if identifier.startswith(f"{item}.") else lemma
+    pos, document = POS_NAMES.get(letter, "other"), element.get("docsrc", "")
+    return Instance(
+        identifier,
+        lemma,
+        text,
+        start,
+        end,
+        senses,
+        pos,
+        "" if document == "BNC" else document,
+        key_item,
+        tuple(particles),
+    )
+
+
+def _plain(text: str | None) -> str:
+    """A line there is a sentence, never a wrapped part of one."""
+    return _BNC_MARKUP.sub(" ", text or "").replace("\n", "\n\n")

@@ -1,0 +1,137 @@
+"""Users' own tagged sentences, a row each."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import date, time
+from itertools import chain
+from typing import Any
+
+from indexer.arguments import Clauses
+from indexer.cleaning import clean, traced_paragraphs
+from indexer.errors import InputError
+from indexer.parsing import load_parser
+from indexer.readers import ReadOptions, Source
+from indexer.readers.tables import Row, column_name, tables_with_header
+from search.inflections import base_forms
+from vsd.datasets.instance import Instance
+
+_MARK = re.compile(r"\[\[\s*(\S.*?)\s*\]\]")
+
+
+def read_rows(source: Source, format: str, parser: str) -> Iterator[Instance]:
+    return _instances(chain.from_iterable(tables_with_header(source, format, ReadOptions(), _is_header)), parser)
+
+
+def instances_of_rows(rows: Iterable[Mapping[str, Any]], parser: str) -> Iterator[Instance]:
+    listed = list(rows)
+    if not all(isinstance(row, Mapping) for row in listed):
+        raise TypeError("Sense-tagged data is a path, or a list of dicts with `text` and `sense`.")
+    named = ({column_name(name): value for name, value in row.items()} for row in listed)
+    return _instances((Row(f"row {number}", values) for number, values in enumerate(named, 1)), parser)
+
+
+def _is_header(names: list[str]) -> bool:
+    return "sense" in names and ("text" in names or "sentence" in names)
+
+
+def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
+    for number, row in enumerate(rows, 1):
+        text = _cell(row, "text", "sentence")
+        if not isinstance(text, str) or ("sense" not in row.values and _cell(row, "id") is None):
+            found = ", ".join(list(row.values)[:12])
+            raise InputError(f"{row.place} needs a `text` and a `sense`, and has: {found}; name or fill those columns")
+        lemma = _label(_cell(row, "lemma", "verb")).lower()
+        if _cell(row, "start") is not None or _cell(row, "end") is not None:
+            text, start, end = _offsets(row, text)
+        elif marks := list(_MARK.finditer(text)):
+            if len(marks) > 1:
+                raise InputError(f"{row.place} marks {len(marks)} targets; give each a row of its own")
+            start, end = marks[0].start(), marks[0].start() + len(marks[0][1])
+            text = text[:start] + marks[0][1] + text[marks[0].end() :]
+        elif lemma:
+            start, end = _find(row, text, lemma, parser)
+        else:
+            raise InputError(f"{row.place} has no target; mark it like [[this]], or give `lemma`, or `start` and `end`")
+        lemma = lemma or _lemma_at(row, text, start, parser)
+        pos = "noun" if _label(_cell(row, "pos")).lower() in ("n", "noun") else "verb"
+        identifier, document = _label(_cell(row, "id")) or str(number), _label(_cell(row, "document"))
+        yield Instance(identifier, lemma, text, start, end, _senses(row), pos, document, item="_".join(lemma.split()))
+
+
+def _cell(row: Row, *names: str) -> Any:
+    values = (row.values.get(name) for name in names)
+    return next((value for value in values if value is not None and str(value).strip()), None)
+
+
+def _label(value: Any) -> str:
+    """A spreadsheet turns the sense 1 into 1.0."""
+    whole = int(value) if isinstance(value, float) and value.is_integer() else value
+    return "" if value is None else unicodedata.normalize("NFC", " ".join(str(whole).split()))
+
+
+def _senses(row: Row) -> tuple[str, ...]:
+    """Several senses are a list, which in a cell is written as JSON or with | between."""
+    value = _cell(row, "sense")
+    if isinstance(value, str):
+        listed = value.split("|")
+        with suppress(ValueError):
+            listed = json.loads(value) if value.lstrip().startswith("[") else listed
+        value = listed
+    senses = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(sense, dict | list | date | time) for sense in senses):
+        raise InputError(f"{row.place} has the sense {value}, which is not a label; format that column as text")
+    return tuple(dict.fromkeys(filter(None, map(_label, senses))))
+
+
+def _offsets(row: Row, text: str) -> tuple[str, int, int]:
+    given = [re.sub(r"\.0+$", "", _label(_cell(row, name))) for name in ("start", "end")]
+    if all(map(str.isdecimal, given)):
+        start, end = map(int, given)
+        # Saving a file can change its line endings and accents, and so shift what follows them.
+        for version in (text, unicodedata.normalize("NFC", text.replace("\r\n", "\n"))):
+            target = version[start:end]
+            is_cut = version[max(start - 1, 0) : start + 1].isalpha() and start > 0
+            if (
+                start < end <= len(version)
+                and target == target.strip()
+                and any(map(str.isalpha, target))
+                and not is_cut
+            ):
+                return version, start, end
+    raise InputError(
+        f"{row.place}: start {given[0]!r} and end {given[1]!r} do not cover a word of its text; correct them"
+    )
+
+
+def _words(text: str, parser: str) -> Iterator[tuple[int, int, str, str]]:
+    """Each word's span as typed, its lower-case form, and its lemma (for a verb, with any particle)."""
+    paragraphs = traced_paragraphs(text)
+    for paragraph, parse in zip(paragraphs, load_parser(parser).parse([each.text for each in paragraphs]), strict=True):
+        clauses = Clauses(parse)
+        for token, word in enumerate(parse.words):
+            lemma = clauses.verb_lemma(token) if parse.pos[token] in ("VERB", "AUX") else ""
+            yield *paragraph.typed_span(parse.starts[token], parse.end(token)), word.lower(), lemma
+
+
+def _find(row: Row, text: str, lemma: str, parser: str) -> tuple[int, int]:
+    head = re.split("[ _]", clean(lemma))[0]
+    spans = [
+        (start, end)
+        for start, end, word, parsed in _words(text, parser)
+        if head in (word, parsed.partition(" ")[0]) or head in base_forms(word)
+    ]
+    if len(spans) != 1:
+        problem = f"has {lemma!r} {len(spans)} times" if spans else f"has no form of {lemma!r}"
+        raise InputError(f"{row.place}: its text {problem}; mark the target like [[this]]")
+    return spans[0]
+
+
+def _lemma_at(row: Row, text: str, start: int, parser: str) -> str:
+    """Without any particle, so that a verb's rows stay together whatever the parser makes of each."""
+    for _, end, word, lemma in _words(text, parser):
+        if end > start:
+            return lemma.partition(" ")[0] or load_parser(parser).verb_lemma(word)
+    raise InputError(f"{row.place}: its target is not a word; mark the verb like [[this]]")

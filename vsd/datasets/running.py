@@ -1,0 +1,76 @@
+"""Corpora that tag words in running, tokenised text: SemCor and the all-words XML."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from lxml import etree
+
+from indexer.downloads import nltk_corpus
+from vsd.datasets.instance import Instance
+
+POS_NAMES = {"1": "noun", "2": "verb", "NOUN": "noun", "VERB": "verb"}
+# A blank line keeps the corpus's own sentences apart for the parser.
+BETWEEN_SENTENCES = "\n\n"
+
+
+@dataclass(frozen=True)
+class Token:
+    """A word, or several joined by spaces. A target also has an id, a lemma and a part of speech."""
+
+    text: str
+    id: str = ""
+    lemma: str = ""
+    pos: str = ""
+    senses: tuple[str, ...] = ()
+
+
+def instances_of(document: str, sentences: list[list[Token]]) -> Iterator[Instance]:
+    """Each target, in its sentence and the two around it. A verb's span is its first word, a noun's its last."""
+    texts = [" ".join(token.text for token in sentence) for sentence in sentences]
+    for number, sentence in enumerate(sentences):
+        text = BETWEEN_SENTENCES.join(texts[max(number - 1, 0) : number + 2])
+        start = len(texts[number - 1] + BETWEEN_SENTENCES) if number else 0
+        for token in sentence:
+            end = start + len(token.text)
+            if token.id:
+                instance = Instance(token.id, token.lemma, text, start, end, token.senses, token.pos, document)
+                if token.pos == "verb":
+                    yield replace(instance, end=start + len(token.text.partition(" ")[0]))
+                else:
+                    yield replace(instance, start=end - len(token.text.rpartition(" ")[2]))
+            start = end + 1
+
+
+def read_all_words(corpus: etree._Element) -> Iterator[Instance]:
+    for text in corpus.iter("text"):
+        sentences = [[_all_words_token(word) for word in sentence] for sentence in text.iter("sentence")]
+        yield from instances_of(text.get("id", ""), sentences)
+
+
+def read_semcor() -> Iterator[Instance]:
+    corpus = nltk_corpus("semcor")
+    for file in corpus.fileids():
+        name = PurePosixPath(file).stem
+        with corpus.abspath(file).open() as stream:
+            root = etree.fromstring(stream.read())
+        sentences = [
+            [_semcor_token(word, f"{name}.s{number}.t{place}") for place, word in enumerate(sentence)]
+            for number, sentence in enumerate(root.iter("s"))
+        ]
+        yield from instances_of(name, sentences)
+
+
+def _all_words_token(word: etree._Element) -> Token:
+    pos = POS_NAMES.get(word.get("pos", ""), "other")
+    return Token((word.text or "").replace("_", " "), word.get("id", ""), word.get("lemma", "").lower(), pos)
+
+
+def _semcor_token(word: etree._Element, identifier: str) -> Token:
+    text, lemma = (word.text or "").replace("_", " "), word.get("lemma", "").lower()
+    # Sense number 0 marks a sense that WordNet 3.0 has dropped; `pn` marks a name tagged only with its kind.
+    numbered = zip(word.get("wnsn", "").split(";"), word.get("lexsn", "").split(";"), strict=False)
+    keys = [key for number, key in numbered if key and number != "0"]
+    if not keys or word.get("pn"):
+        return Token(text)
+    return Token(text, identifier, lemma, POS_NAMES.get(keys[0][0], "other"), tuple(f"{lemma}%{key}" for key in keys))

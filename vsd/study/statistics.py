@@ -1,0 +1,39 @@
+"""Intervals and paired tests, on arrays that mark each instance right (1) or wrong (0)."""
+
+from typing import Any
+
+import numpy as np
+from scipy.stats import binomtest
+
+SIGNIFICANCE = 0.05
+Z = 1.959964
+
+
+def accuracy(right: np.ndarray) -> dict[str, Any]:
+    """In percent, with Wilson's 95% interval: 80 of 100 gives 71.1 to 86.7."""
+    low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    share = float(right.mean())
+    return {
+        "instances": len(right),
+        "accuracy": 100 * share,
+        "low": 100 * low,
+        "high": 100 * high,
+        "error": 100 - 100 * share,
+    }
+
+
+def comparison(ours: np.ndarray, theirs: np.ndarray) -> dict[str, Any]:
+    """The gain in points with its 95% interval, the share of errors removed, and McNemar's exact two-sided test.
+
+    With 10 wins and 2 losses, p is 0.039.
+    """
+    differences = ours.astype(int) - theirs
+    wins, losses, errors = int((differences > 0).sum()), int((differences < 0).sum()), int((theirs == 0).sum())
+    gain, margin = 100 * float(differences.mean()), 100 * Z * float(differences.std()) / len(differences) ** 0.5
+    return {
+        "gain": gain,
+        "gain_low": gain - margin,
+        "gain_high": gain + margin,
+        "error_reduction": 100 * (wins - losses) / errors if errors else None,
+        "p": float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0,
+    }
