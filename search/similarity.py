@@ -15,6 +15,10 @@ NOUNS_COMPARED = 20_000
 VERBS_SHOWN = 5
 OBJECTS_CLUSTERED = 200
 MOST_USES = 12
+# Objects seen once are mostly noise, and are clustered only if there are not this many others.
+ENOUGH_OBJECTS = 30
+# Being objects of the same verbs says most about a use; the other relations help where that is sparse.
+OTHER_RELATIONS = 0.2
 
 
 @dataclass(frozen=True)
@@ -66,13 +70,16 @@ def uses(counts: Counts, match: Match) -> list[Use]:
     """Commonest use first."""
     matrix = CountMatrix.of(counts)
     hits = partners(counts, match, OBJECT, Ranking("lmi", OBJECTS_CLUSTERED))
-    if not hits:
+    repeated = [hit for hit in hits if hit.frequency > 1]
+    if not (hits := repeated if len(repeated) >= ENOUGH_OBJECTS else hits):
         return []
     profiles = counts.kept("profiles", matrix.profiles)[[matrix.numbers[hit.noun] for hit in hits]]
     # All of them share the verb itself, which therefore says nothing.
-    is_other = np.array([verb != match.lemma for verb, _ in matrix.contexts], np.float32)
-    profiles = sparse.csr_array(profiles * is_other)
+    emphasis = [(verb != match.lemma) * (1 if it == OBJECT else OTHER_RELATIONS) for verb, it in matrix.contexts]
+    profiles = sparse.csr_array(profiles * np.array(emphasis, np.float32))
     likeness = (profiles @ profiles.T).toarray()
+    lengths = np.sqrt(likeness.diagonal()) + 1e-9
+    likeness = likeness / lengths / lengths[:, None]
     clusters = _clusters(likeness)
     frequencies, objects = np.array([hit.frequency for hit in hits]), matrix.columns(OBJECT)
     found = []
@@ -112,5 +119,6 @@ def _clusters(likeness: np.ndarray) -> np.ndarray:
 
 
 def _best_verbs(matrix: CountMatrix, contexts: np.ndarray, weights: np.ndarray) -> list[str]:
-    best = np.argsort(-weights, kind="stable")[: 4 * VERBS_SHOWN]
+    """PMI favours rare verbs, which make poor explanations, so commoner ones are lifted."""
+    best = np.argsort(-weights * np.log1p(matrix.context_totals[contexts]), kind="stable")[: 4 * VERBS_SHOWN]
     return list(dict.fromkeys(matrix.contexts[contexts[at]][0] for at in best if weights[at] > 0))[:VERBS_SHOWN]

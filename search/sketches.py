@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from math import log2
 
 from indexer.errors import UsageError
-from indexer.records import INDIRECT_OBJECT, OBJECT, SUBJECT, Role, other_role
+from indexer.records import OBJECT, SUBJECT, Role, other_role
 from search.counts import Counts
 from search.lookup import Match, size
 from search.measures import logdice
 from search.ranking import ALL_RELATIONS, Hit, Ranking, check_relation, partners
 
-MOST_PREPOSITIONS = 6
+OTHER_RELATIONS = 7
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,12 @@ class Comparison:
 
 
 def sketch(counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool) -> Sketch:
-    """With all relations: the three core ones, then the commonest prepositions."""
+    """With all relations: object and subject, then the commonest of the others."""
     check_relation(relation)
-    entry, core = match.entry, (OBJECT, SUBJECT, INDIRECT_OBJECT)
-    prepositions = sorted(entry.keys() - core, key=lambda name: (-entry[name].total, name))[:MOST_PREPOSITIONS]
+    entry, core = match.entry, (OBJECT, SUBJECT)
+    others = sorted(entry.keys() - core, key=lambda name: (-entry[name].total, name))[:OTHER_RELATIONS]
     rows = []
-    for name in (*core, *prepositions) if relation == ALL_RELATIONS else [relation]:
+    for name in (*core, *others) if relation == ALL_RELATIONS else [relation]:
         for hit in partners(counts, match, name, ranking, pronouns):
             totals = counts.totals(other_role(match.role), name)[_partner(hit, match)], entry[name].total
             rate = 1e6 * hit.frequency / counts.words if counts.words else None

@@ -104,3 +104,7 @@ class BuiltinModel(Model):
 @cache
 def builtin_tagger() -> BuiltinModel:
     return BuiltinModel(modelfile.read(MODEL_FILE))
+
+
+def builtin_adapter() -> bytes:
+    return modelfile.read(MODEL_FILE).adapter

@@ -38,6 +38,13 @@ class Sentence:
         parse = self.clauses.parse
         return {token: parse.lemmas[token].lower() for token in self.tokens if parse.pos[token] in OPEN_CLASSES}
 
+    @cached_property
+    def nouns(self) -> dict[int, str]:
+        """Nouns and names as the index spells them, by token."""
+        pos = self.clauses.parse.pos
+        spelt = ((token, self.clauses.noun_lemma(token)) for token in self.tokens if pos[token] in ("NOUN", "PROPN"))
+        return {token: noun for token, noun in spelt if noun}
+
 
 @dataclass(frozen=True)
 class Context:

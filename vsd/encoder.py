@@ -11,11 +11,14 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.downloads import ENCODER_REVISIONS, encoder_files
+from indexer.downloads import ENCODER, ENCODER_REVISIONS, encoder_files
 from indexer.errors import UsageError, VsdError
 from indexer.workers import worker_count
 from vsd.cache import cached
 from vsd.pieces import Pieces, Span
+
+# The built-in model's encoder. It is not the default, since it has seen SemCor and would flatter any test on that text.
+TUNED = "builtin:semcor"
 
 
 class Encoder:
@@ -85,11 +88,16 @@ class Encoder:
 
 
 def open_encoder(name: str) -> Encoder:
+    if name == TUNED:
+        from vsd.builtin import builtin_adapter
+
+        return Encoder(ENCODER, builtin_adapter())
     is_path = name not in ENCODER_REVISIONS and Path(name).is_dir()
     return Encoder(str(Path(name).resolve()) if is_path else name)
 
 
 def trusted_encoder(stored: str, named: str | None, owner: str) -> str:
+    named = None if named == TUNED else named  # A model carries its adapter.
     if named is None and stored not in ENCODER_REVISIONS:
         raise UsageError(
             f"{owner} was made with the encoder {stored!r}, which is not one of vsd's own. "

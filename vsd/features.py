@@ -90,7 +90,9 @@ def hypernyms(context: Context) -> Blocks:
                 for sense in wordnet.senses(noun.lower(), "noun")[:NOUN_SENSES]
                 for name in wordnet.hypernyms(sense.synset)
             }
-            blocks.setdefault(f"wordnet {slot(relation)}", []).extend(f"{slot(relation)} is a {name}" for name in above)
+            blocks.setdefault(f"wordnet {slot(relation)}", []).extend(
+                f"{slot(relation)} is under {name}" for name in above
+            )
     return blocks
 
 

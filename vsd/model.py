@@ -13,11 +13,11 @@ from vsd import modelfile
 from vsd.contexts import Context
 from vsd.describing import Describer
 from vsd.modelfile import Contents
-from vsd.svm import Classifier, Vector, share_of
+from vsd.svm import Classifier, Vector
 from vsd.tagging import Decision, Evidence, Tagger, ranking, strongest, undecided
 
-# Margins times this, through a softmax, are calibrated on cross-validated noad-verbs and Senseval training data.
-SHARPNESS = 2.6
+# Margins times this, through a softmax, are calibrated best on the cross-validated Senseval training sets.
+SHARPNESS = 3.1
 
 
 class Model(Tagger):
@@ -93,8 +93,8 @@ def weigh(
     lead = np.zeros(len(classifier.senses), np.float32)
     lead[known[:2]] = 1, -1
     found = []
-    for block, keys in vector.sparse.items():
-        weights = classifier.weights_of(keys) @ lead * share_of(block, len(keys) or 1)
+    for keys in vector.sparse.values():
+        weights = classifier.weights_of(keys) @ lead / np.sqrt(len(keys) or 1)
         found += [Evidence(names[key], weight) for key, weight in zip(keys.tolist(), weights.tolist(), strict=True)]
     for block in vector.dense.keys() & classifier.dense.keys():
         found.append(Evidence(names[block], float(classifier.dense_scores(block, [vector])[0] @ lead)))

@@ -17,20 +17,26 @@ if TYPE_CHECKING:
     from search.matrix import CountMatrix
 
 SLOTS = ("object", "subject", "oblique")
+CONTEXT = "context"
 DIMENSIONS = 160
+# A noun of the sentence counts by 1 over the root of its distance; one of the sentences around it, by this.
+AROUND_WEIGHT = 0.15
 # The nouns that stand for any name, and any other noun, that the counts lack. No real lemma has a tab.
 A_NAME, A_NOUN = "\tname", "\tnoun"
 
 
 @dataclass(frozen=True)
 class Form:
-    """The slots whose nouns give their top neighbours as features, and those that give a dense vector."""
+    """The slots whose nouns give their top neighbours as features, and those that give a dense vector.
+
+    Among the dense ones, `CONTEXT` stands for all the nouns near the verb.
+    """
 
     listed: tuple[str, ...]
     dense: tuple[str, ...]
 
 
-FORMS = {"paper": Form((OBJECT,), ()), "blended": Form((OBJECT,), SLOTS)}
+FORMS = {"paper": Form((OBJECT,), ()), "blended": Form((OBJECT,), (*SLOTS, CONTEXT))}
 
 
 @dataclass(frozen=True)
@@ -63,9 +69,13 @@ class Neighbours:
         dense: dict[str, np.ndarray] = {}
         for place, _, row in self._rows(context):
             if place in self.form.listed:
-                sparse.setdefault(f"ddn {place}", []).append(self._keys[place][self._list(row)])
+                block = f"ddn blended {place}" if self.form.dense else f"ddn {place}"
+                sparse.setdefault(block, []).append(self._keys[place][self._list(row)])
             if place in self.form.dense:
                 dense[f"ddn dense {place}"] = dense.get(f"ddn dense {place}", 0) + _unit(self.vectors[row])
+        if CONTEXT in self.form.dense and (nearby := self._nearby(context)):
+            rows = [self._numbers[noun] for noun, _ in nearby]
+            dense[f"ddn dense {CONTEXT}"] = np.array([weight for _, weight in nearby]) @ _unit(self.vectors[rows])
         return Vector(
             {block: np.unique(np.concatenate(keys)) for block, keys in sparse.items()},
             {block: _unit(total).astype(np.float16) for block, total in dense.items()},
@@ -73,7 +83,8 @@ class Neighbours:
 
     def names(self, context: Context) -> dict[int | str, str]:
         """Words for the features of `vector`: for each key, and for each dense block."""
-        names: dict[int | str, str] = {}
+        nearest = dict.fromkeys(noun for noun, _ in sorted(self._nearby(context), key=lambda pair: -pair[1])[:3])
+        names: dict[int | str, str] = {f"ddn dense {CONTEXT}": f"ddn: the nouns nearby ({', '.join(nearest)})"}
         for place, noun, row in self._rows(context):
             verbs = [self.verbs[verb] for verb in self._list(row)]
             if place in self.form.listed:
@@ -89,6 +100,12 @@ class Neighbours:
                 last = noun.rpartition("-")[2]
                 spellings = noun, noun.lower(), last, last.lower(), A_NOUN if noun.islower() else A_NAME
                 yield slot(relation), noun, next(self._numbers[each] for each in spellings if each in self._numbers)
+
+    def _nearby(self, context: Context) -> list[tuple[str, float]]:
+        own = context.sentence.nouns.items()
+        weighted = [(noun, abs(token - context.token) ** -0.5) for token, noun in own if token != context.token]
+        weighted += [(noun, AROUND_WEIGHT) for sentence in context.around for noun in sentence.nouns.values()]
+        return [pair for pair in weighted if pair[0] in self._numbers]
 
     def _list(self, row: int) -> np.ndarray:
         return self.lists[self.bounds[row] : self.bounds[row + 1]]

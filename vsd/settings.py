@@ -24,7 +24,7 @@ class SenseSettings:
     ddn_form: str = "blended"
     ddn_nouns: int = 50_000
     encoder: str = ENCODER
-    cost: float = 0.5
+    cost: float = 1.0
     seed: int = 0
     cache_megabytes: int = 1_000
     lesk_context: str = "glosses"

@@ -8,8 +8,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-# Each block is scaled to unit length, then by its weight here or by 1.
-BLOCK_WEIGHTS: dict[str, float] = {}
+# Each block is scaled to unit length, then by its weight here or by 1. They were chosen by cross-validation on half
+# of the noad-verbs verbs and the Senseval training sets. `fit` folds them into the weights that it returns.
+BLOCK_WEIGHTS = {
+    "nearby": 1.5,
+    "window": 0.8,
+    "structure": 0.8,
+    **dict.fromkeys(("ddn object", "ddn subject", "ddn oblique"), 1.2),
+    **dict.fromkeys(("ddn blended object", "ddn dense subject", "ddn dense oblique"), 0.7),
+    "ddn dense object": 1.1,
+    "ddn dense context": 1.2,
+    "encoder": 1.5,
+}
 
 
 def key_of(feature: str) -> int:
@@ -47,7 +57,7 @@ class Classifier:
 
     def scores(self, vectors: Sequence[Vector]) -> np.ndarray:
         scores = np.tile(self.bias.astype(np.float32), (len(vectors), 1))
-        rows, keys, values = _cells(vectors)
+        rows, keys, values, _ = _cells(vectors)
         np.add.at(scores, rows, self.weights_of(keys) * values[:, None])
         for block in self.dense:
             scores += self.dense_scores(block, vectors)
@@ -67,11 +77,6 @@ class Classifier:
         return [self.senses[best] for best in self.scores(vectors).argmax(axis=1)]
 
 
-def share_of(block: str, size: int) -> float:
-    """The value of each feature of a sparse block."""
-    return BLOCK_WEIGHTS.get(block, 1) / size**0.5
-
-
 def ranked_senses(answers: Sequence[tuple[str, ...]]) -> list[str]:
     counts = Counter(sense for senses in answers for sense in senses)
     return sorted(counts, key=lambda sense: (-counts[sense], sense))
@@ -85,16 +90,17 @@ def fit(vectors: Sequence[Vector], answers: Sequence[tuple[str, ...]], cost: flo
     ranked = ranked_senses(answers)
     taught, labels = np.unique([min(map(ranked.index, senses)) for senses in answers], return_inverse=True)
     senses = [ranked[number] for number in taught]
-    rows, keys, values = _cells(vectors)
+    rows, keys, values, emphases = _cells(vectors)
     widths = {block: len(values) for vector in vectors for block, values in vector.dense.items()}
     if len(senses) == 1 or not (len(keys) or widths):
         prior = np.bincount(labels) / len(labels)
         return Classifier(
-            senses, np.empty(0, np.uint32), np.empty((0, len(senses)), np.float16), {}, prior.astype(np.float32)
+            senses, np.empty(0, np.uint32), np.empty((0, len(senses)), np.float16), {}, prior.astype(np.float16)
         )
 
-    keys, columns = np.unique(keys, return_inverse=True)
-    parts = [sparse.csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), (len(vectors), len(keys)))]
+    keys, firsts, columns = np.unique(keys, return_index=True, return_inverse=True)
+    cells = rows.astype(np.int32), columns.astype(np.int32)
+    parts = [sparse.csr_array((values * emphases, cells), (len(vectors), len(keys)))]
     scalings = {}
     for block, width in sorted(widths.items()):
         stacked = _stacked(vectors, block, width)
@@ -112,23 +118,24 @@ def fit(vectors: Sequence[Vector], answers: Sequence[tuple[str, ...]], cost: flo
     for block, (mean, scale) in scalings.items():
         own, start = weights[start : start + len(mean)] * scale, start + len(mean)
         dense[block] = np.vstack([own, -mean @ own]).astype(np.float16)
-    used = weights[: len(keys)].any(axis=1)
-    return Classifier(senses, keys[used], weights[: len(keys)][used].astype(np.float16), dense, bias.astype(np.float32))
+    own = weights[: len(keys)] * emphases[firsts, None]
+    used = own.any(axis=1)
+    return Classifier(senses, keys[used], own[used].astype(np.float16), dense, bias.astype(np.float16))
 
 
-def _cells(vectors: Sequence[Vector]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The row, key and value of every sparse feature."""
+def _cells(vectors: Sequence[Vector]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The row, key, value and block weight of every sparse feature."""
     blocks = [
-        (row, keys, share_of(block, len(keys)))
+        (row, keys, len(keys) ** -0.5, BLOCK_WEIGHTS.get(block, 1))
         for row, vector in enumerate(vectors)
         for block, keys in vector.sparse.items()
         if len(keys)
     ]
     if not blocks:
-        return np.empty(0, int), np.empty(0, np.uint32), np.empty(0)
-    rows, keys, values = zip(*blocks, strict=True)
+        return np.empty(0, int), np.empty(0, np.uint32), np.empty(0), np.empty(0)
+    rows, keys, values, emphases = zip(*blocks, strict=True)
     sizes = list(map(len, keys))
-    return np.repeat(rows, sizes), np.concatenate(keys), np.repeat(values, sizes)
+    return np.repeat(rows, sizes), np.concatenate(keys), np.repeat(values, sizes), np.repeat(emphases, sizes)
 
 
 def _stacked(vectors: Sequence[Vector], block: str, width: int) -> np.ndarray:

@@ -21,6 +21,7 @@ from vsd import svm
 from vsd.contexts import contexts_of
 from vsd.datasets import Data, Dataset, load_dataset
 from vsd.describing import Describer
+from vsd.encoder import TUNED, open_encoder
 from vsd.features import GROUPS
 from vsd.folds import by_lemma
 from vsd.index import Corpora, Index
@@ -93,8 +94,6 @@ class Plan:
                     f"No object record is seen {self.ranking.least} times. Lower --min-count, or index more text."
                 )
         if "encoder" in self.groups:
-            from vsd.encoder import open_encoder
-
             encoder = open_encoder(chosen.encoder)
         return Describer(self.groups, lambda: self.parser, neighbours, encoder)
 
@@ -111,7 +110,7 @@ def make_plan(settings: Settings, index: Index | str | os.PathLike[str] | None, 
     language = parser.info.language
     groups = tuple(dict.fromkeys(asked or (ENGLISH_DEFAULT if language == "en" else OTHER_DEFAULT)))
     if language != "en":
-        for group in {"wordnet", *["encoder"] * (settings.named("encoder") in (None, ENCODER))} & set(groups):
+        for group in {"wordnet", *["encoder"] * (settings.named("encoder") in (None, ENCODER, TUNED))} & set(groups):
             raise UsageError(
                 f"The group {group!r} is for English, and the parser is for {language!r}. Leave it out of --features."
             )

@@ -19,7 +19,7 @@ from vsd.inventory import wordnet_lemma
 from vsd.knowledge.frames import frame_texts
 from vsd.knowledge.methods import english_counts
 from vsd.knowledge.names import meanings
-from vsd.knowledge.preferences import Preferences, Slot
+from vsd.knowledge.preferences import TOO_GENERAL, Preferences, Slot
 
 LEAST_SHARE = 0.01
 CLASSES_SHOWN, NOUNS_SHOWN = 5, 5
@@ -122,7 +122,7 @@ def fit(
     if not (listed := counts.entry("verb", lemma).get(relation)):
         raise NotFoundError(f"{lemma!r} has no {relation} in {', '.join(counts.names)}. Index more text.")
     spellings = (noun, noun.lower(), *sorted(base_forms(noun.lower())))
-    if not (known := next((each for each in spellings if preferences.profile(each) or meanings(each)), None)):
+    if not (known := next((each for each in spellings if counts.entry("noun", each) or meanings(each)), None)):
         raise NotFoundError(f"Neither the counts nor WordNet have the noun {noun!r}. Check its spelling.")
     score = preferences.fit(lemma, relation, known)
     others = [
@@ -134,7 +134,8 @@ def fit(
     }
     like = sorted(filter(likeness.get, likeness), key=lambda other: -likeness[other])[:NOUNS_SHOWN]
     slot = preferences.slot(lemma, relation)
-    association, synset = max((slot.best_class(name) for name, _ in meanings(known)), default=(0, None))
+    classes = [(share * best[0], *best) for name, share in meanings(known) for best in [slot.best_class(name)]]
+    _, association, synset = max(classes, default=(0, 0, None))
     frequency = dict(listed.pairs()).get(known, 0)
     return Fit(
         lemma, relation, known, frequency, score, percentile, like, synset if association > 0 else None, association
@@ -158,11 +159,13 @@ def _preferred(slot: Slot) -> list[PreferredClass]:
     """The best classes, leaving out any that is above or below a better one."""
     chosen: list[PreferredClass] = []
     for name, association in sorted(
-        slot.association.items(), key=lambda item: (-round(item[1], 9), -len(wordnet.hypernyms(item[0])))
+        slot.classes().items(), key=lambda item: (-round(item[1], 9), -len(wordnet.hypernyms(item[0])))
     ):
         if association <= 0 or len(chosen) == CLASSES_SHOWN:
             break
-        if not any(name in wordnet.hypernyms(it.synset) or it.synset in wordnet.hypernyms(name) for it in chosen):
+        if name not in TOO_GENERAL and not any(
+            name in wordnet.hypernyms(it.synset) or it.synset in wordnet.hypernyms(name) for it in chosen
+        ):
             inside = {
                 noun: count * sum(share for synset, share in meanings(noun) if name in wordnet.hypernyms(synset))
                 for noun, count in slot.nouns
@@ -186,7 +189,7 @@ def _verb_classes(key: str) -> list[VerbClass]:
             }
             for frame in element.findall("FRAMES/FRAME"):
                 parts = (
-                    "V" if part.tag == "VERB" else part.get("value") or part.tag.lower()
+                    "V" if part.tag == "VERB" else (part.get("value") or part.tag.lower()).replace(" ", "/")
                     for part in frame.find("SYNTAX")
                 )
                 examples[" ".join(parts)] = frame.findtext("EXAMPLES/EXAMPLE", "").strip().strip('"')

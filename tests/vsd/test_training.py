@@ -55,7 +55,7 @@ def test_the_papers_features():
         syntactic["structure"]
     )
     assert {"subject: mary", "object: soup", "prep_in: pot"} <= set(syntactic["heads"])
-    assert "object is a dish.n.02" in features.hypernyms(context)["wordnet object"]
+    assert "object is under dish.n.02" in features.hypernyms(context)["wordnet object"]
     (entities,) = load_parser(DEFAULT_PARSER).entity_types([context.sentence.text])
     assert features.entity_types(context, entities) == {"entities": ["subject is named: PERSON"]}
 

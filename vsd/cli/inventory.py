@@ -72,7 +72,7 @@ def _print_fit(fit: "Fit") -> None:
     if fit.like:
         say(f"    it has neighbours like those of: {', '.join(fit.like)}")
     if fit.synset:
-        say(f"    it is a {fit.synset}, a class that the slot prefers ({fit.association:.3f})")
+        say(f"    it falls under {fit.synset}, a class that the slot prefers ({fit.association:.3f})")
 
 
 def _print_frames(frames: "Frames") -> None:

@@ -123,7 +123,7 @@ class Target:
             for relation in (relation for relation, token in clauses.arguments(verb) if token == self._context.token):
                 lemma = clauses.verb_lemma(verb)
                 association, name = self._sources.preferences.slot(lemma, relation).best_class(sense.synset)
-                parts[f"preference: the {relation} of {lemma} is often a {name}"] = max(association, 0)
+                parts[f"preference: the {relation} of {lemma} often falls under {name}"] = max(association, 0)
         return _summed(parts)
 
     def _synonym_fit(self, sense: Sense) -> dict[str, float]:

@@ -32,16 +32,44 @@ class Method:
 
     sources: tuple[Callable[[Target, Sense], Clues], ...]
     weights: dict[str, float]
+    noun_weights: dict[str, float] | None = None
 
 
 METHODS = {
     "first-sense": Method((Target.order,), {"order": 0.001, "count": 1}),
     "lesk": Method((Target.gloss,), {"gloss": 1}),
     "extended-lesk": Method((Target.related_glosses,), {"related glosses": 1}),
-    "selectional": Method((Target.preferences, Target.frames), {"class": 30, "synonyms": 1, "examples": 1, "frame": 1}),
+    "selectional": Method(
+        (Target.preferences, Target.frames),
+        {
+            "class": 19.59,
+            "synonyms": 1.35,
+            "examples": 4.77,
+            "example's preposition": 0.6,
+            "frame": 1.17,
+            "frame's complement": 1.58,
+            "frame's subject": 1.17,
+            "frame's object": 0.86,
+            "frame's preposition": 1.67,
+        },
+    ),
     "knowledge": Method(
         (Target.order, Target.gloss, Target.related_glosses, Target.preferences, Target.frames),
-        {"order": 1, "gloss": 1},
+        {
+            "order": 0.48,
+            "count": 0.46,
+            "gloss": 0.68,
+            "related glosses": 0.33,
+            "synonyms": 1.61,
+            "examples": 4.47,
+            "example's preposition": 0.34,
+            "frame": 0.67,
+            "frame's complement": 0.43,
+            "frame's subject": 0.85,
+            "frame's object": 0.38,
+            "frame's preposition": 1.29,
+        },
+        {"order": 0.59, "count": 0.64, "gloss": 0.25, "related glosses": 1.84, "class": 17.07},
     ),
 }
 
@@ -91,7 +119,8 @@ class KnowledgeTagger(Tagger):
         return found
 
     def _decide(self, context: Context, by_sense: list[Clues], explain: bool) -> Decision:
-        keys, weights = [sense.key for sense in wordnet.senses(context.lemma, context.pos)], METHODS[self._name].weights
+        keys, method = [sense.key for sense in wordnet.senses(context.lemma, context.pos)], METHODS[self._name]
+        weights = method.noun_weights if context.pos == "noun" and method.noun_weights else method.weights
         if not keys:
             return undecided(f"WordNet has no {context.pos} {context.lemma!r}")
         if len(keys) == 1:

@@ -81,6 +81,7 @@ def tables(
         Row("+ entities", replace(plain, groups=(*plain.groups, "entities")), plain, 82.01),
         Row("+ WordNet + entities", full, plain, 82.38),
     ][slice(None) if is_english else slice(1, 2)]
+    slots = [blended.form.dense[:size] for size in range(1, len(blended.form.dense) + 1)]
     on_objects = "Instances with an object; lexical + DDN, against lexical + object."
     made = [
         Table(
@@ -136,15 +137,10 @@ def tables(
         Table(
             "arguments",
             "Which arguments",
-            "All instances, against lexical + syntactic. Obliques are indirect and prepositional objects.",
-            [
-                Row(f"{kind}: {', '.join(slots)}", system.varied(form=form), plain)
-                for slots in (SLOTS[:1], SLOTS[:2], SLOTS)
-                for kind, system, form in (
-                    ("Top 50", plain_listed, Form(slots, ())),
-                    ("Blended", plain_best, replace(blended.form, dense=slots)),
-                )
-            ],
+            "All instances, against lexical + syntactic. Obliques are indirect and prepositional objects; "
+            "the context is every noun near the verb.",
+            [Row(f"Top 50: {', '.join(it)}", plain_listed.varied(form=Form(it, ())), plain) for it in slots[:-1]]
+            + [Row(f"Blended: {', '.join(it)}", plain_best.varied(form=Form(SLOTS[:1], it)), plain) for it in slots],
         ),
         Table(
             "text",

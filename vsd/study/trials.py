@@ -26,7 +26,7 @@ from vsd.study.design import Ddn, System
 from vsd.svm import Vector
 from vsd.training import Plan
 
-COSTS = (0.125, 0.5, 2.0)
+COSTS = (0.25, 1.0, 4.0)
 
 
 @dataclass(frozen=True)

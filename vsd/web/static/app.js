@@ -54,7 +54,7 @@ async function render() {
   main.setAttribute("aria-busy", "false");
   loading.hidden = true;
   if (hadFocus) (document.getElementById(focused) ?? main).focus({ preventScroll: true });
-  main.querySelector(".reveal")?.scrollIntoView({ block: "nearest" });
+  main.querySelector(".reveal h2")?.scrollIntoView({ block: "nearest" });
 }
 
 document.addEventListener("click", (event) => {

@@ -26,7 +26,7 @@ export async function word(state, overview) {
     h("div", { class: "controls" },
       !view && menu("Ranking", "rank", RANKS, rank ?? "logdice", change("rank")),
       !view && menu("Relation", "relation", [["", "all"], ...relations.map((it) => [it, relationName(it)])], relation ?? "", change("relation")),
-      menu("Corpus", "corpus", [["", overview.corpora.length ? "all of mine" : "default"], ...corpusChoices(overview)], corpus[0] ?? "", change("corpus"))),
+      menu("Corpus", "corpus", [["", overview.corpora.length ? "all" : "default"], ...corpusChoices(overview)], corpus[0] ?? "", change("corpus"))),
     await (view ? view(here) : sketch(made, asked, state, { ...here, relation })));
 }
 

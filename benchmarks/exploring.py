@@ -1,0 +1,115 @@
+"""`vsd serve` and `similar` on an index (that of `benchmarks.scaling`, which gains a corpus for a while); and `--uses`."""
+
+import random
+import re
+import statistics
+import subprocess
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+import psutil
+from sklearn.metrics import adjusted_rand_score
+
+import vsd
+from benchmarks.common import VSD, arguments
+from indexer.parsing import DEFAULT_PARSER, load_parser
+from indexer.records import OBJECT
+from search.builtin import BUILTIN
+from vsd.contexts import contexts_of
+from vsd.datasets import load_dataset
+
+VERBS = "say have make take get give see use find tell serve call hold run raise".split()
+NOUNS = "dinner door law money child question plan vote car tax".split()
+CLIENTS, SECONDS = 20, 60
+
+
+def median_milliseconds(action: Callable[[str], object], words: list[str]) -> float:
+    taken = []
+    for word in words * 5:
+        started = time.perf_counter()
+        action(word)
+        taken.append(1000 * (time.perf_counter() - started))
+    return statistics.median(taken)
+
+
+def serving(data: Path, folder: Path) -> None:
+    print(f"similar: median {median_milliseconds(vsd.Index(folder).similar, NOUNS):.0f} ms")
+    server = psutil.Popen([VSD, "serve", "--port", "0", "--index", folder], stderr=subprocess.PIPE, text=True)
+    try:
+        url = re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
+        with httpx.Client(base_url=url, timeout=60) as client:
+            taken = median_milliseconds(
+                lambda verb: client.get("api/sketch", params={"word": verb}).raise_for_status(), VERBS
+            )
+        print(f"A sketch over HTTP: median {taken:.0f} ms")
+        routes = [f"sketch?word={word}" for word in VERBS + NOUNS] + [
+            f"neighbors?noun={noun}&rank=mi" for noun in NOUNS
+        ]
+        routes += ["examples?verb=raise&noun=tax", "compare?word=law&other=plan", "complete?prefix=se"]
+        deadline = time.monotonic() + SECONDS
+
+        def browse(seed: int) -> Counter[int]:
+            statuses, shuffler = Counter[int](), random.Random(seed)
+            with httpx.Client(base_url=url, timeout=60) as client:
+                while time.monotonic() < deadline:
+                    statuses[client.get(f"api/{shuffler.choice(routes)}").status_code] += 1
+            return statuses
+
+        files = [data / "formats", data / "text" / "bbc.jsonl.xz"]
+        writer = subprocess.Popen(
+            [VSD, "index", "add", *files, "--corpus", "extra", "--index", folder, "--workers", "1", "-q"]
+        )
+        with ThreadPoolExecutor(CLIENTS) as clients:
+            answers, memory = clients.map(browse, range(CLIENTS)), []
+            while time.monotonic() < deadline:
+                time.sleep(SECONDS / 10)
+                memory.append(server.memory_info().rss >> 20)
+            print(
+                f"Statuses: {dict(sum(answers, Counter()))}; the server's MB: {memory}; the writer's exit: {writer.wait()}"
+            )
+    finally:
+        server.kill()
+    vsd.Index(folder).remove("extra")
+
+
+def uses(data: Path) -> None:
+    """On the instances whose object is one of those clustered. Purity gives each cluster its commonest sense."""
+    instances = load_dataset(data / "senses" / "noad-verbs.jsonl.xz", None, DEFAULT_PARSER).instances
+    tagged, index, shuffler = defaultdict(list), vsd.Index(), random.Random(0)
+    for instance, context in zip(instances, contexts_of(instances, load_parser(DEFAULT_PARSER), 1_000), strict=True):
+        tagged[instance.lemma] += [
+            (context.noun(at), instance.senses[0]) for relation, at in context.arguments[:2] if relation == OBJECT
+        ]
+    purity, rand, total = Counter[str](), Counter[str](), 0
+    for verb, pairs in tagged.items():
+        ours = {noun: number for number, use in enumerate(index.uses(verb, corpus=BUILTIN)) for noun in use.nouns}
+        pairs = [pair for pair in pairs if pair[0] in ours]
+        total += len(pairs)
+        shuffled = dict(zip(ours, shuffler.sample(list(ours.values()), len(ours)), strict=True))
+        for name, clusters in {
+            "--uses": ours,
+            "random clusters": shuffled,
+            "one cluster": dict.fromkeys(ours, 0),
+        }.items():
+            senses = defaultdict(Counter)
+            for noun, sense in pairs:
+                senses[clusters[noun]][sense] += 1
+            purity[name] += sum(max(tally.values()) for tally in senses.values())
+            if len({sense for _, sense in pairs}) > 1:
+                rand[name] += len(pairs) * adjusted_rand_score(
+                    [sense for _, sense in pairs], [clusters[noun] for noun, _ in pairs]
+                )
+    for name in purity:
+        print(
+            f"{name}: purity {purity[name] / total:.1%}, adjusted Rand {rand[name] / total:.3f}, on {total:,} instances"
+        )
+
+
+if __name__ == "__main__":
+    given = arguments(__doc__, "data", "index")
+    serving(given.data, given.index)
+    uses(given.data)

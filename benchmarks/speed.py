@@ -1,0 +1,31 @@
+"""`vsd index add` on reuters-c50, beside a plain spaCy script, with one worker, and without example sentences."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.common import VSD, arguments, megabytes, run
+from indexer.downloads import pipeline_folder
+from indexer.parsing import DEFAULT_PARSER
+
+
+def main() -> None:
+    given = arguments(__doc__, "data", "baseline_script")
+    file = given.data / "text" / "reuters-c50.jsonl.xz"
+    baseline = run(sys.executable, given.baseline_script, pipeline_folder(DEFAULT_PARSER), 2, file)
+    words = json.loads(baseline.output)["words"]
+    print(f"spaCy, 2 processes: {baseline.seconds:.1f} s, {words / baseline.seconds:,.0f} words a second")
+    for workers, examples in ((2, 5), (2, 0), (1, 5), (2, 0), (2, 5)):
+        os.environ["VSD_EXAMPLES"] = str(examples)
+        with TemporaryDirectory() as index:
+            ours = run(VSD, "index", "add", file, "--index", index, "--workers", workers, "--quiet")
+            print(
+                f"vsd, {workers} workers, examples {examples}: {ours.seconds:.1f} s, {words / ours.seconds:,.0f} words a "
+                f"second, {baseline.seconds / ours.seconds:.2f} times; index {megabytes(Path(index)):.1f} MB"
+            )
+
+
+if __name__ == "__main__":
+    main()

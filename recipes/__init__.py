@@ -1,0 +1,1 @@
+"""The commands that rebuild what ships in the package. Run them from the checkout, as `python -m recipes.NAME`."""

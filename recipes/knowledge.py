@@ -1,0 +1,64 @@
+"""Fit the weights of the `selectional` and `knowledge` methods, to be copied into vsd/knowledge/methods.py.
+
+    python -m recipes.knowledge DATA_FOLDER
+
+They are fitted on semeval2007 and a sample of SemCor, with the built-in counts. The same few serve every word.
+"""
+
+import random
+from math import log
+from pathlib import Path
+
+import numpy as np
+
+from indexer.parsing import DEFAULT_PARSER, load_parser
+from recipes import choices
+from recipes.choices import Choices
+from recipes.options import arguments
+from search.builtin import BUILTIN
+from vsd import wordnet
+from vsd.contexts import contexts_of
+from vsd.datasets import Instance
+from vsd.datasets.running import read_semcor
+from vsd.index import Index
+from vsd.knowledge import open_method
+from vsd.knowledge.methods import OVERLAPS, PRIORS
+from vsd.settings import SenseSettings
+
+SAMPLE = {"verb": 2_500, "noun": 800}
+
+
+def clues_of(instances: list[Instance], is_semcor: bool) -> tuple[list[str], Choices]:
+    instances = [it for it in instances if len(wordnet.senses(it.lemma, it.pos)) > 1]
+    contexts = contexts_of(instances, load_parser(DEFAULT_PARSER), 0)
+    found = open_method("knowledge", Index(), BUILTIN, SenseSettings()).clues(contexts)
+    signals, right = [], []
+    for instance, by_sense in zip(instances, found, strict=True):
+        senses = wordnet.senses(instance.lemma, instance.pos)
+        right.append([sense.key in instance.senses for sense in senses])
+        for sense, clues, is_right in zip(senses, by_sense, right[-1], strict=True):
+            if is_semcor and is_right:  # WordNet's counts come from SemCor, so they include this very instance.
+                clues["count"] = log(max(sense.count - 1, 0) + 0.5), {}
+        signals.append(np.array([[value for value, _ in clues.values()] for clues in by_sense]))
+    return list(found[0][0]), Choices.of(signals, right)
+
+
+def main(data: Path) -> None:
+    semcor = list(read_semcor())
+    for pos, size in SAMPLE.items():
+        sample = random.Random(0).sample([it for it in semcor if it.pos == pos], size)
+        (kinds, first), (_, second) = clues_of(sample, True), clues_of(choices.semeval2007(data, pos), False)
+        for method, left_out in {"knowledge": (), "selectional": (*PRIORS, *OVERLAPS)}.items():
+            columns = [column for column, kind in enumerate(kinds) if kind not in left_out]
+            sets = [first.only(columns), second.only(columns)]
+            weights = choices.fit(sets, signed=False)
+            print(
+                f"{method}, {pos}s: SemCor {sets[0].accuracy(weights):.1f}, semeval2007 {sets[1].accuracy(weights):.1f}"
+            )
+            print(
+                "   ", {kinds[column]: round(float(weight), 2) for column, weight in zip(columns, weights, strict=True)}
+            )
+
+
+if __name__ == "__main__":
+    main(**arguments(__doc__, "data"))
