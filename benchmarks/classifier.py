@@ -1,4 +1,4 @@
-"""The scorer on the peers' answers, and the default classifier on Senseval-2 and Senseval-3 with the built-in counts."""
+"""The scorer on the peers' answers, and the classifier on Senseval-2 and Senseval-3 with the built-in counts."""
 
 import os
 import shutil
@@ -29,12 +29,8 @@ def accuracy(senses: Path) -> None:
         train_key, test_key = senses / name / "train.key" if name == "senseval2" else None, senses / name / "test.key"
         print(f"{name}, IMS: {vsd.score(test, senses / name / 'ims.answers', key=test_key).accuracy:.1f}")
         for options in TRIALS:
-            result = vsd.evaluate(
-                test, vsd.train(train, key=train_key, corpus=BUILTIN, **options), key=test_key
-            )
-            print(
-                f"{name}, {options or 'default'}: {result.accuracy:.1f} (baseline {result.baseline:.1f})", flush=True
-            )
+            result = vsd.evaluate(test, vsd.train(train, key=train_key, corpus=BUILTIN, **options), key=test_key)
+            print(f"{name}, {options or 'default'}: {result.accuracy:.1f} (baseline {result.baseline:.1f})", flush=True)
 
 
 def training_time(train: Path) -> None:
@@ -43,9 +39,7 @@ def training_time(train: Path) -> None:
         shutil.copytree(cache_folder(), cache, ignore=shutil.ignore_patterns("training-*", "nltk_data"))
         os.environ["VSD_CACHE_DIR"] = str(cache)
         first, again = (run(VSD, "train", train, "-o", model, "--corpus", BUILTIN, "-q").seconds for _ in range(2))
-        print(
-            f"Training on Senseval-3: {first:.0f} s, then {again:.0f} s; the model is {model.stat().st_size / 1e6:.1f} MB"
-        )
+        print(f"Training on Senseval-3: {first:.0f} s, then {again:.0f} s; {model.stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`vsd serve` and `similar` on an index (that of `benchmarks.scaling`, which gains a corpus for a while); and `--uses`."""
+"""`vsd serve` and `similar` on the index of `benchmarks.scaling`, which gains a corpus for a while; and `--uses`."""
 
 import random
 import re
@@ -68,9 +68,7 @@ def serving(data: Path, folder: Path) -> None:
             while time.monotonic() < deadline:
                 time.sleep(SECONDS / 10)
                 memory.append(server.memory_info().rss >> 20)
-            print(
-                f"Statuses: {dict(sum(answers, Counter()))}; the server's MB: {memory}; the writer's exit: {writer.wait()}"
-            )
+            print(f"Statuses: {dict(sum(answers, Counter()))}; server's MB: {memory}; writer's exit: {writer.wait()}")
     finally:
         server.kill()
     vsd.Index(folder).remove("extra")

@@ -60,9 +60,8 @@ def built_in() -> None:
     nouns = common_nouns(index, BUILTIN)
     for rank in MEASURES:
         taken = milliseconds(index, nouns, rank=rank, corpus=BUILTIN)
-        print(
-            f"{rank}: median {np.median(taken):.2f} ms, 99th percentile {np.percentile(taken, 99):.2f}, {nouns[0]!r} {taken[0]:.2f}"
-        )
+        median, slow = np.percentile(taken, (50, 99))
+        print(f"{rank}: median {median:.2f} ms, 99th percentile {slow:.2f}, {nouns[0]!r} {taken[0]:.2f}")
     imports = [sys.executable, "-c", "import typer, yaml, rich.table, whoosh.index"]
     seconds = median_seconds({"ours": [VSD, "neighbors", "dinner"], "imports": imports}, 15)
     print(
@@ -93,9 +92,7 @@ def many_adds() -> None:
         grown.corpora()
     whole.import_records("adds")
     one, many = (np.median(milliseconds(index, common_nouns(whole))) for index in (whole, grown))
-    print(
-        f"After 1,000 adds: {many / one:.2f} times as slow as after one; {len(psutil.Process().open_files())} open files"
-    )
+    print(f"After 1,000 adds: {many / one:.2f} times as slow; {len(psutil.Process().open_files())} open files")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,10 @@ from search.measures import MEASURES
 from vsd.knowledge.preferences import Preferences
 
 
+def rho(scores: list[float], rows: list[list[str]]) -> float:
+    return spearmanr(scores, [float(rating) for _, _, rating in rows]).statistic
+
+
 def main() -> None:
     data, index = arguments(__doc__, "data").data, vsd.Index()
     counts = index.counts(BUILTIN)
@@ -31,12 +35,10 @@ def main() -> None:
                 else -1e9
                 for verb, noun, _ in rows
             ]
-            print(f"{relation}, {name}: ρ = {spearmanr(scores, [float(row[2]) for row in rows]).statistic:.3f}")
+            print(f"{relation}, {name}: ρ = {rho(scores, rows):.3f}")
         unseen = [row for row in rows if row[1] not in listed(row[0], relation)]
         fits = [Preferences.of(counts).fit(verb, relation, noun) for verb, noun, _ in unseen]
-        print(
-            f"{relation}, fit on the {len(unseen)} unseen pairs: ρ = {spearmanr(fits, [float(row[2]) for row in unseen]).statistic:.3f}"
-        )
+        print(f"{relation}, fit on the {len(unseen)} unseen pairs: ρ = {rho(fits, unseen):.3f}")
     for other in ("breakfast", "child"):
         print(f"dinner shares {len(index.compare('dinner', other, corpus=BUILTIN).shared)} of its top 50 with {other}")
 

@@ -37,9 +37,7 @@ def main() -> None:
         with file.open("w", encoding="utf-8") as lines:
             lines.writelines(json.dumps({"text": text}) + "\n" for text in sample(given.data, words))
         seconds.append(timed(file, given.work / "large", f"{words:,} words in one file"))
-    print(
-        f"Ten times the text: {seconds[1] / seconds[0]:.1f} times as long in many files, {seconds[3] / seconds[2]:.1f} in one"
-    )
+    print(f"Times as long: {seconds[1] / seconds[0]:.1f} in many files, {seconds[3] / seconds[2]:.1f} in one")
 
     # With every chunk already stored, all that is left is the work that a cluster cannot share.
     alone = run(

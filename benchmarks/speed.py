@@ -22,8 +22,9 @@ def main() -> None:
         with TemporaryDirectory() as index:
             ours = run(VSD, "index", "add", file, "--index", index, "--workers", workers, "--quiet")
             print(
-                f"vsd, {workers} workers, examples {examples}: {ours.seconds:.1f} s, {words / ours.seconds:,.0f} words a "
-                f"second, {baseline.seconds / ours.seconds:.2f} times; index {megabytes(Path(index)):.1f} MB"
+                f"vsd, {workers} workers, examples {examples}: {ours.seconds:.1f} s, "
+                f"{words / ours.seconds:,.0f} words a second, {baseline.seconds / ours.seconds:.2f} times; "
+                f"index {megabytes(Path(index)):.1f} MB"
             )
 
 

@@ -76,7 +76,8 @@ def speed(data: Path) -> None:
         {"ours": command, "load": [sys.executable, "-c", f"import spacy; spacy.load({pipeline!r})"]}, 7
     )
     print(
-        f"One sentence: {seconds['ours']:.2f} s, {seconds['ours'] / seconds['load']:.2f} times loading spaCy, {run(*command).megabytes} MB"
+        f"One sentence: {seconds['ours']:.2f} s, {seconds['ours'] / seconds['load']:.2f} times loading spaCy, "
+        f"{run(*command).megabytes} MB"
     )
 
 

@@ -76,7 +76,7 @@ def expressions(instances: list[Instance]) -> list[str]:
             if (lemma := "_".join([instance.lemma.partition("_")[0], *following[:length]])) in listed:
                 votes[lemma] += 1 if lemma == instance.lemma else -1
     return sorted(
-        it for it in listed if (votes[it] > 0 if it in votes else not FUNCTION_WORDS >= set(it.split("_")[1:]))
+        it for it in listed if (votes[it] > 0 if it in votes else not set(it.split("_")[1:]) <= FUNCTION_WORDS)
     )
 
 

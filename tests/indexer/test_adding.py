@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import vsd
-from indexer import chunks, choosing
+from indexer import choosing, chunks
 from indexer.parsing import ParserInfo
 from tests.helpers import conllu, objects, write
 

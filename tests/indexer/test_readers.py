@@ -225,9 +225,10 @@ def test_a_missing_extra_is_named(index, monkeypatch):
     "content",
     [
         records_table("1200 eat café\n2 eat null"),
-        'My counts;;;\r\n;;;\r\nVerb;Noun;Relation;Frequency\r\neat;cafe\u0301;object;"1,200"\r\n;;;\r\neat;null;object;2.0\r\n'.encode(
-            "utf-16"
-        ),
+        (
+            "My counts;;;\r\n;;;\r\nVerb;Noun;Relation;Frequency\r\n"
+            'eat;cafe\u0301;object;"1,200"\r\n;;;\r\neat;null;object;2.0\r\n'
+        ).encode("utf-16"),
         workbook(
             ["frequency", "verb", "relation", "noun"], [1200, "eat", "object", "café"], [2, "eat", "object", "null"]
         ),

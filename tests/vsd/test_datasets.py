@@ -19,13 +19,17 @@ SENSEVAL2 = """<?xml version="1.0" encoding="iso-8859-1" ?>
 <!DOCTYPE corpus SYSTEM "lexical-sample.dtd">
 <corpus lang='english'><lexelt item="call.v">
 <instance id="call.1" docsrc="x"><answer instance="call.1" senseid="P"/><answer instance="call.1" senseid="coarse"/>
-<context>&bquo;Café&equo; [p] &mdash; R&D &shilling; she <head sats="s:0">called</head><sat id="s:0">for</sat> tea.</context>
+<context>&bquo;Café&equo; [p] &mdash; R&D &shilling; she
+<head sats="s:0">called</head><sat id="s:0">for</sat> tea.</context>
 </instance></lexelt>
 <lexelt item="art.n"><instance id="art.1"><context>Pop <head>art</head>sells.</context></instance></lexelt></corpus>"""
-SENSEVAL3 = """<lexelt item="add.v"><instance id="add.v.1"><context>She <head>adds</head> and <head>adds</head>.</context>
-</instance></lexelt><lexelt item="eat.v"><instance id="eat.v.1"><context>We <head>ate</head> .</context></instance></lexelt>"""
+SENSEVAL3 = """<lexelt item="add.v"><instance id="add.v.1">
+<context>She <head>adds</head> and <head>adds</head>.</context>
+</instance></lexelt>
+<lexelt item="eat.v"><instance id="eat.v.1"><context>We <head>ate</head> .</context></instance></lexelt>"""
 ALL_WORDS = """<corpus><text id="d0"><sentence id="s0"><wf lemma="he" pos="PRON">He</wf>
-<instance id="d0.t0" lemma="give_up" pos="VERB">gave up</instance><instance id="d0.t1" lemma="tea" pos="NOUN">tea</instance>
+<instance id="d0.t0" lemma="give_up" pos="VERB">gave up</instance>
+<instance id="d0.t1" lemma="tea" pos="NOUN">tea</instance>
 </sentence></text></corpus>"""
 
 
@@ -104,9 +108,9 @@ def workbook():
         ),
         lambda: write(
             "rows.csv",
-            'Data;;\r\nVerb;Sentence;Sense\r\nPrepare;René prepared tea.;1 \r\n;;\r\neat;We ate.;"[""a"", ""b""]"'.encode(
-                "cp1252"
-            ),
+            (
+                'Data;;\r\nVerb;Sentence;Sense\r\nPrepare;René prepared tea.;1 \r\n;;\r\neat;We ate.;"[""a"", ""b""]"'
+            ).encode("cp1252"),
         ),
         workbook,
     ],
