@@ -124,7 +124,10 @@ class Clauses:
         """The heads of a verb's arguments, with passives undone and relative pronouns resolved."""
         subjects, passive = self.subjects(verb)
         found = [(OBJECT if passive else SUBJECT, subject) for subject in subjects]
-        for child in self._children.get(verb, ()):
+        children = self._children.get(verb, [])
+        if (particle := self.particle(verb)) in self._children:  # Parsers hang the phrase of "go back to work" on it.
+            children = children + [child for child in self._children[particle] if self.links[child] in _PHRASES]
+        for child in children:
             link = self.links[child]
             if link is _OBJECT:
                 found += [(OBJECT, noun) for noun in self._conjuncts(child)]

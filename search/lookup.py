@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from indexer.errors import NotFoundError, UsageError
+from indexer.inflections import base_forms
 from indexer.records import LONGEST_WORD, OBJECT, ROLES, SUBJECT, Role
 from indexer.reporting import log
 from indexer.store.lists import Entry
 from search.counts import Counts
-from search.inflections import base_forms
 
 SPELLINGS_SEARCHED = 30_000
 

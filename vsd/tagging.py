@@ -9,9 +9,9 @@ import numpy as np
 
 from indexer.arguments import Clauses
 from indexer.cleaning import traced_paragraphs
+from indexer.inflections import base_forms
 from indexer.parsing import DEFAULT_PARSER, Parser, load_parser
 from indexer.records import is_word
-from search.inflections import base_forms
 from vsd.contexts import Context, Sentence, around, sentences_of
 
 # Below this, starting the fast parser costs more than it saves. The parses are the same.

@@ -9,8 +9,8 @@ from lxml import etree
 
 from indexer.downloads import nltk_corpus
 from indexer.errors import NotFoundError
+from indexer.inflections import base_forms
 from indexer.records import PRONOUNS
-from search.inflections import base_forms
 from search.lookup import size
 from search.ranking import check_relation
 from vsd import wordnet

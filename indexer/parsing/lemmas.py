@@ -5,6 +5,8 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
+from indexer.parsing.mending import mended
+
 MOST_REMEMBERED = 500_000
 
 
@@ -49,7 +51,10 @@ class Lemmatizer(dict[tuple[str, str, str], Reading]):
             self._lemmas.clear()
             self._lemmatizer.cache.clear()
         word, tag, label = key
-        reading = self[key] = self._read(word, self._attributes(word.lower(), tag, label))
+        reading = self._read(word, self._attributes(word.lower(), tag, label))
+        if (lemma := mended(word, tag, reading.lemma)) != reading.lemma:
+            reading = reading._replace(lemma=lemma)
+        self[key] = reading
         return reading
 
     def correct(self, tokens: list[tuple[str, str, str]], readings: list[Reading], first: int) -> None:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
+from indexer.parsing.mending import mended
+
 
 @dataclass(frozen=True, slots=True)
 class Parse:
@@ -26,7 +28,7 @@ class Parse:
             doc.text,
             [token.text for token in doc],
             [token.idx for token in doc],
-            [token.lemma_ for token in doc],
+            [mended(token.text, token.tag_, token.lemma_) for token in doc],
             [token.pos_ for token in doc],
             [token.tag_ for token in doc],
             [str(token.morph) for token in doc],

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from indexer.errors import InputError
+from indexer.parsing.mending import mended
 from indexer.readers.decoding import check_fits_memory, lines
 from indexer.readers.document import Document, ReadOptions
 from indexer.readers.pages import library_errors
@@ -43,7 +44,8 @@ def read_docbin(source: Source, options: ReadOptions) -> Iterator[Document]:
                 rows = (
                     (
                         token.i - sentence.start + 1,
-                        *(token.text, token.lemma_, token.pos_, token.tag_, token.morph),
+                        *(token.text, mended(token.text, token.tag_, token.lemma_)),
+                        *(token.pos_, token.tag_, token.morph),
                         0 if token.head == token else token.head.i - sentence.start + 1,
                         *(token.dep_, "", "" if token.whitespace_ else "SpaceAfter=No"),
                     )

@@ -4,7 +4,9 @@ from indexer.arguments import Clauses
 from indexer.cleaning import paragraphs
 from indexer.parsing import DEFAULT_PARSER, load_parser
 from indexer.parsing.conll import read_sentence
+from indexer.parsing.mending import mended
 from indexer.records import PRONOUNS
+from vsd import wordnet
 
 # Model-labelled: every record of each sentence, pronouns left out.
 ENGLISH = {
@@ -40,6 +42,12 @@ ENGLISH = {
     "They hired the CEO and sent the data.": "hire/object/CEO; send/object/data",
     "They elected a co-founder.": "elect/object/co-founder",
     "According to the clerk, prices rose.": "rise/prep_according/clerk; rise/subject/price",
+    "The nurse went back to the ward.": "go back/subject/nurse; go back/prep_to/ward",
+    "They raised taxes and raked the leaves.": "raise/object/tax; rake/object/leaf",
+    "She rewrote the law.": "rewrite/object/law",
+    "They were singing songs.": "sing/object/song",
+    "She texted the counterparties and washed the clothes.": "text/object/counterparty; wash/object/clothes",
+    "They gutted the bill and installed a lock.": "gut/object/bill; install/object/lock",
 }
 GERMAN = {
     "Der Bäcker macht die Tür auf.": "aufmachen/subject/bäcker; aufmachen/object/tür",
@@ -98,3 +106,9 @@ def test_label_schemes_give_the_same_records(rows):
 def test_heads_that_run_in_a_circle_do_not_hang():
     parse = by_hand("eat eat VERB VB 2 conj; cook cook VERB VB 1 conj; pie pie NOUN NN 1 obj")
     assert records(parse) == ["eat/object/pie"]
+
+
+def test_mending_spoils_no_real_verb():
+    changed = {lemma for lemma in wordnet.verb_lemmas() if mended("", "VBD", lemma) not in (lemma, f"{lemma}l")}
+    assert {lemma for lemma in changed if "_" not in lemma} == set()
+    assert all(mended(lemma, "VBP", lemma) == lemma for lemma in wordnet.verb_lemmas())

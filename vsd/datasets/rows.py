@@ -12,10 +12,10 @@ from typing import Any
 from indexer.arguments import Clauses
 from indexer.cleaning import clean, traced_paragraphs
 from indexer.errors import InputError
+from indexer.inflections import base_forms
 from indexer.parsing import load_parser
 from indexer.readers import ReadOptions, Source
 from indexer.readers.tables import Row, column_name, tables_with_header
-from search.inflections import base_forms
 from vsd.datasets.instance import Instance
 
 _MARK = re.compile(r"\[\[\s*(\S.*?)\s*\]\]")

@@ -26,7 +26,7 @@ _IRREGULAR_FORMS = """
     phenomenon phenomena, tooth teeth, corpus corpora, i me, he him, she her, we us, they them
 """
 _IRREGULAR = {form: lemma for lemma, *forms in map(str.split, _IRREGULAR_FORMS.split(",")) for form in forms}
-_PREFIX = re.compile("^(?:re|un|mis|out|over|under|with|up|fore)")
+_PREFIX = re.compile("^(?:re|under|un|mis|out|over|with|up|fore?)")
 _ENDINGS = (
     *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ses", "sis")),
     *(("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"), ("ying", "ie"), ("cked", "c"), ("cking", "c")),
@@ -40,7 +40,11 @@ def base_forms(word: str) -> set[str]:
     forms = {head[: -len(ending)] + base for ending, base in _ENDINGS if head.endswith(ending) and head != ending}
     if doubled := re.fullmatch(r"(.+(.))\2(?:ed|ing|es)", head):
         forms.add(doubled[1])
-    for stem in (head, _PREFIX.sub("", head)):
-        if stem in _IRREGULAR:
-            forms.add(head.removesuffix(stem) + _IRREGULAR[stem])
+    forms.add(irregular_base(head) or "")
     return {form + space + rest for form in forms if len(form) > 1 or form == "i"}
+
+
+def irregular_base(word: str) -> str | None:
+    """The lemma of an irregular form, with or without a prefix: "rewrite" for "rewrote"."""
+    stems = (stem for stem in (word, _PREFIX.sub("", word)) if stem in _IRREGULAR)
+    return next((word.removesuffix(stem) + _IRREGULAR[stem] for stem in stems), None)
