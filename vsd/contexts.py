@@ -48,14 +48,14 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Context:
-    """`around` is the sentence before and the one after. `marked` are particles that the data itself marks."""
+    """`around` is the sentence before and the one after. `particles` are those that the data itself marks."""
 
     lemma: str
     pos: str
     sentence: Sentence
     token: int
     around: tuple[Sentence, ...]
-    marked: tuple[str, ...] = ()
+    particles: tuple[str, ...] = ()
 
     @property
     def clauses(self) -> Clauses:
@@ -72,6 +72,10 @@ class Context:
     def span(self, token: int) -> tuple[int, int]:
         """A token's place in the sentence's text."""
         return self.parse.starts[token] - self.sentence.start, self.parse.end(token) - self.sentence.start
+
+    def marked_sentence(self) -> str:
+        (start, end), text = self.span(self.token), self.sentence.text
+        return f"{text[:start]}[[{text[start:end]}]]{text[end:]}"
 
     def noun(self, token: int) -> str:
         """An argument as the index spells it, or failing that its lemma."""

@@ -74,7 +74,7 @@ def syntactic(context: Context) -> Blocks:
     if parse.heads[verb] != verb:
         heads.append(f"governor: {parse.lemmas[parse.heads[verb]].lower()}")
     particle = clauses.particle(verb)
-    particles = context.marked or ([] if particle is None else [parse.words[particle].lower()])
+    particles = context.particles or ([] if particle is None else [parse.words[particle].lower()])
     return {"structure": structure, "heads": heads, "particle": [f"particle: {' '.join(particles) or '(none)'}"]}
 
 

@@ -39,7 +39,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Tag:
-    """`text` is `input[start:end]`, the verb without its particle. With no `sense`, `reason` says why."""
+    """`text` is `input[start:end]`, the verb without its particle. With no `sense`, `reason` says why.
+
+    `sentence` is as it was parsed, with the verb marked like [[this]].
+    """
 
     text: str
     start: int
@@ -50,7 +53,8 @@ class Tag:
     gloss: str | None
     confidence: float | None
     method: str
-    reason: str | None = None
+    reason: str | None
+    sentence: str
     alternatives: list[Alternative] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
 
@@ -157,9 +161,10 @@ class Tagger(ABC):
             for sense, confidence in decision.ranked[: 1 + alternatives]
         ]
         where = text, start, start + len(text), context.lemma.replace("_", " ")
+        how = decision.method, decision.reason, context.marked_sentence()
         if not listed:
-            return Tag(*where, None, None, None, None, decision.method, decision.reason)
-        best, how = listed[0], (decision.method, decision.reason)
+            return Tag(*where, None, None, None, None, *how)
+        best = listed[0]
         return Tag(*where, best.sense, best.synset, best.gloss, best.confidence, *how, listed[1:], [*decision.evidence])
 
     def lemma_of(self, clauses: Clauses, verb: int) -> str:

@@ -149,3 +149,11 @@ def test_the_component_says_what_a_pipeline_lacks():
     blank.add_pipe("vsd")
     with pytest.raises(vsd.VsdError, match="parser"):
         blank("They ran.")
+
+
+def test_tagged_rows_with_their_sentences_can_be_trained_on(cli):
+    write("a.txt", "It rained. She prepared dinner.")
+    rows = cli("tag", "--input", "a.txt", "--word", "prepare", "--sentences", "--tsv").out
+    assert rows.endswith("\tShe [[prepared]] dinner.\n")
+    ((instance, sense),) = vsd.evaluate(write("tagged.tsv", rows)).answers
+    assert (instance.text, instance.start, instance.senses) == ("She prepared dinner.", 4, (sense,))

@@ -32,6 +32,7 @@ def tag(
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Show what decided.")] = False,
     alternatives: Annotated[int, Option(help="How many runners-up to list.", min=0)] = 0,
+    sentences: Annotated[bool, Option("--sentences", help="Give each row its sentence, with the verb marked.")] = False,
     workers: o.Workers = None,
     format: o.Format = None,
     text_field: o.TextField = None,
@@ -51,7 +52,8 @@ def tag(
     if (text is None) == (not input):
         raise UsageError('Give a text, as in `vsd tag "She prepared dinner."`, or --input FILE, but not both.')
     settings = o.settings_of(config, index, workers=workers, parser=parser, encoder=encoder)
-    details = [name for name, wanted in (("alternatives", alternatives), ("evidence", explain)) if wanted]
+    optional = {"sentence": sentences, "alternatives": alternatives, "evidence": explain}
+    details = [name for name, wanted in optional.items() if wanted]
     if text is None:
         from indexer.readers import ReadOptions
         from vsd.streaming import Job, tag_files

@@ -39,12 +39,14 @@ def _is_header(names: list[str]) -> bool:
 
 def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
     for number, row in enumerate(rows, 1):
-        text = _cell(row, "text", "sentence")
+        # In the rows of `vsd tag --sentences`, the text is only the verb, and the offsets are those of its file.
+        is_tagged = bool(_MARK.search(_label(_cell(row, "sentence"))))
+        text = _cell(row, "sentence") if is_tagged else _cell(row, "text", "sentence")
         if not isinstance(text, str) or ("sense" not in row.values and _cell(row, "id") is None):
             found = ", ".join(list(row.values)[:12])
             raise InputError(f"{row.place} needs a `text` and a `sense`, and has: {found}; name or fill those columns")
         lemma = _label(_cell(row, "lemma", "verb")).lower()
-        if _cell(row, "start") is not None or _cell(row, "end") is not None:
+        if not is_tagged and _cell(row, "start", "end") is not None:
             text, start, end = _offsets(row, text)
         elif marks := list(_MARK.finditer(text)):
             if len(marks) > 1:

@@ -1,0 +1,46 @@
+"""The manual's `console` blocks show real output, its Python runs, and its links lead somewhere."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.helpers import ROOT, write
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+RUNS = [
+    run.split("\n", 1)
+    for page in PAGES
+    for block in blocks(page, "console")
+    for run in re.split(r"(?m)^\$ ", block)[1:]
+]
+
+
+@pytest.mark.parametrize(("command", "shown"), RUNS, ids=[command for command, _ in RUNS])
+def test_a_command_prints_what_is_shown(cli, command, shown):
+    # The encoder's integer arithmetic differs a little from one processor to another.
+    confidence = r"\d+%" if " tag " in command else "^$"
+    assert re.sub(confidence, "", cli(*shlex.split(command)[1:]).out) == re.sub(confidence, "", shown)
+
+
+def test_the_python_page_runs(capsys):
+    write("articles/a.txt", "The pupils served dinner.")
+    exec("\n".join(blocks(ROOT / "docs" / "python.md", "python")), {})
+    printed = capsys.readouterr().out
+    assert "cook 1 " in printed and "prepare%2" in printed and printed.endswith("100.0\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings], (path, anchor)
