@@ -1,7 +1,6 @@
 """Adding files to a corpus: survey them, count the chunks that are new, and commit whole files."""
 
 import hashlib
-import os
 import re
 import time
 from collections.abc import Iterable, Iterator
@@ -17,13 +16,14 @@ from indexer.cluster import cluster_pool
 from indexer.errors import InputError, UsageError, VsdError
 from indexer.parsing import ParserInfo
 from indexer.readers import STDIN, ReadOptions, Source, Unreadable, Unsupported, read, walk
-from indexer.readers.sources import FILE_ERRORS, Place, checked, describe, is_hidden, is_single_use, texts_as_source
-from indexer.reporting import Advance, progress
+from indexer.readers.sources import FILE_ERRORS, Place, checked, describe, is_single_use, texts_as_source
+from indexer.reporting import Advance, counted, log, progress
 from indexer.settings import IndexerSettings
 from indexer.store.catalog import Content, Corpus, Version
 from indexer.store.manifest import is_index
 from indexer.store.writer import Writer, writing
 from indexer.summary import Status, Summary
+from indexer.visiting import Visit
 from indexer.workers import TOO_SMALL_FOR_WORKERS, Pool, local_pool, worker_count
 
 # Commits come this often, or more rarely if they would take over a twentieth of the time.
@@ -67,7 +67,10 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: I
     given = checked(paths)
     if request.changed == "sync":
         for path in given:
-            if path == STDIN or not Path(path).is_dir() or next(walk([path], is_index), None) is None:
+            is_folder = path != STDIN and Path(path).is_dir()
+            if not is_folder or not any(
+                Path(it.place.archive or it.place.name).exists() for it in walk([path], is_index)
+            ):
                 raise InputError(
                     f"--sync needs a folder with files in it, and {path} is not one. Is its drive mounted?"
                 )
@@ -88,7 +91,9 @@ class _Addition:
         self._summary = Summary()
         self._replaces = request.changed in ("replace", "sync")
         self._known = {version.fingerprint: version.content for _, version in self._corpus.versions()}
-        self._seen: set[str] = set()
+        self._visit = Visit()
+        self._replaced: set[str] = set()
+        self._barren: list[str] = []
         self._failures: dict[str, InputError] = {}
         self._is_dirty = False
         check_language(writer.catalog.language, self._language)
@@ -110,9 +115,12 @@ class _Addition:
         except KeyboardInterrupt:
             self._commit()
             raise
-        if self._request.changed == "sync":
-            self._drop_missing(paths)
+        if self._replaces:
+            for name in self._visit.gone(self._corpus, paths if self._request.changed == "sync" else []):
+                self._summary.removed += len(self._corpus.files.pop(name))
+                self._is_dirty = True
         self._commit()
+        self._warn()
         return self._summary
 
     @cached_property
@@ -125,23 +133,31 @@ class _Addition:
 
     def _survey(self, paths: list[str]) -> int:
         """Stop now if a known path has changed. Returns the bytes to be read."""
-        size, changed = 0, []
+        size, changed, visit, renewed = 0, [], Visit(), set()
         with progress("Looking at the files", None) as advance:
             for source in walk(paths, is_index):
                 advance(1)
                 if isinstance(source, Unreadable):
+                    visit.failed(source.place)
                     continue
+                visit.met(source.place)
                 content = self._known.get(self._fingerprint(source))
-                size += 0 if content else source.size
+                if not content:
+                    size += source.size
+                    renewed.add(source.place.archive)
                 if self._request.changed == "stop" and source.place.name in self._corpus.files:
                     with suppress(*FILE_ERRORS):  # It is reported when its turn comes.
                         content = content or _content_id(chunk.digest() for chunk in self._chunks(source))
-                        changed += [source.place.name] * self._has_changed(source.place, content)
+                        if self._has_changed(source.place, content):
+                            changed.append(source.place.name)
+        if self._request.changed == "stop":
+            visit.archives &= renewed  # With nothing new in it, an archive that has lost members does no harm.
+            changed += visit.gone(self._corpus, [])
         if changed:
             others = f" (and so have {len(changed) - 1:,} more)" if changed[1:] else ""
             raise VsdError(
-                f"{changed[0]} has changed since it was indexed{others}. Use --replace if this is an edit, "
-                "or --keep-both if it is new text under an old name. Nothing was added."
+                f"{changed[0]} has changed since it was indexed{others}, or is read with other options. Use --replace "
+                "if this is an edit, or --keep-both if it is new text under an old name. Nothing was added."
             )
         return size
 
@@ -168,7 +184,7 @@ class _Addition:
         for source in sources:
             if isinstance(source, Unreadable):
                 self._summary.note(source.place.name, "failed", source.reason)
-                self._seen.add(source.place.found_at + os.sep)
+                self._visit.failed(source.place)
                 continue
             file, position = _File(source.place, self._fingerprint(source)), 0
             known = self._corpus.contents.get(self._known.get(file.fingerprint, ""))
@@ -205,14 +221,14 @@ class _Addition:
             is_expected = source.place.was_named or source.place.name in self._corpus.files
             status: Status = "skipped" if isinstance(error, Unsupported) and not is_expected else "failed"
             self._summary.note(source.place.name, status, describe(error))
-            self._seen.add(source.place.found_at + os.sep)
+            self._visit.failed(source.place)
             yield None
 
     def _finish(self, file: _File) -> None:
         """Put a file into the catalog, now that all its chunks are saved."""
         name, corpus = file.place.name, self._corpus
-        is_repeat = name in self._seen  # An archive can hold one name twice.
-        self._seen.add(name)
+        is_repeat = name in self._visit.names  # An archive can hold one name twice.
+        self._visit.met(file.place)
         if error := next((self._failures[chunk] for chunk in file.chunks if chunk in self._failures), None):
             self._summary.note(name, "failed", str(error))
             return
@@ -224,7 +240,10 @@ class _Addition:
         after = [version for version in before if version.content != file.content and not replaces]
         stored = corpus.contents.get(file.content)
         if not file.chunks:
-            self._summary.note(name, "skipped", "it holds no text (a scan needs OCR first)")
+            hint = " (a scan needs OCR first)" if name.lower().endswith(".pdf") else ""
+            self._summary.note(
+                name, "skipped", f"it holds no {'records' if self._request.as_records else 'text'}{hint}"
+            )
         elif stored and all(map(self._writer.has_chunk, stored.chunks)):
             self._summary.note(name, "duplicate", "its content is already in the corpus")
             self._writer.catalog.discarded.update(set(file.chunks) - set(stored.chunks))
@@ -232,11 +251,15 @@ class _Addition:
             corpus.contents[file.content] = Content(file.chunks, file.words, str(file.parser or ""))
             self._summary.added += 1
             self._summary.words += file.words
+            if not any(map(self._writer.has_records, file.chunks)):
+                self._barren.append(name)
             self._is_dirty = True
         if file.chunks:
             self._known[file.fingerprint] = file.content
             after.append(Version(file.content, file.fingerprint, file.place.found_at))
-        self._summary.removed += len({version.content for version in before} - {version.content for version in after})
+        dropped = {version.content for version in before} - {version.content for version in after}
+        self._replaced |= dropped
+        self._summary.removed += len(dropped)
         if sorted(after) != sorted(before):
             self._is_dirty = True
             corpus.files[name] = after
@@ -248,15 +271,18 @@ class _Addition:
         if file.parser and not stored:
             corpus.parser = [file.parser.name, file.parser.version]
 
-    def _drop_missing(self, folders: list[str]) -> None:
-        """Forget the files that came from these folders and are no longer there."""
-        roots = tuple(os.path.join(Path(folder).resolve(), "") for folder in folders)  # noqa: PTH118
-        unread = tuple(name for name in self._seen if name.endswith(os.sep))
-        for name, version in list(self._corpus.versions()):
-            is_gone = name not in self._seen and not (version.found_at + os.sep).startswith(unread)
-            if is_gone and version.found_at.startswith(roots) and not _is_passed_over(version.found_at, roots):
-                self._summary.removed += len(self._corpus.files.pop(name, ()))
-                self._is_dirty = True
+    def _warn(self) -> None:
+        if self._barren:
+            log.warning(
+                "%s gave no records, such as %s. Check its text column, or if it is parsed, its labels.",
+                counted(len(self._barren), "file"),
+                self._barren[0],
+            )
+        for name, version in self._corpus.versions() if self._replaced else ():
+            if version.content in self._replaced and name != STDIN and not Path(name).exists():
+                log.warning(
+                    "Text that was replaced still counts under its old name. Run: vsd index remove --file %s", name
+                )
 
     def _commit(self) -> None:
         if self._is_dirty:
@@ -278,9 +304,3 @@ class _Addition:
 
 def _content_id(digests: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(digests)).hexdigest()[:32]
-
-
-def _is_passed_over(path: str, roots: tuple[str, ...]) -> bool:
-    """Whether a file is there but hidden: it was added by its own name, so the folder's walk says nothing about it."""
-    root = next(root for root in roots if path.startswith(root))
-    return any(map(is_hidden, Path(path).relative_to(root).parts)) and Path(path).exists()

@@ -1,5 +1,6 @@
 """Reads verbs and their arguments from a parse. The index and the classifier both use it."""
 
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from indexer.parsing import Parse
 from indexer.records import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, PRONOUN_LEMMAS, SUBJECT, is_word
 
 COPULAS = frozenset({"be", "sein", "werden"})
+NEVER_PASSIVE = frozenset({"become", "come", "get", "go", "have"})
 MODAL_TAGS = frozenset({"MD", "VMFIN", "VMINF", "VMPP"})
 PARTICIPLE_TAGS = frozenset({"VBN", "VVPP"})
 PERSONAL_TAGS = frozenset({"PRP", "PPER", "PRF"})
@@ -135,7 +137,7 @@ class Clauses:
                 for preposition, noun in self._phrases(child):
                     if link is Link.AGENT or (passive and preposition == "by"):
                         found.append((SUBJECT, noun))
-                    elif preposition.isalpha():
+                    elif preposition.isalpha() or _is_spelt_out(preposition):
                         found.append((PREPOSITIONAL + preposition, noun))
                     elif link is Link.INDIRECT_OBJECT:
                         found.append((INDIRECT_OBJECT, noun))
@@ -165,13 +167,19 @@ class Clauses:
             elif passive is None and (has_auxiliary or not self._is_participle(token)):
                 passive = False
             if subject is not None:
-                return self._conjuncts(subject), bool(passive)
+                return self._conjuncts(subject), bool(passive) and not self._is_perfect(token)
             if not self._shares_subject(token):
                 break
             token = parse.heads[token]
             if self.links[token] is _CONJUNCTION:
                 token = parse.heads[token]
         return [], bool(passive)
+
+    def _is_perfect(self, verb: int) -> bool:
+        """The "'s" of "she's eaten the cake" and "he's gone" is "has", which parsers take for a passive's "is"."""
+        if [self.parse.words[it] for it in self.dependents(verb, Link.PASSIVE_AUXILIARY)] != ["'s"]:
+            return False
+        return bool(self.dependents(verb, _OBJECT)) or self.parse.lemmas[verb] in NEVER_PASSIVE
 
     def _hyphenated(self, token: int, lemma: str) -> str:
         """spaCy cuts "co-founder" at the hyphen. The last part gets the whole word, and the rest nothing."""
@@ -257,3 +265,8 @@ class Clauses:
                 [token, *(part for part in self.dependents(token, Link.NAME_PART) if parse.pos[part] == "PROPN")]
             )
         return token
+
+
+def _is_spelt_out(word: str) -> bool:
+    """Letters, with any combining marks and apostrophes, as in Hindi and in "jusqu'à"."""
+    return word[:1].isalpha() and all(unicodedata.category(each)[0] in "LM" or each == "'" for each in word)

@@ -26,6 +26,18 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def output_file(path: Path) -> Iterator[BinaryIO]:
+    """`new_file` for a path that the user names, which may be a link, a pipe or a device."""
+    try:
+        with path.open("wb") if path.exists() and not path.is_file() else new_file(path.resolve()) as file:
+            yield file
+    except OSError as error:
+        if str(error.filename).endswith(PARTIAL):
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Fill a folder beside `path`, then rename it. If another process got there first, its folder stays."""
     partial = _beside(path)

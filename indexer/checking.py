@@ -74,7 +74,8 @@ def _damaged_files(folder: Path, manifest: Manifest | None) -> list[str]:
     damaged = []
     for name, expected in manifest.files.items():
         try:
-            damaged += [name] * (measure(folder / name) != tuple(expected))
+            if measure(folder / name) != tuple(expected):
+                damaged.append(name)
         except FileNotFoundError:
             damaged.append(name)
     return damaged

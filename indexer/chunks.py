@@ -13,7 +13,7 @@ from indexer.cleaning import paragraphs
 from indexer.errors import VsdError
 from indexer.parsing import Parse, ParserInfo, load_parser
 from indexer.readers import Document, Kind
-from indexer.store.chunkfiles import Key, pack_chunk
+from indexer.store.chunkfiles import NUMBERS_A_SAMPLE, Key, pack_chunk
 
 # Raise this when a change to cleaning or extraction changes the records, so that old chunks are not reused.
 RULES = 1
@@ -108,7 +108,7 @@ def _count_records(parses: Iterable[tuple[str, Parse]], examples: int) -> bytes:
         spans, sentence, starts = None, range(0), parse.starts
         for record, verb, noun in Clauses(parse).occurrences():
             counts[record] = counts.get(record, 0) + 1
-            if not examples or len(kept := samples.setdefault(record, [])) == 5 * examples:
+            if not examples or len(kept := samples.setdefault(record, [])) == NUMBERS_A_SAMPLE * examples:
                 continue
             if verb not in sentence:
                 spans = spans or iter(parse.sentences())
@@ -117,7 +117,7 @@ def _count_records(parses: Iterable[tuple[str, Parse]], examples: int) -> bytes:
                 text = parse.text[start : parse.end(sentence[-1])]
             if len(text) <= LONGEST_EXAMPLE:
                 number = sentences.setdefault((document, text), len(sentences))
-                if number not in kept[::5]:
+                if number not in kept[::NUMBERS_A_SAMPLE]:
                     kept += number, starts[verb] - start, parse.end(verb) - start
                     kept += starts[noun] - start, parse.end(noun) - start
     return pack_chunk(counts, list(sentences), samples)

@@ -17,6 +17,9 @@ _PUNCTUATION = {
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"},
 }
 _TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_FIRST_PARTS = frozenset(
+    "anti co five four full half high long low non one self short so third three two vice well year".split()
+)
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,21 @@ def _unescape(match: re.Match[str]) -> str:
     return html.unescape(re.sub("^(?:&(?:amp;)+(?=.)| )", "&", match[0]))
 
 
+def _rejoin(match: re.Match[str]) -> str:
+    """A hyphen at a line's end breaks a word, unless what it follows is often the first part of a compound."""
+    return match[1] + ("" if match[1].isalpha() and match[1].lower() not in _FIRST_PARTS else "-")
+
+
 # Each step has a quick test, since most paragraphs need none of them.
 _STEPS = (
-    _Step(lambda text: ";" in text, re.compile(r"&(?:amp;)*#?\w{1,31};| (?:#39|quot);"), _unescape),
+    _Step(lambda text: ";" in text, re.compile(r"&(?:amp;)*#?\w{1,31};| (?:#3[69]|quot);"), _unescape),
+    _Step(
+        lambda text: "\n" in text,
+        re.compile(r"(?<![\w-])([\w-]{2,40})[-\u00ad\u2010] *\r*\n\s*(?=[a-zß-ÿ])(?!(?:and|or|und|oder)\b)"),
+        _rejoin,
+    ),
+    # What is left of escaped line breaks.
+    _Step(lambda text: "\\" in text, re.compile(r"(?:\\[rn])+(?![a-z])|\\"), lambda match: " "),
     _Step(
         lambda text: not unicodedata.is_normalized("NFC", text),
         re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+"),

@@ -9,7 +9,7 @@ WIDEST_WRAP = 132
 # An unpunctuated line this long is more likely the start of a sentence than a headline.
 LONGEST_HEADLINE = 60
 
-_LINE = re.compile(r"[^\S\r\n]*+([^\r\n]*)(?:\r\n?|\n|$)")
+_LINE = re.compile(r"[^\S\r\n]*+([^\r\n]*)(?:\r{0,2}\n|\r|$)")
 _STOP = r"""[.!?…。](?: ?["'”’)\]»])*"""
 _ENDS_SENTENCE = re.compile(_STOP + "$")
 _SENTENCE_GAP = re.compile(_STOP + r"(\s+)(?![a-z])")
@@ -24,6 +24,7 @@ _LEAVES_OPEN = re.compile(
 _OPENS_SENTENCE = re.compile(
     r"""["'“‘]?(?:The|An?|He|She|It|They|We|You|There|This|That|These|In|On|At|But|If|When|After|As|For)\s"""
 )
+_NOT_IN_HEADLINES = re.compile(r"(?i)\b(?:the|an?|is|are|was|were|has|have|had|said|that|i|he|she|it|we|they)\b|,")
 
 
 def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -66,7 +67,9 @@ def _unwrap(block: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
         # In text with neither capitals nor stops, a lower-case letter is no sign that a sentence goes on.
         is_prose = any(ends_sentence(line) or not line.islower() for line in lines)
         sure = [is_prose and _runs_on(line, following) for line, following in pairs]
-        width = max(map(len, lines))
+        # A long address, or a stray line among many, says nothing of the margin.
+        lengths = sorted(len(line) if " " in line else min(len(line), 20) for line in lines)
+        width = lengths[-1 - len(lines) // 10]
         is_wrapped = width <= WIDEST_WRAP and 4 * sum(sure) >= len(sure)
         for number, (line, following) in enumerate(pairs):
             is_full = width <= WIDEST_WRAP and len(line) + len(following.split(None, 1)[0]) >= 0.85 * width
@@ -75,8 +78,9 @@ def _unwrap(block: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
             elif is_wrapped and start < block[number][0] and not ends_sentence(lines[number - 1]):
                 joins = True  # The sentence began on an earlier line, so this one is no heading.
             else:
-                is_heading = start == block[number][0] and _OPENS_SENTENCE.match(following)
-                ends_soon = len(line) > LONGEST_HEADLINE and ends_sentence(lines[-1]) and not line.istitle()
+                is_heading = start == block[number][0] and _is_headline(line, following)
+                is_wordy = len(line) > LONGEST_HEADLINE or _NOT_IN_HEADLINES.search(line) is not None
+                ends_soon = is_wordy and ends_sentence(lines[-1]) and not line.istitle()
                 joins = sure[number] or (is_full and not is_heading and (is_wrapped or ends_soon))
             if not joins:
                 yield start, block[number][0] + len(line)
@@ -91,3 +95,13 @@ def _runs_on(line: str, following: str) -> bool:
         return True
     is_open = _LEAVES_OPEN.search(line[-12:]) or _ABBREVIATION.search(line[-12:])
     return bool(is_open) and not _OPENS_SENTENCE.match(following)
+
+
+def _is_headline(line: str, following: str) -> bool:
+    """Before a capital that could be a name's, a headline shows by its own capitals or by its clipped grammar."""
+    if _OPENS_SENTENCE.match(following):
+        return True
+    words = [word for word in line.split() if word[0].isalpha()]
+    is_titled = len(words) > 3 and all(word[0].isupper() for word in words if len(word) > 4)
+    is_clipped = len(words) > 3 and words[-1].islower() and not words[-1].endswith("ed")
+    return following[0].isupper() and (is_titled or is_clipped) and not _NOT_IN_HEADLINES.search(line)

@@ -1,6 +1,7 @@
 """What a record is: its relations, and the spelling of its words."""
 
 import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 OBJECT, SUBJECT, INDIRECT_OBJECT = "object", "subject", "indirect_object"
@@ -43,6 +44,11 @@ def is_relation(name: str) -> bool:
 
 def is_word(lemma: str) -> bool:
     return len(lemma) <= LONGEST_WORD and (lemma.isalpha() or (lemma.isprintable() and bool(_LETTER.search(lemma))))
+
+
+def respelt(typed: str) -> str:
+    """As records spell it: composed accents, straight apostrophes and single spaces."""
+    return unicodedata.normalize("NFC", " ".join(typed.replace("’", "'").split()))
 
 
 def other_role(role: Role) -> Role:

@@ -27,6 +27,8 @@ def remove(folder: Path, corpus: str | None, file: str | Path | None = None) -> 
                 del corpora[key]
         if file is not None and not removed:
             raise NotFoundError(f"{file} is not in the index. `vsd index list --files` shows the names.")
+        if not corpora:
+            writer.catalog.language = None
         writer.commit()
         # Unfinished additions of the same text go too: no sentence of it may stay on disk.
         writer.remove_chunks(writer.all_chunks())

@@ -33,9 +33,9 @@ class Counts:
 
     @property
     def words(self) -> int:
-        """The size of the text behind the counts: 0 if unknown, as when a corpus holds only imported records."""
-        sizes = [corpus.state.words for corpus in self.corpora]
-        return sum(sizes) if all(sizes) else 0
+        """The size of the text behind the counts: 0 if unknown, as when a corpus holds imported records."""
+        states = [corpus.state for corpus in self.corpora]
+        return 0 if any(state.has_imports for state in states) else sum(state.words for state in states)
 
     @property
     def fingerprint(self) -> str:

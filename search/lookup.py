@@ -1,13 +1,12 @@
 """From a word as typed to the lemma that the index holds."""
 
-import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
 from indexer.errors import NotFoundError, UsageError
 from indexer.inflections import base_forms
-from indexer.records import LONGEST_WORD, OBJECT, ROLES, SUBJECT, Role
+from indexer.records import LONGEST_WORD, OBJECT, ROLES, SUBJECT, Role, respelt
 from indexer.reporting import log
 from indexer.store.lists import Entry
 from search.counts import Counts
@@ -31,7 +30,7 @@ def look_up(counts: Counts, typed: str, role: Role | None, exact: bool = False) 
         raise TypeError(f"Give one word as a string, not a {type(typed).__name__}.")
     if role not in (None, *ROLES):
         raise UsageError(f"A word is looked up as a verb or a noun, not as {role!r}.")
-    word = unicodedata.normalize("NFC", " ".join(typed.replace("’", "'").split()))[: LONGEST_WORD + 1]
+    word = respelt(typed)[: LONGEST_WORD + 1]
     roles = [role] if role else ROLES
     matches = [match for each in roles if (match := _match(counts, word, each, exact))]
     if not matches:

@@ -53,7 +53,7 @@ def similar(counts: Counts, match: Match, relation: str, top: int) -> list[Simil
         candidates = np.array([row for row in by_variety if matrix.nouns[row] not in PRONOUNS], int)
         return columns, profiles, candidates, profiles[candidates]
 
-    columns, profiles, candidates, compared = counts.kept(("profiles", relation), prepare)
+    columns, profiles, candidates, compared = counts.kept(("compared", relation), prepare)
     own = profiles[[matrix.numbers[match.lemma]]].toarray()[0]
     scores = (compared @ own).astype(float).round(6)
     scores[candidates == matrix.numbers[match.lemma]] = 0
@@ -95,7 +95,7 @@ def uses(counts: Counts, match: Match) -> list[Use]:
 def _clusters(likeness: np.ndarray) -> np.ndarray:
     """Ward's clustering of the likeness matrix's leading eigenvectors, into the number with the best silhouette."""
     from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import cdist
+    from scipy.spatial.distance import pdist, squareform
 
     size = len(likeness)
     if size < 3:
@@ -104,7 +104,8 @@ def _clusters(likeness: np.ndarray) -> np.ndarray:
     values, vectors = np.linalg.eigh(likeness / degrees / degrees[:, None])
     points = (vectors * np.maximum(values, 0))[:, -2 * MOST_USES :]
     points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-9
-    tree, distances = linkage(points, "ward"), cdist(points, points)
+    distances = pdist(points)
+    tree, distances = linkage(distances, "ward"), squareform(distances)
 
     def silhouette(clusters: np.ndarray) -> float:
         members = clusters[:, None] == np.unique(clusters)

@@ -1,13 +1,13 @@
 """`Index`: building an index and searching it, from Python. Each method is one command."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from indexer.errors import NotFoundError, UsageError
-from indexer.records import Record, Role
+from indexer.records import PRONOUNS, Record, Role
 from indexer.settings import IndexerSettings
 from indexer.store.snapshot import Snapshot
 from search import ranking, sketches
@@ -89,6 +89,8 @@ class Index:
         """Index strings, each a document. Together they count as one nameless file, like standard input."""
         from indexer.adding import Request, add_texts
 
+        if isinstance(texts, Mapping):
+            raise TypeError("add_texts() takes strings. For a dict, give its values().")
         return add_texts(
             self.path, [texts] if isinstance(texts, str) else texts, Request(corpus), self._indexing(workers)
         )
@@ -274,7 +276,8 @@ class Index:
         from search.examples import examples
 
         counts = self.counts(corpus)
-        hits = ranking.partners(counts, look_up(counts, verb, "verb", exact), relation, Ranking(top=0), bool(noun))
+        hits = ranking.partners(counts, look_up(counts, verb, "verb", exact), relation, Ranking(top=0), True)
+        hits.sort(key=lambda hit: hit.noun in PRONOUNS)
         if noun is not None:
             lemma = look_up(counts, noun, "noun", exact).lemma
             hits = [hit for hit in hits if hit.noun == lemma]

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from indexer.atomic import new_file
+from indexer.atomic import output_file
 from indexer.errors import InputError, VsdError
 from search.builtin import BUILTIN
 from vsd.neighbours import Form, Neighbours
@@ -89,7 +89,7 @@ def write(path: Path, contents: Contents) -> None:
         members |= {f"neighbours/{name}.npy": getattr(neighbours, name) for name in _NEIGHBOUR_ARRAYS}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with new_file(path) as file, zipfile.ZipFile(file, "w") as archive:
+        with output_file(path) as file, zipfile.ZipFile(file, "w") as archive:
             for name, value in members.items():
                 member = zipfile.ZipInfo(name)  # With no date, so that the same model is the same bytes.
                 is_dense = name.endswith(".npy") and name != "neighbours/lists.npy"

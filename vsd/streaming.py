@@ -80,7 +80,8 @@ def _parts(paths: list[str], reading: ReadOptions, failed: list[str], advance: A
                 advance(position - previous)
         except FILE_ERRORS as error:
             is_failure = source.place.was_named or not isinstance(error, Unsupported)
-            failed += [name] * is_failure
+            if is_failure:
+                failed.append(name)
             log.log(logging.ERROR if is_failure else logging.INFO, "%s: %s", name, describe(error))
 
 

@@ -1,7 +1,7 @@
 """Tables of records, as `index export` writes them or a spreadsheet saves them."""
 
+import html
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,7 +9,7 @@ from indexer.errors import InputError
 from indexer.readers.document import Document, ReadOptions
 from indexer.readers.sources import Source
 from indexer.readers.tables import Row, tables_with_header
-from indexer.records import LONGEST_WORD, Record, is_relation
+from indexer.records import LONGEST_WORD, Record, is_relation, respelt
 from indexer.spreadsheets import unguarded
 
 HIGHEST_FREQUENCY = 10**12
@@ -53,7 +53,9 @@ def _frequency(cell: Any, row: Row) -> int:
 def _word(cell: Any, row: Row) -> str:
     word = "" if cell is None else str(cell)
     if not (word.isascii() and word.isalnum()):
-        word = unguarded(unicodedata.normalize("NFC", " ".join(word.replace("’", "'").split())))
+        if "\t" in word.strip() or "\n" in word.strip():
+            raise InputError(f"{row.place} has a word that runs over several cells; check its quotes")
+        word = unguarded(respelt(html.unescape(word) if ";" in word else word))
     if not word or len(word) > LONGEST_WORD or not word.isprintable():
         raise InputError(f"{row.place} has a word that is empty, unprintable or over {LONGEST_WORD} letters; mend it")
     return word

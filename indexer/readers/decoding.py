@@ -11,7 +11,8 @@ from indexer.readers.document import LARGEST_ROW, LARGEST_WHOLE_FILE, MB
 from indexer.readers.sources import Source
 
 ENCODINGS = ["utf-8", "windows-1252"]
-_UTF8_AS_1252 = re.compile("Ã[\xa0-\xbf]|â€")
+# UTF-8's Latin, Greek and Cyrillic letters and its punctuation, which no text in Windows-1252 has.
+_UTF8 = re.compile(rb"[\xc2-\xc5\xce\xd0\xd1][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]")
 
 
 def encoding_of(source: Source) -> str:
@@ -22,11 +23,10 @@ def encoding_of(source: Source) -> str:
     sample = stream.read(MB)
     if len(sample) == MB and not sample.startswith((b"\xff\xfe", b"\xfe\xff")):
         sample = sample.rstrip(bytes(range(128, 256)))  # Do not end inside a character.
-    guess = UnicodeDammit(sample or b" ", user_encodings=ENCODINGS)
-    encoding = guess.original_encoding or ""
+    encoding = UnicodeDammit(sample or b" ", user_encodings=ENCODINGS).original_encoding or ""
     if encoding not in (*ENCODINGS, "utf-16le", "utf-16be"):
         raise InputError("it is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding")
-    if encoding == "windows-1252" and _UTF8_AS_1252.search(guess.unicode_markup or ""):
+    if encoding == "windows-1252" and _UTF8.search(sample):
         raise InputError("it mixes UTF-8 with another encoding; save it again as UTF-8")
     return encoding
 

@@ -23,7 +23,8 @@ def read_html(source: Source, options: ReadOptions) -> Iterator[Document]:
         for furniture in page.xpath("//nav | //footer | //aside | //body/header"):
             furniture.drop_tree()
         text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""
-    yield Document("", "\n\n".join(text.splitlines()))
+    # Each line is a paragraph, except where a <br> or preformatted text breaks a sentence.
+    yield Document("", re.sub(r"\n(?![a-z])", "\n\n", text))
 
 
 def read_docx(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -44,7 +45,7 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
     with library_errors("PDF", "pypdf"):
         pages = [page.extract_text() for page in pypdf.PdfReader(source.rewound()).pages]
     lines = [line.strip() for page in pages for line in page.strip().splitlines() if not line.strip().isdigit()]
-    yield Document("", re.sub(r"(?<=[a-z])[-\u00ad]\n(?=[a-z])", "", "\n".join(lines)))
+    yield Document("", "\n".join(lines))
 
 
 @contextmanager

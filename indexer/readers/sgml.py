@@ -38,12 +38,14 @@ def _document(markup: str, line: int) -> Document:
     content = markup[openings[0].end() :]
     if openings[0][1].lower() == "reuters":
         # A line that is indented begins a paragraph.
-        body = _SIGN_OFF.sub("", _element("BODY", content))
+        body = _SIGN_OFF.sub("", _element("TEXT" if 'TYPE="UNPROC"' in content else "BODY", content))
         parts = [_element("TITLE", content), *re.split(r"\n {2,}", body)]
     elif (text := _element("TEXT", content)) and re.search("<P>", text, re.IGNORECASE):
         parts = [_element("HEADLINE", content), *re.split("</?P>", text, flags=re.IGNORECASE)]
     elif text:
         parts = [_element("HEADLINE", content), *re.split(r"\n\s*\n|\n[ \t]+", text)]
+    elif content.count("\t") > content.count("\n") > content.count(" "):
+        raise InputError(f"the document that ends at line {line} has a word a line; export it as text or CoNLL-U")
     else:
         parts = [] if openings[0][1] == "DOC" and "<DATELINE>" in content else content.splitlines()
     paragraphs = (" ".join(_TAG.sub(" ", part).split()) for part in parts)
@@ -54,5 +56,4 @@ def _document(markup: str, line: int) -> Document:
 
 
 def _element(name: str, markup: str) -> str:
-    found = re.search(rf"<{name}\b[^>]*>(.*?)</{name}>", markup, re.IGNORECASE | re.DOTALL)
-    return found[1] if found else ""
+    return "\n\n".join(re.findall(rf"<{name}\b[^>]*>(.*?)</{name}>", markup, re.IGNORECASE | re.DOTALL))

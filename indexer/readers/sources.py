@@ -16,7 +16,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -29,6 +29,7 @@ DEEPEST_NESTING = 6
 FREE_EXPANSION, EXPANSION_FACTOR = 256 * MB, 200
 OFFICE_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx"}
 
+_COMPRESSED = (".gz", ".bz2", ".xz")
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
@@ -48,11 +49,15 @@ FILE_ERRORS = (
 
 @dataclass(frozen=True)
 class Place:
-    """`name` is the resolved path, plus a member's path in its archive. `found_at` is the path that led there."""
+    """`name` is the resolved path, plus a member's path in its archive. `found_at` is the path that led there.
+
+    For a member, `archive` is the `found_at` of the file on disk.
+    """
 
     name: str
     found_at: str
     was_named: bool
+    archive: str = ""
 
 
 @dataclass(frozen=True)
@@ -195,9 +200,11 @@ def _unpack(
         stream.seek(0)
         head, suffix = stream.read(512), PurePosixPath(filename).suffix.lower()
         stream.seek(0)
+        if not head and suffix in (".zip", ".tar", ".tgz", *_COMPRESSED):
+            raise EOFError("it has no bytes")
         for magic, decompress in _DECOMPRESSORS.items():
             if re.match(magic, head):
-                inner = filename[: -len(suffix)] if suffix in (".gz", ".bz2", ".xz") else filename
+                inner = filename[: -len(suffix)] if suffix in _COMPRESSED else filename
                 with decompress(stream) as decompressed:
                     yield from _unpack(place, inner, decompressed, allowance, depth + 1)
                 return
@@ -226,7 +233,7 @@ def _members(
         parts = PurePosixPath(name.lstrip("/")).parts
         if not any(map(is_hidden, parts)):
             inside = "".join(os.sep + part for part in parts) if archive.name != STDIN else ""
-            place = replace(archive, name=archive.name + inside, found_at=archive.found_at + inside, was_named=False)
+            place = Place(archive.name + inside, archive.found_at + inside, False, archive.archive or archive.found_at)
             with stream, _spooled(stream) as copy:
                 yield from _unpack(place, name, copy, allowance, depth + 1)
 

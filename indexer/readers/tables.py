@@ -18,7 +18,9 @@ from indexer.readers.pages import library_errors
 from indexer.readers.sources import Source
 
 SAMPLE_ROWS = 50
+FULL_TITLE_ROWS = 4
 DELIMITERS = ",;\t|"
+_NAME = re.compile(r"|[^\W\d]\S*( \S+){0,2}(?<![.!?])")
 
 IsHeader = Callable[[list[str]], bool]
 Cells = tuple[int, Sequence[Any]]
@@ -42,7 +44,7 @@ def read_tables(source: Source, format: str, options: ReadOptions, is_header: Is
         if format in ("csv", "tsv"):
             yield _named(_delimited(source, format, options, is_header), "line", is_header)
         else:
-            yield _json_rows(source, options)
+            yield _json_rows(source, options, is_header)
 
 
 def tables_with_header(
@@ -92,12 +94,14 @@ def _header(sample: list[Sequence[Any]], is_header: IsHeader) -> tuple[list[str]
     widths = [sum(map(bool, row)) for row in rows]
     usual = Counter(widths).most_common(1)[0][0]
     first = next(number for number, width in enumerate(widths) if width >= min(usual, 2))
-    at = next((number for number, row in enumerate(rows) if is_header(row)), None)
-    if (
-        at is None
-        and widths[first] > 1
-        and all(re.fullmatch(r"|[^\W\d]\S*( \S+){0,2}(?<![.!?])", name) for name in rows[first])
-    ):
+
+    def may_be_header(number: int) -> bool:
+        """A cell of data can say "text" too. Below full rows, which could be a title's, a header has only names."""
+        full_rows = sum(width >= usual for width in widths[:number])
+        return not full_rows or (full_rows <= FULL_TITLE_ROWS and all(map(_NAME.fullmatch, rows[number])))
+
+    at = next((number for number, row in enumerate(rows) if is_header(row) and may_be_header(number)), None)
+    if at is None and widths[first] > 1 and all(map(_NAME.fullmatch, rows[first])):
         at = first
     if at is None:
         return [str(column + 1) for column in range(max(map(len, rows)))], first
@@ -170,7 +174,7 @@ def _parquet_rows(source: Source) -> Iterator[Row]:
             yield _object_row(f"row {number}", values)
 
 
-def _json_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
+def _json_rows(source: Source, options: ReadOptions, is_header: IsHeader) -> Iterator[Row]:
     """JSON Lines or one JSON value, told apart by whether the first line is a whole row."""
     with closing(lines(source, options.encoding)) as head:
         opening = list(islice(filter(str.strip, head), 2))
@@ -184,7 +188,7 @@ def _json_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
             if line.strip():
                 yield _object_row(f"line {number}", _decode(line, number))
     elif opening:
-        for number, value in enumerate(_items(_decode(whole_text(source, options.encoding), 1)), 1):
+        for number, value in enumerate(_items(_decode(whole_text(source, options.encoding), 1), is_header), 1):
             yield _object_row(f"item {number}", value)
 
 
@@ -197,12 +201,13 @@ def _decode(text: str, first_line: int) -> Any:
         raise InputError(f"the JSON from line {first_line} is too deep, or holds an absurd number; mend it") from None
 
 
-def _items(value: Any) -> list[Any]:
+def _items(value: Any, is_header: IsHeader) -> list[Any]:
     """The rows of a JSON value: a list, an object around one list of objects, or pandas's columns."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     lists = [inner for inner in value.values() if isinstance(inner, list) and inner and isinstance(inner[0], dict)]
-    if len(lists) == 1 and not isinstance(value.get("text"), str):
+    is_row = is_header([column_name(name) for name, inner in value.items() if isinstance(inner, str)])
+    if len(lists) == 1 and not is_row:
         return lists[0]
     if value and all(isinstance(inner, dict) for inner in value.values()):
         keys = dict.fromkeys(key for inner in value.values() for key in inner)

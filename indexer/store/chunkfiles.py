@@ -5,6 +5,7 @@ over the file with two small reads; the table of counts; and the examples.
 """
 
 import json
+import os
 import struct
 import zlib
 from collections.abc import Mapping, Sequence
@@ -22,6 +23,7 @@ from indexer.store.table import Table
 # The sizes of the three parts, and the CRC-32 of all of them.
 _HEADER = struct.Struct("<4I")
 RECORDS_A_FILTER_WORD = 4
+NUMBERS_A_SAMPLE = 5
 
 Key = tuple[str, str, str]
 
@@ -64,7 +66,10 @@ def read_table(path: Path) -> Table:
 def read_samples(path: Path, record: Key) -> list[Sample]:
     hashed = _hash(record)
     with path.open("rb", buffering=0) as file:
-        words = int.from_bytes(file.read(4), "little") // 8
+        *sizes, _ = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
+        if _HEADER.size + sum(sizes) != file.seek(0, os.SEEK_END):
+            raise DamagedError(path, "its size is wrong")
+        words = sizes[0] // 8
         file.seek(_HEADER.size + 8 * (hashed % max(words, 1)))
         if not words or ~int.from_bytes(file.read(8), "little") & _bits(hashed):
             return []
@@ -73,7 +78,9 @@ def read_samples(path: Path, record: Key) -> list[Sample]:
     numbers = dict(zip(Table.unpack(table).records(), samples, strict=True)).get(record, [])
     return [
         Sample(sentences[sentence][0], sentences[sentence][1], (verb_start, verb_end), (noun_start, noun_end))
-        for sentence, verb_start, verb_end, noun_start, noun_end in zip(*[iter(numbers)] * 5, strict=True)
+        for sentence, verb_start, verb_end, noun_start, noun_end in zip(
+            *[iter(numbers)] * NUMBERS_A_SAMPLE, strict=True
+        )
     ]
 
 

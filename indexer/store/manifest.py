@@ -33,6 +33,7 @@ class CorpusState:
 
     files: int = 0
     words: int = 0
+    has_imports: bool = False
     parsers: list[str] = field(default_factory=list)
     fingerprint: str = ""
     totals: dict[str, int] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from whoosh.fields import ID, Schema
 from whoosh.support.levenshtein import damerau_levenshtein
 
 from indexer.errors import UsageError
-from indexer.records import ROLES, Record, Role
+from indexer.records import ROLES, Record, Role, is_relation, respelt
 
 LONGEST_QUERY = 2_000
 DEEPEST_QUERY = 30
@@ -36,6 +36,7 @@ class Query:
 
 def parse_query(text: str, lexicon: Lexicon) -> Query:
     """`lexicon` gives the words of a role that begin with a prefix."""
+    text = respelt(text)
     _check(text)
     parser = qparser.MultifieldParser(list(ROLES), _SCHEMA)
     parser.remove_plugin_class(qparser.WildcardPlugin)  # It cuts "c??k" in two.
@@ -55,6 +56,10 @@ def _check(text: str) -> None:
     is_unfinished = re.search(r"(^|\()\s*(AND|OR)\b|(\b(AND|OR|NOT)|[:(])\s*($|\))|^\s*$|\"", bare)
     if depths[-1] or min(depths) or is_unfinished or len(re.findall(r"[\[{]", bare)) != len(re.findall(r"[\]}]", bare)):
         raise UsageError(f"The query {text!r} is unfinished. Check its brackets, quotes and operators.")
+    if slip := re.search(r"(?<!\S)(?:(?:and|or|not)(?= )|-\w+:)|\bfrequency ?[<>=]|\w: ", bare):
+        raise UsageError(
+            f"A query cannot have {slip[0].strip()!r} there. Write it like: verb:eat AND NOT noun:soup AND frequency:>5"
+        )
     for field in re.findall(r"(\w+):", bare):
         if field not in Record._fields:
             raise UsageError(f"There is no field {field!r}. Use one of: {', '.join(Record._fields)}.")
@@ -106,6 +111,8 @@ def _leaf(node: Any) -> tuple[Callable[[Any], bool], str]:
     if re.search("[*?]", node.text):
         pattern = re.compile(translate(node.text))
         return lambda it: pattern.match(str(it)) is not None, re.split(r"[*?\[]", node.text)[0]
+    if node.fieldname == "relation" and not is_relation(node.text):
+        raise UsageError(f"There is no relation {node.text!r}. Use object, subject, indirect_object or prep_<word>.")
     wanted = typed(node.text)
     return lambda it: it == wanted, node.text
 

@@ -43,6 +43,9 @@ class Writer:
     def has_chunk(self, chunk: str) -> bool:
         return chunk_path(self.folder, chunk).exists()
 
+    def has_records(self, chunk: str) -> bool:
+        return len(read_table(chunk_path(self.folder, chunk)).keys) > 0
+
     def save_chunk(self, chunk: str, packed: bytes) -> None:
         path = chunk_path(self.folder, chunk)
         if not path.parent.is_dir():
@@ -63,6 +66,7 @@ class Writer:
                 corpora[name] = CorpusState(
                     files=sum(map(len, self.catalog.corpora[name].files.values())),
                     words=sum(content.words for content in contents.values()),
+                    has_imports=not all(content.words for content in contents.values()),
                     parsers=sorted({content.parser for content in contents.values()} - {""}),
                     fingerprint=hashlib.sha256(repr(parsed).encode()).hexdigest()[:16],
                     totals=totals,

@@ -7,7 +7,7 @@ import pytest
 import vsd
 from indexer import choosing, chunks
 from indexer.parsing import ParserInfo
-from tests.helpers import conllu, objects, write
+from tests.helpers import conllu, objects, records_table, write
 
 
 @pytest.fixture
@@ -154,3 +154,28 @@ def test_texts_from_python(index):
     assert objects(index) == {"peel onion": 2}
     with pytest.raises(TypeError, match="must be a string"):
         index.add_texts([3])
+
+
+def test_a_file_with_no_records_is_named(cli):
+    assert "a.conllu. Check" in cli("index", "add", write("a.conllu", conllu("eat pie").replace("obj", "OBJ-x"))).err
+
+
+def test_replaced_text_that_lives_on_under_a_lost_name_is_pointed_out(cli):
+    cli("index", "add", write("old/a.conllu", conllu("eat pie")))
+    Path("old").rename("new")
+    cli("index", "add", "new")
+    write("new/a.conllu", conllu("eat pie", "eat cake"))
+    assert f"remove --file {Path('old/a.conllu').resolve()}" in cli("index", "add", "new", "--sync").err
+
+
+def test_imported_records_leave_the_size_of_the_text_unknown(index):
+    index.add(write("a.conllu", conllu("eat pie")))
+    assert index.sketch("eat").rows[0].per_million == 500_000
+    index.import_records(write("a.tsv", records_table("7 eat soup")))
+    assert index.sketch("eat").rows[0].per_million is None
+
+
+def test_examples_of_a_verb_include_its_pronouns_last(index):
+    index.add_texts(["She laughed. She laughed again. The boy laughed."])
+    found = index.examples("laugh")
+    assert (found.total, [each.noun for each in found.sentences]) == (3, ["boy", "she", "she"])

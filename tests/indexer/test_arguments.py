@@ -44,6 +44,7 @@ ENGLISH = {
     "According to the clerk, prices rose.": "rise/prep_according/clerk; rise/subject/price",
     "The nurse went back to the ward.": "go back/subject/nurse; go back/prep_to/ward",
     "They raised taxes and raked the leaves.": "raise/object/tax; rake/object/leaf",
+    "The girl's eaten the cake.": "eat/subject/girl; eat/object/cake",
     "She rewrote the law.": "rewrite/object/law",
     "They were singing songs.": "sing/object/song",
     "She texted the counterparties and washed the clothes.": "text/object/counterparty; wash/object/clothes",

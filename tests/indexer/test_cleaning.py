@@ -70,3 +70,31 @@ def test_offsets_lead_back_to_the_text_as_typed(before, after):
     (found,) = [each for each in traced if "target" in each.text]
     start, end = found.typed_span(found.text.index("target"), found.text.index("target") + 6)
     assert text[start:end] == "target"
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Government announces plan to cut taxes for small firms and farmers",
+        "Government Announces Plan to Cut Taxes for Small Firms and Farmers",
+    ],
+)
+def test_a_long_headline_before_any_capital(headline):
+    assert list(paragraphs(f"{headline}\nMinisters approved it.")) == [headline, "Ministers approved it."]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r\r\n"])
+def test_wrapping_survives_line_endings_hyphens_and_a_long_address(ending):
+    lines = [
+        "The council of the town sold",
+        "Marston Hall and bought a well-",
+        "known field of the best pota-",
+        "toes.",
+    ]
+    assert next(paragraphs(ending.join([*lines, "https://example.org/" + "a" * 130]))).startswith(
+        "The council of the town sold Marston Hall and bought a well-known field of the best potatoes."
+    )
+
+
+def test_escaped_line_breaks():
+    assert clean(r"A second\team left.\n\nIt could\not win.") == "A second team left. It could not win."

@@ -14,6 +14,7 @@ import pyarrow.parquet
 import pytest
 from spacy.tokens import DocBin
 
+import vsd
 from indexer.parsing import DEFAULT_PARSER, load_parser
 from indexer.readers import sources
 from tests.helpers import conllu, objects, records_table, write
@@ -95,6 +96,9 @@ FILES = {
     "titled.csv": lambda: f"My corpus;\r\n;\r\nNr;Text\r\n1;{A}\r\n;\r\n2;{B}\r\n".encode("cp1252"),
     "hinted.csv": lambda: f"sep=;\nid;story\n1;{A}\n2;{B}\n",
     "headless.csv": lambda: f'3,Short title here,"{A}"\n4,Another title too,{B} It was a long day.\n',
+    "cell-says-text.csv": lambda: f'id,type,message\n1,photo,"{A}"\n2,text,{B}\n',
+    "one-object.json": lambda: json.dumps({"content": TEXT, "comments": [{"text": "They met the dog."}]}),
+    "two-texts.sgml": lambda: f"<DOC>\n<TEXT>\n{A}\n</TEXT>\n<TEXT>\n{B}\n</TEXT>\n</DOC>\n",
     "one-column.csv": lambda: f'text\n"{A}"\n{B}\n',
     "quotes.tsv": lambda: f'id\ttext\n1\t"Well\n2\t{A}\n3\t{B}\n',
     "list.json": lambda: json.dumps([{"id": 1, "text": A}, {"id": 2, "text": None}, {"id": 3, "text": B}], indent=1),
@@ -115,7 +119,8 @@ FILES = {
     "wiki_00": lambda: f'<doc id="7" url="?curid=7" title="Day">\nDay\n\n{A}\n{B}\n</doc>\n',
     "page.html": lambda: (
         "<html><body><nav><a href='/'>Visit our shop</a></nav><script>alert('They met the dog.')</script>"
-        f"<article><p>{A}</p><p>{B}</p></article><footer>We use cookies.</footer></body></html>"
+        f"<article><p>{A}</p><p>{B.replace(' the', '<br>the')}</p></article>"
+        "<footer>We use cookies.</footer></body></html>"
     ),
     "letter.docx": word_document,
     "paper.pdf": lambda: pdf(A, "The cook peeled the on-", "ions.", "12"),
@@ -244,3 +249,33 @@ def test_import(index, content):
 def test_import_names_the_bad_row(index, row):
     (note,) = index.import_records(write("counts.tsv", records_table(f"1 eat soup\n{row}"))).notes
     assert note.status == "failed" and "line 3" in note.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("cut.txt", "They visited Wałęsa. ".encode() + b"\xc5", "mixes UTF-8"),
+        ("a.vert", '<doc id="1">\nThey\tPP\tthey\nleft\tVVD\tleave\n.\tSENT\t.\n</doc>\n', "a word a line"),
+        ("empty.zip", b"", "cut short"),
+    ],
+)
+def test_what_would_be_misread_is_refused(index, name, content, cause):
+    (note,) = index.add(write(name, content)).notes
+    assert note.status == "failed" and cause in note.reason
+
+
+def test_import_mends_entities_and_refuses_rows_that_a_stray_quote_joins(index):
+    assert index.import_records(write("a.tsv", records_table('3 eat "x\n3 eat soup\n2 eat y"'))).failed == 1
+    index.import_records(write("b.tsv", records_table("3 visit caf&eacute;")))
+    assert objects(index) == {"visit café": 3}
+
+
+def test_an_archive_that_loses_a_member_has_changed(index):
+    index.add(write("x.zip", zipped({"a.conllu": conllu("eat pie"), "b.conllu": conllu("eat soup")})))
+    write("x.zip", zipped({"a2.conllu": conllu("eat pie", "eat cake")}))
+    with pytest.raises(vsd.VsdError, match="has changed"):
+        index.add("x.zip")
+    assert index.add("x.zip", changed="keep-both").added == index.add("x.zip").skipped == 1
+    assert index.add("x.zip", changed="replace").removed == 2
+    assert objects(index) == {"eat pie": 1, "eat cake": 1}
+    assert index.add(write("x.zip", b""), changed="replace").failed == 1 and objects(index).total() == 2

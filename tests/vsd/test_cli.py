@@ -73,6 +73,12 @@ def test_adding_listing_exporting_importing_and_removing(cli, pie):
     assert "is empty" in cli("neighbors", "pie", status=1).err
 
 
+def test_export_writes_through_a_link_and_gives_a_csv_commas(cli, pie):
+    Path("link.csv").symlink_to(write("real.csv", "old").resolve())
+    cli("index", "export", "--output", "link.csv")
+    assert Path("real.csv").read_text().startswith("frequency,verb,relation,noun\n1,bake,")
+
+
 def test_several_nouns_give_their_lists_in_turn_even_if_one_is_unknown(cli, pie):
     result = cli("neighbors", "soup", "zzz", "PIES", "--json", status=1)
     assert [hit["noun"] for hit in result.json] == ["soup", "pie", "pie"]
@@ -130,6 +136,8 @@ def test_text_cannot_drive_the_terminal(cli):
         ("neighbors pie --corpus other", 1),
         ("neighbors pie --relation subject", 1),
         ("query verb:zzz", 1),
+        ("query relation:obj", 2),
+        ("query frequency>5", 2),
         ("compare pie", 2),
         ("sketch pie --pos adjective", 2),
         ("tag Hello --model a.conllu", 1),

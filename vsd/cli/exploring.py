@@ -161,7 +161,7 @@ def examples(
         for example in found.sentences:
             print(_marked(example))
             say(f"    {example.file}{f', document {example.document}' if example.document else ''}")
-    _require(found.total, f"{verb!r} has no record{f' with {noun!r}' if noun else ' with a noun'}.")
+    _require(found.total, f"{verb!r} has no record{f' with {noun!r}' if noun else ''}.")
     _require(found.sentences, f"0 of {found.total:,}: {NO_SENTENCES}")
     (log.info if json or tsv else say)(f"{len(found.sentences)} of {found.total:,}")
 

@@ -150,7 +150,8 @@ def check(
 
 def export(
     output: Annotated[
-        Path | None, Option("--output", "-o", help="Write to this file instead.", show_default=False)
+        Path | None,
+        Option("--output", "-o", help="Write to this file instead; a .csv gets commas.", show_default=False),
     ] = None,
     corpus: o.Corpora = None,
     index: o.IndexDir = None,
@@ -160,18 +161,18 @@ def export(
     quiet: o.Quiet = False,
 ) -> None:
     """Print every record as TSV, sorted by verb, relation and noun."""
-    from indexer.atomic import new_file
+    from indexer.atomic import output_file
 
     records = o.index_of(config, index).records(corpus)
     with ExitStack() as stack:
-        if output:
-            file = stack.enter_context(new_file(output))
+        if output and str(output) != "-":
+            file = stack.enter_context(output_file(output))
             stack.enter_context(redirect_stdout(io.TextIOWrapper(file, "utf-8", newline="", write_through=True)))
             stack.callback(sys.stdout.detach)  # type: ignore[union-attr]
         if json:
             print_json([record._asdict() for record in records])
         else:
-            write_rows(sys.stdout, Record._fields, records)
+            write_rows(sys.stdout, Record._fields, records, "," if output and output.suffix.lower() == ".csv" else "\t")
 
 
 def _changed(replace: bool, keep_both: bool, sync: bool = False) -> Any:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from indexer.atomic import new_file
+from indexer.atomic import output_file
 from indexer.errors import InputError
 from indexer.readers import Unreadable, reading, walk
 from indexer.readers.decoding import lines
@@ -39,7 +39,7 @@ def without_remarks(senses: Iterable[str]) -> tuple[str, ...]:
 
 
 def write_answers(path: str | os.PathLike[str], answers: Iterable[tuple[Instance, str | None]]) -> None:
-    with new_file(Path(path)) as file:
+    with output_file(Path(path)) as file:
         for instance, sense in answers:
             if sense is not None:
                 words = (instance.item, instance.id, sense) if instance.item else (instance.id, sense)
