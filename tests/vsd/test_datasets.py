@@ -130,12 +130,27 @@ def test_a_users_own_rows(data):
         ({"text": "We [[ate]] and [[ran]]."}, "marks 2 targets"),
         ({"text": "We ate."}, "has no target"),
         ({"words": "We ate."}, "needs a `text`"),
+        ({"text": ""}, "has no sentence"),
+        ({"text": "We ate tea.", "lemma": "eat", "start": 7, "end": 10}, "'tea' is no form of 'eat'"),
     ],
 )
 def test_a_bad_row_is_named(row, cause):
     write("rows.jsonl", '{"text": "We [[ate]].", "sense": "a"}\n' + json.dumps(row | {"sense": "a"}))
     with pytest.raises(vsd.VsdError, match=f"rows.jsonl: line 2.*{cause}"):
         targets("rows.jsonl")
+
+
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ({"text": "We [[ate]].", "lemma": "eat.v"}, ("eat", "ate")),
+        ({"text": "She[[’s]] here.", "lemma": "Be-v"}, ("be", "’s")),
+        ({"text": "We [[were picked up]].", "lemma": "pick up"}, ("pick up", "were picked up")),
+        ({"text": "A\r\nB\r\nC\r\nto prepare", "lemma": "prepare", "start": 9, "end": 16}, ("prepare", "prepare")),
+    ],
+)
+def test_targets_and_lemmas_as_people_write_them(row, expected):
+    assert targets([row | {"sense": "a"}]) == [(*expected, "a")]
 
 
 def test_a_key_that_matches_nothing():

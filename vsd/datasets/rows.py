@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, time
 from itertools import chain
@@ -13,12 +13,14 @@ from indexer.arguments import Clauses
 from indexer.cleaning import clean, traced_paragraphs
 from indexer.errors import InputError
 from indexer.inflections import base_forms
-from indexer.parsing import load_parser
+from indexer.parsing import describe_parser, load_parser
 from indexer.readers import ReadOptions, Source
 from indexer.readers.tables import Row, column_name, tables_with_header
 from vsd.datasets.instance import Instance
 
 _MARK = re.compile(r"\[\[\s*(\S.*?)\s*\]\]")
+# As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a verb.
+_POS_SUFFIX = re.compile(r"(?:\.[vn]?|-[vn])$")
 
 
 def read_rows(source: Source, format: str, parser: str) -> Iterator[Instance]:
@@ -34,7 +36,11 @@ def instances_of_rows(rows: Iterable[Mapping[str, Any]], parser: str) -> Iterato
 
 
 def _is_header(names: list[str]) -> bool:
-    return "sense" in names and ("text" in names or "sentence" in names)
+    return "sense" in names and _has_text(names)
+
+
+def _has_text(names: Container[str]) -> bool:
+    return "text" in names or "sentence" in names
 
 
 def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
@@ -42,10 +48,12 @@ def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
         # In the rows of `vsd tag --sentences`, the text is only the verb, and the offsets are those of its file.
         is_tagged = bool(_MARK.search(_label(_cell(row, "sentence"))))
         text = _cell(row, "sentence") if is_tagged else _cell(row, "text", "sentence")
-        if not isinstance(text, str) or ("sense" not in row.values and _cell(row, "id") is None):
+        if not _has_text(row.values) or ("sense" not in row.values and _cell(row, "id") is None):
             found = ", ".join(list(row.values)[:12])
-            raise InputError(f"{row.place} needs a `text` and a `sense`, and has: {found}; name or fill those columns")
-        lemma = _label(_cell(row, "lemma", "verb")).lower()
+            raise InputError(f"{row.place} needs a `text` and a `sense`, and has: {found}; name those columns")
+        if not isinstance(text, str):
+            raise InputError(f"{row.place} has no sentence as its `text`; fill it in, or delete the row")
+        lemma = _POS_SUFFIX.sub("", unicodedata.normalize("NFKC", _label(_cell(row, "lemma", "verb"))).lower())
         if not is_tagged and _cell(row, "start", "end") is not None:
             text, start, end = _offsets(row, text)
         elif marks := list(_MARK.finditer(text)):
@@ -57,6 +65,8 @@ def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
             start, end = _find(row, text, lemma, parser)
         else:
             raise InputError(f"{row.place} has no target; mark it like [[this]], or give `lemma`, or `start` and `end`")
+        if lemma and not _may_be_form(text[start:end], lemma) and describe_parser(parser).language == "en":
+            raise InputError(f"{row.place}: its target {text[start:end]!r} is no form of {lemma!r}; correct either")
         lemma = lemma or _lemma_at(row, text, start, parser)
         pos = "noun" if _label(_cell(row, "pos")).lower() in ("n", "noun") else "verb"
         identifier, document = _label(_cell(row, "id")) or str(number), _label(_cell(row, "document"))
@@ -93,19 +103,27 @@ def _offsets(row: Row, text: str) -> tuple[str, int, int]:
     if all(map(str.isdecimal, given)):
         start, end = map(int, given)
         # Saving a file can change its line endings and accents, and so shift what follows them.
-        for version in (text, unicodedata.normalize("NFC", text.replace("\r\n", "\n"))):
+        versions = (text, unicodedata.normalize("NFC", text.replace("\r\n", "\n")))
+        # A target may end inside a word, as in "cannot", but one that does not is the likelier.
+        for version in sorted(versions, key=lambda version: _is_inside_word(version, end)):
             target = version[start:end]
-            is_cut = version[max(start - 1, 0) : start + 1].isalpha() and start > 0
-            if (
-                start < end <= len(version)
-                and target == target.strip()
-                and any(map(str.isalpha, target))
-                and not is_cut
-            ):
+            is_whole = end <= len(version) and target == target.strip() and not _is_inside_word(version, start)
+            if is_whole and any(map(str.isalpha, target)):
                 return version, start, end
     raise InputError(
         f"{row.place}: start {given[0]!r} and end {given[1]!r} do not cover a word of its text; correct them"
     )
+
+
+def _is_inside_word(text: str, place: int) -> bool:
+    return 0 < place < len(text) and text[place - 1 : place + 1].isalpha()
+
+
+def _may_be_form(target: str, lemma: str) -> bool:
+    """Lenient enough for contractions and misspellings. It is there to catch offsets that have slipped."""
+    head = re.split("[ _]", clean(lemma))[0]
+    words = re.findall(r"'?\w+", clean(target).lower())
+    return any(word[0] == "'" or word[:2] == head[:2] or head in base_forms(word) for word in words)
 
 
 def _words(text: str, parser: str) -> Iterator[tuple[int, int, str, str]]:
