@@ -1,6 +1,7 @@
 """From a word as typed to the lemma that the index holds."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -34,7 +35,7 @@ def look_up(counts: Counts, typed: str, role: Role | None, exact: bool = False) 
     roles = [role] if role else ROLES
     matches = [match for each in roles if (match := _match(counts, word, each, exact))]
     if not matches:
-        near = [spelling for each in roles for spelling in near_spellings(counts, word, each)][:5]
+        near = near_spellings(counts, word, roles)
         advice = f"Did you mean: {', '.join(near)}?" if near else "Check its spelling, or index more text."
         raise NotFoundError(f"{word!r} is not a {' or '.join(roles)} in {', '.join(counts.names)}. {advice}")
     match = max(matches, key=lambda match: (match.lemma == word.lower(), size(match.entry)))
@@ -61,10 +62,12 @@ def completions(counts: Counts, prefix: str, top: int = 8) -> list[str]:
     )
 
 
-def near_spellings(counts: Counts, word: str, role: Role) -> list[str]:
+def near_spellings(counts: Counts, word: str, roles: Sequence[Role]) -> list[str]:
+    """The nearest first."""
     from difflib import get_close_matches
 
-    spellings = {each.casefold(): each for each, _ in reversed(_sizes(counts, role).most_common(SPELLINGS_SEARCHED))}
+    common = (each for role in roles for each, _ in reversed(_sizes(counts, role).most_common(SPELLINGS_SEARCHED)))
+    spellings = {each.casefold(): each for each in common}
     return [spellings[close] for close in get_close_matches(word.casefold(), spellings, 3, 0.72)]
 
 

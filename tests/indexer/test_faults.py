@@ -129,6 +129,7 @@ def test_a_search_sees_one_commit_never_a_mix(pie):
     writer.start()
     while writer.is_alive():
         seen.add(tuple(hit.frequency for hit in reader.neighbors("pie")))
+        time.sleep(0.001)  # Else this loop keeps the interpreter's lock from the writer.
     assert len(seen) > 1 and all(cook == eat for cook, eat in seen)
 
 

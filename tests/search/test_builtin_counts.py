@@ -45,3 +45,7 @@ def test_pruning_changes_no_score(index, monkeypatch, tmp_path):
     assert [record.noun for record in index.records(BUILTIN)] == ["pie", "cat"]
     (hit,) = index.neighbors("pie", rank="mi", corpus=BUILTIN)
     assert hit.score == index.neighbors("pie", rank="mi")[0].score == log2(3 * 6 / (4 * 4))
+
+
+def test_the_nearest_spelling_comes_first_whether_verb_or_noun(cli):
+    assert "Did you mean: dinner," in cli("sketch", "dinnr", status=1).err

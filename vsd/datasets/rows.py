@@ -120,8 +120,9 @@ def _is_inside_word(text: str, place: int) -> bool:
 
 
 def _may_be_form(target: str, lemma: str) -> bool:
-    """Lenient enough for contractions and misspellings. It is there to catch offsets that have slipped."""
-    head = re.split("[ _]", clean(lemma))[0]
+    """This catches offsets that have slipped. It allows contractions, misspellings, and a label in place of a lemma."""
+    if not (head := re.split("[ _]", clean(lemma))[0]).isalpha():
+        return True
     words = re.findall(r"'?\w+", clean(target).lower())
     return any(word[0] == "'" or word[:2] == head[:2] or head in base_forms(word) for word in words)
 

@@ -1,6 +1,8 @@
 // Two words, or one word in two corpora, as bars that face each other.
 
-import { RANKS, api, bar, corpusChoices, csv, empty, go, h, link, menu, number, query, row, table } from "./page.js";
+import {
+  RANKS, api, bar, corpusChoices, corpusChoicesOrAll, csv, empty, go, h, link, menu, number, query, row, table,
+} from "./page.js";
 
 const RELATIONS = [["object", "object"], ["subject", "subject"], ["indirect_object", "indirect object"]];
 
@@ -17,7 +19,6 @@ export async function compare(state, overview) {
 function form(state, overview) {
   const field = (label, name) =>
     h("label", {}, label, h("input", { id: `compare-${name}`, name, value: state[name], required: name === "word", autocapitalize: "none" }));
-  const choices = corpusChoices(overview);
   const submit = (event) => {
     event.preventDefault();
     const { first, second, ...rest } = Object.fromEntries(new FormData(event.target));
@@ -26,8 +27,8 @@ function form(state, overview) {
   return h("form", { class: "controls", onsubmit: submit },
     field("Word", "word"),
     field("With the word", "other"),
-    menu("Corpus", "first", [["", "default"], ...choices], state.corpus[0] ?? ""),
-    menu("Or with the corpus", "second", [["", "none"], ...choices], state.corpus[1] ?? ""),
+    menu("Corpus", "first", corpusChoicesOrAll(overview), state.corpus[0] ?? ""),
+    menu("Or with the corpus", "second", [["", "none"], ...corpusChoices(overview)], state.corpus[1] ?? ""),
     menu("Relation", "relation", RELATIONS, state.relation ?? "object"),
     menu("Ranking", "rank", RANKS, state.rank ?? "frequency"),
     h("button", { id: "compare", class: "primary" }, "Compare"));

@@ -78,6 +78,10 @@ export function corpusChoices(overview) {
   return names.map((name) => [name, name]);
 }
 
+/** The choices, after what answers when none is made. */
+export const corpusChoicesOrAll = (overview) =>
+  overview.corpora.length ? [["", "all of yours"], ...corpusChoices(overview)] : [["", overview.builtin ?? "none"]];
+
 /** The text, with each [start, end, ...] span wrapped. The server counts code points, as Array.from does. */
 export function marked(text, spans, wrap) {
   const letters = Array.from(text);

@@ -1,7 +1,7 @@
 // One word: its sketch with the sentences behind it, a verb's uses, and a noun's like nouns.
 
 import {
-  RANKS, api, bar, corpusChoices, csv, empty, go, h, link, marked, menu, number, query, relationName, row, table,
+  RANKS, api, bar, corpusChoicesOrAll, csv, empty, go, h, link, marked, menu, number, query, relationName, row, table,
 } from "./page.js";
 
 export async function word(state, overview) {
@@ -26,7 +26,7 @@ export async function word(state, overview) {
     h("div", { class: "controls" },
       !view && menu("Ranking", "rank", RANKS, rank ?? "logdice", change("rank")),
       !view && menu("Relation", "relation", [["", "all"], ...relations.map((it) => [it, relationName(it)])], relation ?? "", change("relation")),
-      menu("Corpus", "corpus", [["", overview.corpora.length ? "all" : "default"], ...corpusChoices(overview)], corpus[0] ?? "", change("corpus"))),
+      menu("Corpus", "corpus", corpusChoicesOrAll(overview), corpus[0] ?? "", change("corpus"))),
     await (view ? view(here) : sketch(made, asked, state, { ...here, relation })));
 }
 
