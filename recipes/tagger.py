@@ -3,7 +3,8 @@
     python -m recipes.tagger DATA_FOLDER WORK_FOLDER
 
 The signals' weights are fitted on semeval2007 and on the SemCor documents that the encoder never saw, with SVMs trained
-on the rest. The SVMs that ship are then trained on everything.
+on the rest. Their common scale, which sets the confidence, is fitted on semeval2007 alone: users' text is less like the
+training data than the rest of SemCor is. The SVMs that ship are then trained on everything.
 """
 
 import re
@@ -105,7 +106,8 @@ def compare(model: BuiltinModel, sets: dict[str, tuple[list[Instance], list[Cont
             name,
             ", ".join(f"{it} {each.accuracy(weights):.1f}" for it, each in zip(sets, chosen, strict=True)),
         )
-    return weights
+    foreign = chosen[list(sets).index("semeval2007")]
+    return weights * choices.fit([replace(foreign, signals=foreign.signals @ weights[:, None])])
 
 
 def main(data: Path, work: Path) -> None:

@@ -93,7 +93,7 @@ class BuiltinModel(Model):
             lead = parts[best] - parts[rival]
             found = [
                 Evidence("encoder: the verb in its sentence is nearer this sense's gloss", float(lead[0])),
-                Evidence("this sense is the commoner", float(lead[2:].sum())),
+                Evidence("frequency: this sense's count in SemCor and place in WordNet", float(lead[2:].sum())),
             ]
             if classifier and has_svm:
                 features = weigh(classifier, vector, self.describer.names(context), ranked)

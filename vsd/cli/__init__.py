@@ -1,5 +1,7 @@
 """The command line. A command reads options, calls what a Python user could call too, and prints."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -9,6 +11,9 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    # Looking for cycles while libraries load, and again at exit, would take a quarter of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from vsd.cli import output
     from vsd.cli.app import app
 
