@@ -15,7 +15,7 @@ import psutil
 from sklearn.metrics import adjusted_rand_score
 
 import vsd
-from benchmarks.common import VSD, arguments
+from benchmarks.common import VSD, arguments, texts
 from indexer.parsing import DEFAULT_PARSER, load_parser
 from indexer.records import OBJECT
 from search.builtin import BUILTIN
@@ -59,16 +59,19 @@ def serving(data: Path, folder: Path) -> None:
                     statuses[client.get(f"api/{shuffler.choice(routes)}").status_code] += 1
             return statuses
 
-        files = [data / "formats", data / "text" / "bbc.jsonl.xz"]
-        writer = subprocess.Popen(
-            [VSD, "index", "add", *files, "--corpus", "extra", "--index", folder, "--workers", "1", "-q"]
-        )
-        with ThreadPoolExecutor(CLIENTS) as clients:
-            answers, memory = clients.map(browse, range(CLIENTS)), []
+        def write() -> int:
+            for commits, text in enumerate(texts(data / "text" / "bbc.jsonl.xz")):
+                if time.monotonic() > deadline:
+                    return commits
+                command = [VSD, "index", "add", "-", "--corpus", "extra", "--index", folder, "-q"]
+                subprocess.run(command, input=text.encode(), check=True)
+
+        with ThreadPoolExecutor(CLIENTS + 1) as clients:
+            writer, answers, memory = clients.submit(write), clients.map(browse, range(CLIENTS)), []
             while time.monotonic() < deadline:
                 time.sleep(SECONDS / 10)
                 memory.append(server.memory_info().rss >> 20)
-            print(f"Statuses: {dict(sum(answers, Counter()))}; server's MB: {memory}; writer's exit: {writer.wait()}")
+            print(f"Statuses: {dict(sum(answers, Counter()))}; server's MB: {memory}; commits: {writer.result()}")
     finally:
         server.kill()
     vsd.Index(folder).remove("extra")
@@ -84,6 +87,8 @@ def uses(data: Path) -> None:
         ]
     purity, rand, total = Counter[str](), Counter[str](), 0
     for verb, pairs in tagged.items():
+        if not index.counts(BUILTIN).entry("verb", verb):  # The data has modals too.
+            continue
         ours = {noun: number for number, use in enumerate(index.uses(verb, corpus=BUILTIN)) for noun in use.nouns}
         pairs = [pair for pair in pairs if pair[0] in ours]
         total += len(pairs)

@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -22,6 +23,7 @@ class Counts:
         self.corpora = corpora
         self.relations = sum((Counter(corpus.state.totals) for corpus in corpora), Counter[str]())
         self._kept: dict[object, Any] = {}
+        self._lock = threading.RLock()
 
     @property
     def names(self) -> list[str]:
@@ -65,6 +67,9 @@ class Counts:
         return set().union(*(corpus.words(role, prefix) for corpus in self.corpora))
 
     def kept(self, key: object, compute: Callable[[], T]) -> T:
+        """Computed once, however many threads ask at the same time."""
         if key not in self._kept:
-            self._kept[key] = compute()
+            with self._lock:
+                if key not in self._kept:
+                    self._kept[key] = compute()
         return self._kept[key]

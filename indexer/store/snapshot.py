@@ -47,7 +47,7 @@ class StoredCorpus:
 class Snapshot:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
-        self.corpora: dict[str, StoredCorpus] = {}
+        self._segments: dict[str, list[Segment]] = {}
         self._catalog = b""
         if not manifest.files:
             return
@@ -60,8 +60,7 @@ class Snapshot:
                 self._checked(segment_file(extent.id))
                 if extent.id not in listed:
                     raise DamagedError(contents, "it lacks a segment")
-            segments = [Segment(folder, extent.id, *listed[extent.id]) for extent in state.segments]
-            self.corpora[name] = StoredCorpus(name, self, segments)
+            self._segments[name] = [Segment(folder, extent.id, *listed[extent.id]) for extent in state.segments]
 
     @classmethod
     def open(cls, folder: Path) -> "Snapshot":
@@ -76,14 +75,19 @@ class Snapshot:
                 if manifest == stale:
                     raise DamagedError(error.filename, "it is missing") from None
 
+    @property
+    def corpora(self) -> dict[str, StoredCorpus]:
+        """Not kept, since a cycle would hold an old commit's files open after its last user had let go."""
+        return {name: StoredCorpus(name, self, segments) for name, segments in self._segments.items()}
+
     @cached_property
     def catalog(self) -> Catalog:
         path = self.folder / catalog_files(self.manifest.generation)[0]
         return Catalog.unpack(self._catalog, path) if self.manifest.files else Catalog()
 
     def close(self) -> None:
-        for corpus in self.corpora.values():
-            for segment in corpus.segments:
+        for segments in self._segments.values():
+            for segment in segments:
                 segment.close()
 
     def _checked(self, name: str) -> Path:

@@ -1,4 +1,5 @@
 import errno
+import gc
 import gzip
 import json
 import os
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from pathlib import Path
 
 import psutil
@@ -131,6 +133,17 @@ def test_a_search_sees_one_commit_never_a_mix(pie):
         seen.add(tuple(hit.frequency for hit in reader.neighbors("pie")))
         time.sleep(0.001)  # Else this loop keeps the interpreter's lock from the writer.
     assert len(seen) > 1 and all(cook == eat for cook, eat in seen)
+
+
+def test_a_reader_lets_go_of_an_old_commit_without_the_garbage_collector(pie):
+    gc.disable()
+    try:
+        assert pie.sketch("eat").rows and pie.examples("eat").total
+        old = weakref.ref(pie.counts().corpora[0].segments[0])
+        pie.add(write("more.conllu", conllu("cook pie")))
+        assert pie.sketch("cook").rows and old() is None
+    finally:
+        gc.enable()
 
 
 @pytest.mark.parametrize("pattern", ["*.seg", "*.toc", "catalog-*a.json.gz", "index.json"])
