@@ -1,8 +1,12 @@
 """The steps of `vsd demo`. Its nouns and verbs are ones that financial news really covers."""
 
 from pathlib import Path
+from typing import Any
 
 from indexer.downloads import nltk_corpus
+from indexer.parsing import DEFAULT_PARSER
+from search.builtin import BUILTIN
+from vsd.datasets import load_dataset
 from vsd.evaluation import cross_validate
 from vsd.index import Index
 from vsd.model import Model
@@ -16,7 +20,8 @@ SENTENCES = (
     "The ministers will meet in Paris.",
     "The company met the requirements.",
 )
-FEATURE_SETS = ("lexical,object", "lexical,object,ddn", "lexical,syntactic", "lexical,syntactic,ddn")
+PLAIN, WITH_NEIGHBOURS = "lexical,syntactic", "lexical,syntactic,ddn"
+Rows = list[dict[str, Any]]
 
 
 def index_reuters(folder: Path, workers: int) -> Index:
@@ -27,14 +32,22 @@ def index_reuters(folder: Path, workers: int) -> Index:
     return index
 
 
-def scores(index: Index) -> list[tuple[str, int, float | None]]:
-    results = {
-        features: cross_validate("semcor", verbs=VERBS, features=features, index=index) for features in FEATURE_SETS
-    }
-    first = results[FEATURE_SETS[0]]
-    rows = [(features.replace(",", " + "), it.instances, it.accuracy) for features, it in results.items()]
-    return [("commonest sense", first.instances, first.baseline), *rows]
+def tagged_rows() -> Rows:
+    instances = load_dataset("semcor", None, DEFAULT_PARSER).only(VERBS).instances
+    return [
+        {"text": it.text, "start": it.start, "end": it.end, "lemma": it.lemma, "sense": list(it.senses)}
+        for it in instances
+    ]
 
 
-def train_model(index: Index, path: Path) -> Model:
-    return train("semcor", verbs=VERBS, features=FEATURE_SETS[-1], index=index, output=path)
+def scores(rows: Rows, index: Index) -> list[tuple[str, float | None]]:
+    plain = cross_validate(rows, features=PLAIN)
+    made = [("the commonest sense", plain.baseline), ("lexical and syntactic features", plain.accuracy)]
+    for corpus in ("reuters", BUILTIN):
+        label = f"and neighbours from {corpus} ({index.counts(corpus).words / 1e6:.1f} million words)"
+        made.append((label, cross_validate(rows, features=WITH_NEIGHBOURS, index=index, corpus=corpus).accuracy))
+    return made
+
+
+def train_model(rows: Rows, index: Index, path: Path) -> Model:
+    return train(rows, features=WITH_NEIGHBOURS, index=index, output=path)

@@ -27,12 +27,13 @@ def demo(
         say(f"{noun}: {', '.join(f'{hit.verb} {hit.frequency}' for hit in index.neighbors(noun, top=8))}")
 
     say()
-    say(f"3. Five-fold cross-validation on SemCor's instances of: {', '.join(demo.VERBS)}")
-    print_table(("features", "instances", "accuracy"), demo.scores(index))
+    rows = demo.tagged_rows()
+    say(f"3. Five-fold cross-validation on SemCor's {len(rows):,} instances of: {', '.join(demo.VERBS)}")
+    print_table(("system", "accuracy"), demo.scores(rows, index))
 
     say()
     say(f"4. Training {folder / 'model.vsd'}, and tagging new sentences")
-    model = demo.train_model(index, folder / "model.vsd")
+    model = demo.train_model(rows, index, folder / "model.vsd")
     for sentence in demo.SENTENCES:
         say(sentence)
         for tag in model.tag(sentence):

@@ -193,5 +193,6 @@ def tables(
             Row("Lexical + syntactic + encoder", encoded, plain),
             Row("+ DDN, blended form", replace(encoded, ddn=blended), encoded),
         ]
-        made.append(Table("encoder", "Beside an encoder", "All instances. The paper had no encoder.", rows))
+        note = "All instances. The first row is against lexical + syntactic. The paper had no encoder."
+        made.append(Table("encoder", "Beside an encoder", note, rows))
     return made
