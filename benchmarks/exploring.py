@@ -8,6 +8,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
 
 import httpx
@@ -60,11 +61,9 @@ def serving(data: Path, folder: Path) -> None:
             return statuses
 
         def write() -> int:
-            for commits, text in enumerate(texts(data / "text" / "bbc.jsonl.xz")):
-                if time.monotonic() > deadline:
-                    return commits
-                command = [VSD, "index", "add", "-", "--corpus", "extra", "--index", folder, "-q"]
-                subprocess.run(command, input=text.encode(), check=True)
+            command = [VSD, "index", "add", "-", "--corpus", "extra", "--index", folder, "-q"]
+            articles = takewhile(lambda _: time.monotonic() < deadline, texts(data / "text" / "bbc.jsonl.xz"))
+            return len([subprocess.run(command, input=text.encode(), check=True) for text in articles])
 
         with ThreadPoolExecutor(CLIENTS + 1) as clients:
             writer, answers, memory = clients.submit(write), clients.map(browse, range(CLIENTS)), []

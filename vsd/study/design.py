@@ -77,9 +77,9 @@ def tables(
     full = replace(plain, groups=(*plain.groups, *wordnet, "entities"))
     plain_listed, plain_best = replace(plain, ddn=paper), replace(plain, ddn=blended)
     semantic = [
-        Row("+ WordNet", replace(plain, groups=(*plain.groups, "wordnet")), plain, 82.34),
-        Row("+ entities", replace(plain, groups=(*plain.groups, "entities")), plain, 82.01),
-        Row("+ WordNet + entities", full, plain, 82.38),
+        Row("With WordNet", replace(plain, groups=(*plain.groups, "wordnet")), plain, 82.34),
+        Row("With entities", replace(plain, groups=(*plain.groups, "entities")), plain, 82.01),
+        Row("With WordNet + entities", full, plain, 82.38),
     ][slice(None) if is_english else slice(1, 2)]
     slots = [blended.form.dense[:size] for size in range(1, len(blended.form.dense) + 1)]
     on_objects = "Instances with an object; lexical + DDN, against lexical + object."
@@ -113,8 +113,8 @@ def tables(
             [
                 Row("Lexical + syntactic", plain, None, 81.82),
                 *semantic,
-                Row("+ DDN, paper's form", plain_listed, plain, 82.97),
-                Row("+ DDN, blended form", plain_best, plain),
+                Row("With DDN, paper's form", plain_listed, plain, 82.97),
+                Row("With DDN, blended form", plain_best, plain),
             ],
             [(len(semantic) + ours, 1 + theirs) for ours in (1, 2) for theirs in range(len(semantic))],
         ),
@@ -191,7 +191,7 @@ def tables(
         encoded = replace(plain, groups=(*plain.groups, "encoder"), costs_of=plain_best)
         rows = [
             Row("Lexical + syntactic + encoder", encoded, plain),
-            Row("+ DDN, blended form", replace(encoded, ddn=blended), encoded),
+            Row("With DDN, blended form", replace(encoded, ddn=blended), encoded),
         ]
         note = "All instances. The first row is against lexical + syntactic. The paper had no encoder."
         made.append(Table("encoder", "Beside an encoder", note, rows))
