@@ -19,7 +19,7 @@ from indexer.readers import STDIN, ReadOptions, Source, Unreadable, Unsupported,
 from indexer.readers.sources import FILE_ERRORS, Place, checked, describe, is_single_use, texts_as_source
 from indexer.reporting import Advance, counted, log, progress
 from indexer.settings import IndexerSettings
-from indexer.store.catalog import Content, Corpus, Version
+from indexer.store.catalog import Catalog, Content, Corpus, Version
 from indexer.store.manifest import is_index
 from indexer.store.writer import Writer, writing
 from indexer.summary import Status, Summary
@@ -75,7 +75,20 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: I
                     f"--sync needs a folder with files in it, and {path} is not one. Is its drive mounted?"
                 )
     with writing(folder) as writer:
+        if request.changed == "sync" and request.corpus == Request.corpus:
+            _check_no_corpus_was_forgotten(writer.catalog, given)
         return _Addition(writer, request, settings).run(given)
+
+
+def _check_no_corpus_was_forgotten(catalog: Catalog, folders: list[str]) -> None:
+    """Mirroring another corpus's folder into the default one would count all its text twice."""
+    for folder in folders:
+        holders = [name for name, corpus in catalog.corpora.items() if Visit().gone(corpus, [folder])]
+        if holders and Request.corpus not in holders:
+            raise VsdError(
+                f"{folder} was indexed into the corpus {holders[0]!r}, so name that with --corpus. To count it in "
+                f"{Request.corpus!r} as well, first add it without --sync. Nothing was changed."
+            )
 
 
 def add_texts(folder: Path, texts: Iterable[str], request: Request, settings: IndexerSettings) -> Summary:
@@ -272,6 +285,9 @@ class _Addition:
             corpus.parser = [file.parser.name, file.parser.version]
 
     def _warn(self) -> None:
+        for name, other in self._writer.catalog.corpora.items():
+            if other is not self._corpus and (shared := len(self._visit.names & other.files.keys() - {STDIN})):
+                log.info("The corpus %r has %s of these too. Searching both counts them twice.", name, f"{shared:,}")
         if self._barren:
             log.warning(
                 "%s gave no records, such as %s. Check its text column, or if it is parsed, its labels.",

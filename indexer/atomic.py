@@ -1,12 +1,15 @@
 """Files and folders that appear whole or not at all."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from indexer.errors import VsdError
 
 PARTIAL = ".partial"
 
@@ -35,6 +38,15 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
         if str(error.filename).endswith(PARTIAL):
             error.filename = str(path)
         raise
+
+
+def check_replaceable(path: Path, kind: str, opening: bytes) -> None:
+    """An output may replace only an earlier one of its kind, whose first bytes match the pattern `opening`."""
+    if path.is_file():
+        with path.open("rb") as file:
+            head = file.read(4096)
+        if head and not re.match(opening, head):
+            raise VsdError(f"{path} exists and is not {kind}, so it is left alone. Name another file, or delete it.")
 
 
 @contextmanager

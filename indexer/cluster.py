@@ -22,7 +22,10 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     try:
         client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise VsdError(f"Cannot reach a Dask scheduler at {address} ({error}). Check that one runs there.") from None
+        tls = ", and that Dask's TLS settings are on this machine too" if address.startswith("tls:") else ""
+        raise VsdError(
+            f"Cannot reach a Dask scheduler at {address} ({error}). Check that one runs there{tls}."
+        ) from None
 
     @lru_cache(1)
     def room(_period: float) -> int:

@@ -1,6 +1,7 @@
 """The errors that a user can act on. Each message gives the bad value and the next step."""
 
 import importlib
+import warnings
 from types import ModuleType
 
 
@@ -34,7 +35,8 @@ class DamagedError(VsdError):
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import a library that only comes with one of our extras."""
     try:
-        return importlib.import_module(module)
+        with warnings.catch_warnings(action="ignore"):  # About their own optional parts, which we do not use.
+            return importlib.import_module(module)
     except ImportError:
         raise MissingExtra(
             f"{purpose} needs the `{extra}` extra. In the vsd checkout, run: pip install '.[{extra}]'"

@@ -26,6 +26,12 @@ class Example:
     file: str
     document: str
 
+    @property
+    def sentence(self) -> str:
+        """With the verb marked, as training data has it."""
+        start, end = self.verb_span
+        return f"{self.text[:start]}[[{self.text[start:end]}]]{self.text[end:]}"
+
 
 @dataclass(frozen=True)
 class Examples:

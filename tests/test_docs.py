@@ -44,3 +44,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings], (path, anchor)
+
+
+def test_the_table_of_records_is_true(index):
+    table = (ROOT / "docs" / "indexing.md").read_text(encoding="utf-8").partition("| Text | Records | Rule |")[2]
+    rows = [line.split(" | ") for line in table.partition("\n\n")[0].splitlines()[2:]]
+    assert len(rows) > 5
+    for number, (text, shown, _) in enumerate(rows):
+        index.add_texts(text.removeprefix("| "), str(number))
+        found = {" ".join(record[1:]) for record in index.records(str(number))}
+        assert found == set(shown.split("; ")) - {"none"}

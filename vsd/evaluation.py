@@ -9,7 +9,7 @@ from typing import Any
 
 from indexer.errors import InputError, UsageError
 from indexer.parsing import DEFAULT_PARSER
-from indexer.reporting import tracked
+from indexer.reporting import log, tracked
 from vsd import svm
 from vsd.contexts import contexts_of
 from vsd.datasets import Data, Dataset, Instance, load_dataset
@@ -61,22 +61,29 @@ class Evaluation:
 
 def evaluate(
     data: Data,
-    tagger: Tagger | None = None,
+    tagger: Tagger | str | os.PathLike[str] | None = None,
     *,
     key: str | os.PathLike[str] | None = None,
     pos: str = "verb",
     verbs: Iterable[str] | None = None,
 ) -> Evaluation:
-    """Score a tagger, by default the built-in one, on the data's own targets and lemmas."""
+    """Score a tagger or a model's file, by default the built-in model, on the data's own targets and lemmas."""
     from vsd.loading import load
 
-    tagger = tagger or load()
+    tagger = tagger if isinstance(tagger, Tagger) else load(tagger)
     if pos not in ("verb", "noun") or (pos == "noun" and not tagger.tags_nouns):
         raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
     dataset = load_dataset(data, key, tagger.parser_name, pos).only(verbs)
     contexts = contexts_of(dataset.instances, tagger.parser, 0)
     starts = tracked(range(0, len(contexts), AT_ONCE), "Tagging")
     answers = [decision.sense for start in starts for decision in tagger.decide(contexts[start : start + AT_ONCE])]
+    if all("%" in sense for sense in answers if sense) and any(answers) and not dataset.has_sense_keys:
+        raise InputError(
+            f"The senses of {dataset.name} are not WordNet's keys, which this tagger gives. "
+            "To see how a model of those senses would do, use --folds 5; to score one, name it with --model."
+        )
+    if tagger.about.get("data", {}).get("fingerprint") == dataset.fingerprint:
+        log.info("The model was trained on this data, so the score flatters it. For a fair one, use --folds 5.")
     baselines = [tagger.baseline(instance.lemma, pos) for instance in dataset.instances]
     return _scored(dataset, _single(answers), baselines, {"tagger": tagger.about})
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from indexer.arguments import Clauses
 from indexer.cleaning import traced_paragraphs
-from indexer.inflections import base_forms
+from indexer.inflections import base_forms, irregular_base
 from indexer.parsing import DEFAULT_PARSER, Parser, load_parser
 from indexer.records import is_word
 from vsd.contexts import Context, Sentence, around, sentences_of
@@ -138,7 +138,7 @@ class Tagger(ABC):
 
     def targets(self, sentences: Sequence[Sentence], word: str | None) -> Iterator[tuple[int, Context]]:
         """Each target's context, with the number of its sentence."""
-        wanted = " ".join(word.lower().replace("_", " ").split()) if word else None
+        wanted = self.lemma_meant(" ".join(word.lower().replace("_", " ").split())) if word else None
         verbs = {clauses: set(clauses.verbs()) for clauses in {sentence.clauses for sentence in sentences}}
         for number, sentence in enumerate(sentences):
             parse = sentence.clauses.parse
@@ -166,6 +166,14 @@ class Tagger(ABC):
             return Tag(*where, None, None, None, None, *how)
         best = listed[0]
         return Tag(*where, best.sense, best.synset, best.gloss, best.confidence, *how, listed[1:], [*decision.evidence])
+
+    def lemma_meant(self, word: str) -> str:
+        """What a user means by a word: itself if it is known, else the known English verb that it is a form of."""
+        if self.knows(word) or self.language != "en":
+            return word
+        head, space, rest = word.partition(" ")
+        guess = (irregular_base(head) or self.parser.verb_lemma(head)) + space + rest
+        return guess if self.knows(guess) else word
 
     def lemma_of(self, clauses: Clauses, verb: int) -> str:
         """The phrasal verb if it is known, else the plain one, else any known verb that the word is a form of."""

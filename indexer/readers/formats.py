@@ -29,7 +29,8 @@ _TEXT_SUFFIXES = {
     **{f".{name}": name for name in ("csv", "tsv", "json", "jsonl", "html", "conllu", "conll", "sgml")},
     **{".ndjson": "jsonl", ".tab": "tsv", ".htm": "html", ".xhtml": "html", ".conllx": "conll", ".sgm": "sgml"},
 }
-_NOT_PROSE = frozenset(".py .js .css .c .h .java .sh .yaml .yml .toml .cfg .ini .dtd .svg .ipynb .rtf .tex".split())
+_NOT_PROSE = frozenset(".py .js .css .c .h .java .sh .yaml .yml .toml .cfg .ini .dtd .svg .ipynb .tex".split())
+_TO_CONVERT = {".rtf": "DOCX", ".doc": "DOCX", ".odt": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
 _MAGIC = {b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _OPENINGS = {
@@ -66,6 +67,8 @@ def format_of(source: Source, options: ReadOptions) -> str:
             return format
     if source.suffix in _BINARY_SUFFIXES:
         return _BINARY_SUFFIXES[source.suffix]
+    if source.suffix in _TO_CONVERT and head.startswith((b"{\\rtf", b"PK", b"\xd0\xcf")):
+        raise Unsupported(f"vsd does not read {source.suffix} files; save it as {_TO_CONVERT[source.suffix]}")
     if source.suffix in _NOT_PROSE:
         raise Unsupported(f"{source.suffix} is not a corpus format; to read it anyway, use --format text")
     if not options.encoding and not head.startswith((b"\xff\xfe", b"\xfe\xff")):

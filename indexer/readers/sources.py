@@ -212,7 +212,7 @@ def _unpack(
             with zipfile.ZipFile(stream) as archive:
                 allowance.spend(sum(member.file_size for member in archive.infolist()))
                 office = [kind for part, kind in OFFICE_PARTS.items() if part in archive.namelist()]
-                if not office and suffix not in (".odt", ".ods", ".pptx", ".npz", ".jar", ".whl"):
+                if not office and suffix not in (".odt", ".ods", ".pptx", ".npz", ".jar", ".whl", ".vsd"):
                     yield from _members(place, _zip_members(archive), allowance, depth)
                     return
                 suffix = office[0] if office else suffix

@@ -179,3 +179,11 @@ def test_examples_of_a_verb_include_its_pronouns_last(index):
     index.add_texts(["She laughed. She laughed again. The boy laughed."])
     found = index.examples("laugh")
     assert (found.total, [each.noun for each in found.sentences]) == (3, ["boy", "she", "she"])
+
+
+def test_a_sync_that_forgets_its_corpus_doubles_nothing(cli, index):
+    index.add(write("in/a.conllu", conllu("eat pie")).parent, "news")
+    assert "'news', so name that" in cli("index", "add", "in", "--sync", status=1).err
+    assert objects(index) == {"eat pie": 1}
+    assert "counts them twice" in cli("index", "add", "in").err
+    cli("index", "add", "in", "--sync")

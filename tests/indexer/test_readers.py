@@ -17,7 +17,7 @@ from spacy.tokens import DocBin
 import vsd
 from indexer.parsing import DEFAULT_PARSER, load_parser
 from indexer.readers import sources
-from tests.helpers import conllu, objects, records_table, write
+from tests.helpers import ROOT, conllu, objects, records_table, write
 
 A, B = "They visited the café, and didn’t sign the contract.", "The cook peeled the onions."
 COUNTS = {"visit café": 1, "sign contract": 1, "peel onion": 1}
@@ -279,3 +279,10 @@ def test_an_archive_that_loses_a_member_has_changed(index):
     assert index.add("x.zip", changed="replace").removed == 2
     assert objects(index) == {"eat pie": 1, "eat cake": 1}
     assert index.add(write("x.zip", b""), changed="replace").failed == 1 and objects(index).total() == 2
+
+
+def test_a_model_and_an_old_office_file_are_each_skipped_once(index):
+    write("in/a.rtf", r"{\rtf1 They ate soup.}")
+    write("in/model.vsd", (ROOT / "tests" / "stored" / "model-1.vsd").read_bytes())
+    summary = index.add("in")
+    assert (summary.added, summary.skipped, summary.failed) == (0, 2, 0) and "DOCX" in summary.notes[0].reason

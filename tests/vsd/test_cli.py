@@ -74,7 +74,7 @@ def test_adding_listing_exporting_importing_and_removing(cli, pie):
 
 
 def test_export_writes_through_a_link_and_gives_a_csv_commas(cli, pie):
-    Path("link.csv").symlink_to(write("real.csv", "old").resolve())
+    Path("link.csv").symlink_to(write("real.csv", records_table("1 old row")).resolve())
     cli("index", "export", "--output", "link.csv")
     assert Path("real.csv").read_text().startswith("frequency,verb,relation,noun\n1,bake,")
 
@@ -177,3 +177,25 @@ def test_with_no_network_the_error_says_what_to_do(cli, monkeypatch, tmp_path):
 
 def test_every_exported_name_resolves():
     assert [getattr(vsd, name).__name__ for name in vsd.__all__] == vsd.__all__
+
+
+@pytest.mark.parametrize("precious", [b"PK\x03\x04\x14\0 a workbook\n", b"My notes\nThey took a year to write.\n"])
+def test_an_output_replaces_only_its_own_kind(cli, index, precious):
+    index.add(write("a.conllu", conllu("eat pie")))
+    write("rows.csv", "text,sense\nWe [[ate]].,x\nThey [[ate]].,x\n")
+    exports = [["index", "export", *more, "--output"] for more in ([], ["--json"])]
+    for number, command in enumerate(
+        [*exports, ["evaluate", "rows.csv", "--folds", 2, "--features", "object", "--answers"]]
+    ):
+        assert "left alone" in cli(*command, write("precious", precious), status=1).err
+        assert Path("precious").read_bytes() == precious
+        cli(*command, f"{number}.csv")
+        cli(*command, f"{number}.csv")
+    assert "plain text" in cli("index", "export", "--output", "counts.xlsx", status=2).err
+
+
+def test_examples_with_a_sense_added_are_training_data_even_where_the_verb_comes_twice(cli):
+    cli("index", "add", write("a.txt", "They serve and we serve dinner."))
+    header, row = cli("examples", "serve", "dinner", "--tsv").out.splitlines()
+    ((instance, _),) = vsd.score(write("a.tsv", f"{header}\tsense\n{row}\tfood\n"), write("a.key", "1 food")).answers
+    assert (instance.text, instance.start) == ("They serve and we serve dinner.", 18)

@@ -162,3 +162,9 @@ def test_scoring_another_systems_answers():
     data, key = write("test.xml", SENSEVAL3), write("key", "add.v add.v.1 a b\neat.v eat.v.1 c\n")
     assert vsd.score(data, write("theirs", "add.v add.v.1 b\n"), key=key).accuracy == 50
     assert vsd.score(data, write("theirs", "add.v add.v.1 b\neat.v eat.v.1 c d\n"), key=key).accuracy == 75
+
+
+def test_senses_that_differ_only_in_capitals_are_refused():
+    rows = [{"text": "We [[ate]].", "sense": sense} for sense in ("food", "wear", "Food")]
+    with pytest.raises(vsd.VsdError, match="row 3 has the sense 'Food' and row 1 has 'food'"):
+        targets(rows)

@@ -157,3 +157,21 @@ def test_tagged_rows_with_their_sentences_can_be_trained_on(cli):
     assert rows.endswith("\tShe [[prepared]] dinner.\n")
     ((instance, sense),) = vsd.evaluate(write("tagged.tsv", rows)).answers
     assert (instance.text, instance.start, instance.senses) == ("She prepared dinner.", 4, (sense,))
+
+
+@pytest.mark.parametrize(
+    ("word", "method", "expected"),
+    [
+        ("Built", None, ["built", "build"]),
+        ("building", None, ["built", "build"]),
+        ("building", "first-sense", ["building"]),
+        ("found", None, ["founded"]),
+    ],
+)
+def test_word_may_be_inflected(word, method, expected):
+    text = "They built a building, and we build roads. She founded a club. He finds coins."
+    assert [tag.text for tag in vsd.load(method=method).tag(text, word=word)] == expected
+
+
+def test_a_users_own_senses_are_not_scored_against_wordnets(cli):
+    assert "--folds" in cli("evaluate", write("own.csv", "text,sense\nWe [[ate]].,food\n"), status=1).err

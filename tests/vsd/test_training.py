@@ -228,3 +228,10 @@ def test_the_cache_spares_work_and_is_bounded(monkeypatch, tmp_path):
     assert computed == ["a", "b"]
     ask([str(number) for number in range(100)])
     assert sum(path.stat().st_size for path in (tmp_path / "cache").iterdir()) < 2**20
+
+
+def test_scoring_a_models_file_on_its_training_data_says_so(caplog):
+    vsd.train(PREPARE, features="object", output="model.vsd")
+    with caplog.at_level("INFO", "vsd"):
+        assert vsd.evaluate(PREPARE, "model.vsd").accuracy == 100
+    assert "flatters" in caplog.text

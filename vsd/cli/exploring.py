@@ -156,14 +156,16 @@ def examples(
     opened = o.index_of(config, index)
     found = opened.examples(verb, noun, top=top, relation=relation or ALL_RELATIONS, corpus=corpus, exact=exact)
     if json or tsv:
-        print_rows(found.sentences, ("text", "verb", "relation", "noun", "corpus", "file", "document"), json, tsv)
+        columns = ("sentence", "verb", "relation", "noun", "corpus", "file", "document", "text")
+        print_rows(found.sentences, columns, json, tsv)
     else:
         for example in found.sentences:
             print(_marked(example))
             say(f"    {example.file}{f', document {example.document}' if example.document else ''}")
     _require(found.total, f"{verb!r} has no record{f' with {noun!r}' if noun else ''}.")
     _require(found.sentences, f"0 of {found.total:,}: {NO_SENTENCES}")
-    (log.info if json or tsv else say)(f"{len(found.sentences)} of {found.total:,}")
+    unit = "" if noun else " arguments; one sentence can have several"
+    (log.info if json or tsv else say)(f"{len(found.sentences)} of {found.total:,}{unit}")
 
 
 def serve(

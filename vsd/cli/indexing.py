@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from indexer.summary import Summary
 
 DUPLICATES_NAMED = 5
+NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".gz", ".bz2", ".xz")
+EXPORT_OPENING = rb'frequency[\t,]verb[\t,]relation[\t,]noun\r?\n|\[\{"frequency"|\[\]\s*$'
 
 IntoCorpus = Annotated[str, Option("--corpus", help="The corpus to add to.")]
 Replace = Annotated[bool, Option("--replace", help="A known path with new content replaces its old counts.")]
@@ -161,11 +163,14 @@ def export(
     quiet: o.Quiet = False,
 ) -> None:
     """Print every record as TSV, sorted by verb, relation and noun."""
-    from indexer.atomic import output_file
+    from indexer.atomic import check_replaceable, output_file
 
     records = o.index_of(config, index).records(corpus)
     with ExitStack() as stack:
         if output and str(output) != "-":
+            if output.suffix.lower() in NOT_TEXT:
+                raise UsageError(f"An export is plain text, not {output.suffix}. Name a .tsv or .csv file.")
+            check_replaceable(output, "an export", EXPORT_OPENING)
             file = stack.enter_context(output_file(output))
             stack.enter_context(redirect_stdout(io.TextIOWrapper(file, "utf-8", newline="", write_through=True)))
             stack.callback(sys.stdout.detach)  # type: ignore[union-attr]

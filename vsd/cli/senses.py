@@ -17,6 +17,7 @@ from vsd.cli.output import print_json, print_rows, print_table, print_tsv, say, 
 if TYPE_CHECKING:
     from vsd.tagging import Tag
 
+VERBS_NAMED = 10
 TAG_COLUMNS = ("text", "start", "end", "lemma", "sense", "synset", "gloss", "confidence", "method", "reason")
 
 
@@ -54,6 +55,7 @@ def tag(
     settings = o.settings_of(config, index, workers=workers, parser=parser, encoder=encoder)
     optional = {"sentence": sentences, "alternatives": alternatives, "evidence": explain}
     details = [name for name, wanted in optional.items() if wanted]
+    sought = f"use of {word!r}" if word else "verb"
     if text is None:
         from indexer.readers import ReadOptions
         from vsd.streaming import Job, tag_files
@@ -61,7 +63,8 @@ def tag(
         job = Job(model, method, tuple(corpus or ()), settings, word, explain, alternatives)
         tagged = tag_files(input or (), ReadOptions(format, text_field, encoding), job)
         rows = ({"file": file, "document": document, **_row(it, details)} for file, document, it in tagged)
-        _stream(rows, ("file", "document", *TAG_COLUMNS, *details), json, tsv)
+        if not _stream(rows, ("file", "document", *TAG_COLUMNS, *details), json, tsv):
+            log.info("The input has no %s.", sought)
         return
     from vsd.loading import load
 
@@ -75,7 +78,7 @@ def tag(
             _print_tag(each)
     if not tags:
         hint = " That is a file's name: to tag the file, use --input." if os.path.isfile(text) else ""  # noqa: PTH113
-        log.info("The text has no %s.%s", repr(word) if word else "verb", hint)
+        log.info("The text has no %s.%s", sought, hint)
 
 
 def train(
@@ -109,9 +112,9 @@ def train(
         print_json({"model": str(output), "verbs": len(model.verbs), "instances": instances, "about": model.about})
     elif not quiet:
         groups = ", ".join(model.about["features"])
-        say(
-            f"Wrote {output}: {counted(len(model.verbs), 'verb')} from {counted(instances, 'instance')}, with {groups}."
-        )
+        named = f" ({', '.join(model.verbs)})" if len(model.verbs) <= VERBS_NAMED else ""
+        trained = counted(len(model.verbs), "verb") + named
+        say(f"Wrote {output}: {trained} from {counted(instances, 'instance')}, with {groups}.")
 
 
 def evaluate(
@@ -148,6 +151,7 @@ def evaluate(
 ) -> None:
     """Score a model, a method, a cross-validation or a file of answers. Default: the built-in model."""
     from vsd import evaluation
+    from vsd.datasets.keys import check_answers_path
     from vsd.loading import load
 
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
@@ -157,12 +161,10 @@ def evaluate(
         raise UsageError("Features and neighbours are chosen in training, so those options need --folds.")
     if folds is not None and pos != "verb":
         raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
-    if (
-        answers
-        and answers.exists()
-        and any(Path(given).exists() and answers.samefile(given) for given in (data, key, model, score) if given)
-    ):
-        raise UsageError(f"--answers would write over {answers}, which is an input. Name another file.")
+    if answers and answers.exists():
+        if any(Path(given).exists() and answers.samefile(given) for given in (data, key, model, score) if given):
+            raise UsageError(f"--answers would write over {answers}, which is an input. Name another file.")
+        check_answers_path(answers)
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
     if folds is not None:
         result = evaluation.cross_validate(
@@ -251,9 +253,10 @@ def _row(tag: "Tag", details: list[str]) -> dict[str, Any]:
     return {name: getattr(tag, name) for name in (*TAG_COLUMNS, *details)}
 
 
-def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: bool, as_tsv: bool) -> None:
-    """One JSON list, TSV, or JSON Lines. Nothing is printed until there is a first row or no error."""
-    started = chain(list(islice(rows, 1)), rows)
+def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: bool, as_tsv: bool) -> bool:
+    """Print one JSON list, TSV, or JSON Lines, once there is a first row or no error. Returns whether there was one."""
+    first = list(islice(rows, 1))
+    started = chain(first, rows)
     if as_json:
         print(end="[")
         try:
@@ -269,6 +272,7 @@ def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: boo
     else:
         for row in started:
             print_json(row)
+    return bool(first)
 
 
 def _print_tag(tag: "Tag") -> None:

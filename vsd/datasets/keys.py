@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from indexer.atomic import output_file
+from indexer.atomic import check_replaceable, output_file
 from indexer.errors import InputError
 from indexer.readers import Unreadable, reading, walk
 from indexer.readers.decoding import lines
@@ -38,7 +38,13 @@ def without_remarks(senses: Iterable[str]) -> tuple[str, ...]:
     return tuple(sense for sense in listed if sense != PROPER_NAME) or listed
 
 
+def check_answers_path(path: Path) -> None:
+    """Each line of an earlier file has two or three words; the last that is read may be cut short."""
+    check_replaceable(path, "a file of answers", rb"([!-\xff]+( [!-\xff]+){1,2}\n)+[ -\xff]*\Z")
+
+
 def write_answers(path: str | os.PathLike[str], answers: Iterable[tuple[Instance, str | None]]) -> None:
+    check_answers_path(Path(path))
     with output_file(Path(path)) as file:
         for instance, sense in answers:
             if sense is not None:

@@ -36,6 +36,10 @@ class Dataset:
             digest.update(repr((it.lemma, it.text, it.start, it.end, it.senses)).encode())
         return digest.hexdigest()[:16]
 
+    @property
+    def has_sense_keys(self) -> bool:
+        return any("%" in sense for instance in self.instances for sense in instance.senses)
+
     def only(self, lemmas: Iterable[str] | None) -> "Dataset":
         if lemmas is None:
             return self

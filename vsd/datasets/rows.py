@@ -44,6 +44,7 @@ def _has_text(names: Container[str]) -> bool:
 
 
 def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
+    spellings: dict[tuple[str, str], tuple[str, str]] = {}
     for number, row in enumerate(rows, 1):
         # In the rows of `vsd tag --sentences`, the text is only the verb, and the offsets are those of its file.
         is_tagged = bool(_MARK.search(_label(_cell(row, "sentence"))))
@@ -70,7 +71,14 @@ def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
         lemma = lemma or _lemma_at(row, text, start, parser)
         pos = "noun" if _label(_cell(row, "pos")).lower() in ("n", "noun") else "verb"
         identifier, document = _label(_cell(row, "id")) or str(number), _label(_cell(row, "document"))
-        yield Instance(identifier, lemma, text, start, end, _senses(row), pos, document, item="_".join(lemma.split()))
+        for sense in (senses := _senses(row)):
+            first, place = spellings.setdefault((lemma, sense.casefold()), (sense, row.place))
+            if first != sense:
+                raise InputError(
+                    f"{row.place} has the sense {sense!r} and {place} has {first!r}; "
+                    "spell them alike if they are one sense, or rename one"
+                )
+        yield Instance(identifier, lemma, text, start, end, senses, pos, document, item="_".join(lemma.split()))
 
 
 def _cell(row: Row, *names: str) -> Any:

@@ -39,16 +39,17 @@ def findings(tables: list[Table]) -> list[str]:
     ):
         table = by_name[name]
         if table["statement"]:
-            found.append(f"{claim}: not tested. {table['statement']}")
+            found.append(f"“{claim}.” This was not tested. {table['statement']}")
             continue
         rival = table["rows"][-3]["label"]
         tests = (
             [test for test in table["tests"] if test["against"] == rival] if name == "table6" else table["rows"][-2:]
         )
         verdicts = (
-            f"{_verdict(test)} in the {form} form" for form, test in zip(("paper's", "blended"), tests, strict=True)
+            f"In the {form} form, this {_verdict(test)}."
+            for form, test in zip(("paper's", "blended"), tests, strict=True)
         )
-        found.append(f"{claim}: {'; '.join(verdicts)}.")
+        found.append(f"“{claim}.” {' '.join(verdicts)}")
     return found
 
 
