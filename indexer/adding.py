@@ -36,13 +36,14 @@ Changed = Literal["stop", "replace", "keep-both", "sync"]
 class Request:
     """`changed` says what to do when a known path has new content."""
 
-    corpus: str = "default"
+    corpus: str
     reading: ReadOptions = field(default_factory=ReadOptions)
     changed: Changed = "stop"
     parser: str | None = None
     language: str | None = None
     cluster: str | None = None
     as_records: bool = False
+    is_corpus_named: bool = True
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w .+-]{0,99}", self.corpus):
@@ -75,19 +76,19 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: I
                     f"--sync needs a folder with files in it, and {path} is not one. Is its drive mounted?"
                 )
     with writing(folder) as writer:
-        if request.changed == "sync" and request.corpus == Request.corpus:
-            _check_no_corpus_was_forgotten(writer.catalog, given)
+        if request.changed == "sync" and not request.is_corpus_named:
+            _check_no_corpus_was_forgotten(writer.catalog, given, request.corpus)
         return _Addition(writer, request, settings).run(given)
 
 
-def _check_no_corpus_was_forgotten(catalog: Catalog, folders: list[str]) -> None:
+def _check_no_corpus_was_forgotten(catalog: Catalog, folders: list[str], default: str) -> None:
     """Mirroring another corpus's folder into the default one would count all its text twice."""
     for folder in folders:
         holders = [name for name, corpus in catalog.corpora.items() if Visit().gone(corpus, [folder])]
-        if holders and Request.corpus not in holders:
+        if holders and default not in holders:
             raise VsdError(
-                f"{folder} was indexed into the corpus {holders[0]!r}, so name that with --corpus. To count it in "
-                f"{Request.corpus!r} as well, first add it without --sync. Nothing was changed."
+                f"Files in {folder} belong to the corpus {holders[0]!r}. Say with --corpus which corpus is to mirror "
+                "the folder. Nothing was changed."
             )
 
 

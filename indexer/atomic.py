@@ -41,10 +41,10 @@ def output_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def check_replaceable(path: Path, kind: str, opening: bytes) -> None:
-    """An output may replace only an earlier one of its kind, whose first bytes match the pattern `opening`."""
+    """An output may replace only an earlier one of its kind, whose first lines match the pattern `opening`."""
     if path.is_file():
         with path.open("rb") as file:
-            head = file.read(4096)
+            head = file.read(4096) + file.readline(4096)
         if head and not re.match(opening, head):
             raise VsdError(f"{path} exists and is not {kind}, so it is left alone. Name another file, or delete it.")
 

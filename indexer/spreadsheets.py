@@ -21,3 +21,9 @@ def write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[obje
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(map(guarded, row) for row in rows)
+
+
+def marked(text: str, span: tuple[int, int]) -> str:
+    """A sentence with its target in double brackets, as training rows have it. Any others become single."""
+    before, after = (re.sub(r"([][])\1+", r"\1", part) for part in (text[: span[0]], text[span[1] :]))
+    return f"{before}[[{text[slice(*span)]}]]{after}"

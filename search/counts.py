@@ -23,7 +23,7 @@ class Counts:
         self.corpora = corpora
         self.relations = sum((Counter(corpus.state.totals) for corpus in corpora), Counter[str]())
         self._kept: dict[object, Any] = {}
-        self._lock = threading.RLock()
+        self._locks: dict[object, threading.Lock] = {}
 
     @property
     def names(self) -> list[str]:
@@ -69,7 +69,7 @@ class Counts:
     def kept(self, key: object, compute: Callable[[], T]) -> T:
         """Computed once, however many threads ask at the same time."""
         if key not in self._kept:
-            with self._lock:
+            with self._locks.setdefault(key, threading.Lock()):
                 if key not in self._kept:
                     self._kept[key] = compute()
         return self._kept[key]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from indexer.errors import DamagedError
+from indexer.spreadsheets import marked
 from indexer.store.chunkfiles import chunk_path, read_samples
 from indexer.store.manifest import read_manifest
 from indexer.store.snapshot import StoredCorpus
@@ -28,9 +29,7 @@ class Example:
 
     @property
     def sentence(self) -> str:
-        """With the verb marked, as training data has it."""
-        start, end = self.verb_span
-        return f"{self.text[:start]}[[{self.text[start:end]}]]{self.text[end:]}"
+        return marked(self.text, self.verb_span)
 
 
 @dataclass(frozen=True)

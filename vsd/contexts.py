@@ -13,6 +13,7 @@ from indexer.chunks import RULES
 from indexer.cleaning import traced_paragraphs
 from indexer.errors import InputError
 from indexer.parsing import Parse, Parser
+from indexer.spreadsheets import marked
 from vsd.cache import cached
 from vsd.datasets.instance import Instance
 
@@ -74,8 +75,7 @@ class Context:
         return self.parse.starts[token] - self.sentence.start, self.parse.end(token) - self.sentence.start
 
     def marked_sentence(self) -> str:
-        (start, end), text = self.span(self.token), self.sentence.text
-        return f"{text[:start]}[[{text[start:end]}]]{text[end:]}"
+        return marked(self.sentence.text, self.span(self.token))
 
     def noun(self, token: int) -> str:
         """An argument as the index spells it, or failing that its lemma."""

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from search.examples import Examples
     from search.similarity import Similar, Use
 
+DEFAULT_CORPUS = "default"
+
 Corpora = str | Sequence[str] | None
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -65,7 +67,7 @@ class Index:
     def add(
         self,
         paths: Paths,
-        corpus: str = "default",
+        corpus: str | None = None,
         *,
         changed: Literal["stop", "replace", "keep-both", "sync"] = "stop",
         workers: int | None = None,
@@ -80,11 +82,12 @@ class Index:
         from indexer.adding import Request, add
         from indexer.readers import ReadOptions
 
-        request = Request(corpus, ReadOptions(format, text_field, encoding), changed, parser, language, cluster)
+        name, reading = DEFAULT_CORPUS if corpus is None else corpus, ReadOptions(format, text_field, encoding)
+        request = Request(name, reading, changed, parser, language, cluster, is_corpus_named=corpus is not None)
         return add(self.path, _listed(paths), request, self._indexing(workers))
 
     def add_texts(
-        self, texts: str | Iterable[str], corpus: str = "default", *, workers: int | None = None
+        self, texts: str | Iterable[str], corpus: str = DEFAULT_CORPUS, *, workers: int | None = None
     ) -> "Summary":
         """Index strings, each a document. Together they count as one nameless file, like standard input."""
         from indexer.adding import Request, add_texts
@@ -98,7 +101,7 @@ class Index:
     def import_records(
         self,
         paths: Paths,
-        corpus: str = "default",
+        corpus: str = DEFAULT_CORPUS,
         *,
         changed: Literal["stop", "replace", "keep-both"] = "stop",
         language: str | None = None,

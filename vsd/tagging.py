@@ -138,22 +138,20 @@ class Tagger(ABC):
 
     def targets(self, sentences: Sequence[Sentence], word: str | None) -> Iterator[tuple[int, Context]]:
         """Each target's context, with the number of its sentence."""
-        wanted = self.lemma_meant(" ".join(word.lower().replace("_", " ").split())) if word else None
+        wanted = " ".join(word.lower().replace("_", " ").split()) if word else None
+        wanted_verb = wanted and self.verb_meant(wanted)
         verbs = {clauses: set(clauses.verbs()) for clauses in {sentence.clauses for sentence in sentences}}
         for number, sentence in enumerate(sentences):
             parse = sentence.clauses.parse
             for token in sentence.tokens:
                 if token in verbs[sentence.clauses] and is_word(parse.words[token]):
-                    lemma, pos = self.lemma_of(sentence.clauses, token), "verb"
+                    lemma = self.lemma_of(sentence.clauses, token)
+                    if wanted_verb in (None, lemma.replace("_", " "), parse.lemmas[token].lower()):
+                        yield number, Context(lemma, "verb", sentence, token, around(sentences, number))
                 elif wanted and self.tags_nouns and parse.pos[token] in ("NOUN", "PROPN", "ADJ"):
                     typed = parse.words[token].lower()
-                    lemma, pos = wanted if wanted in (typed, *base_forms(typed)) else "", "noun"
-                else:
-                    continue
-                if wanted in (None, lemma.replace("_", " ")) or (
-                    pos == "verb" and wanted == parse.lemmas[token].lower()
-                ):
-                    yield number, Context(lemma, pos, sentence, token, around(sentences, number))
+                    if wanted in (typed, *base_forms(typed)):
+                        yield number, Context(wanted, "noun", sentence, token, around(sentences, number))
 
     def report(self, context: Context, decision: Decision, text: str, start: int, alternatives: int) -> Tag:
         listed = [
@@ -167,7 +165,7 @@ class Tagger(ABC):
         best = listed[0]
         return Tag(*where, best.sense, best.synset, best.gloss, best.confidence, *how, listed[1:], [*decision.evidence])
 
-    def lemma_meant(self, word: str) -> str:
+    def verb_meant(self, word: str) -> str:
         """What a user means by a word: itself if it is known, else the known English verb that it is a form of."""
         if self.knows(word) or self.language != "en":
             return word

@@ -183,7 +183,7 @@ def test_examples_of_a_verb_include_its_pronouns_last(index):
 
 def test_a_sync_that_forgets_its_corpus_doubles_nothing(cli, index):
     index.add(write("in/a.conllu", conllu("eat pie")).parent, "news")
-    assert "'news', so name that" in cli("index", "add", "in", "--sync", status=1).err
+    assert "the corpus 'news'" in cli("index", "add", "in", "--sync", status=1).err
     assert objects(index) == {"eat pie": 1}
-    assert "counts them twice" in cli("index", "add", "in").err
+    assert "counts them twice" in cli("index", "add", "in", "--sync", "--corpus", "default").err
     cli("index", "add", "in", "--sync")

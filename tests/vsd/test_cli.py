@@ -179,7 +179,9 @@ def test_every_exported_name_resolves():
     assert [getattr(vsd, name).__name__ for name in vsd.__all__] == vsd.__all__
 
 
-@pytest.mark.parametrize("precious", [b"PK\x03\x04\x14\0 a workbook\n", b"My notes\nThey took a year to write.\n"])
+@pytest.mark.parametrize(
+    "precious", [b"PK\x03\x04\x14\0 a workbook\n", b"my private notes\n", b"buy 2 eggs\nand a long last line"]
+)
 def test_an_output_replaces_only_its_own_kind(cli, index, precious):
     index.add(write("a.conllu", conllu("eat pie")))
     write("rows.csv", "text,sense\nWe [[ate]].,x\nThey [[ate]].,x\n")

@@ -6,6 +6,7 @@ import pytest
 
 import vsd
 from indexer.parsing import DEFAULT_PARSER
+from indexer.spreadsheets import marked
 from tests.helpers import write
 from vsd.datasets import load_dataset
 
@@ -168,3 +169,9 @@ def test_senses_that_differ_only_in_capitals_are_refused():
     rows = [{"text": "We [[ate]].", "sense": sense} for sense in ("food", "wear", "Food")]
     with pytest.raises(vsd.VsdError, match="row 3 has the sense 'Food' and row 1 has 'food'"):
         targets(rows)
+
+
+@pytest.mark.parametrize("text", ["In [[Paris]] we ate [[soup]].", "We [ate] it.", "We [[ate]] it."])
+def test_a_marked_sentence_is_read_back_whatever_brackets_it_had(text):
+    start = text.index("ate")
+    assert targets([{"text": marked(text, (start, start + 3)), "sense": "x"}]) == [("eat", "ate", "x")]

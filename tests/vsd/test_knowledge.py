@@ -99,3 +99,7 @@ def test_a_noun_fits_though_the_pair_was_never_seen(cli):
     good, bad = (cli("frames", "drink", "--object", noun, "--json").json for noun in ("absinthe", "lawsuit"))
     assert good["frequency"] == bad["frequency"] == 0 and good["percentile"] > 80 and good["score"] > 3 * bad["score"]
     assert "area" in cli("frames", "serve", "--object", "region").out
+
+
+def test_a_plural_noun_is_not_taken_for_the_verb_that_it_looks_like():
+    assert [tag.lemma for tag in vsd.load(method="first-sense").tag("The leaves fell.", word="leaves")] == ["leaves"]

@@ -15,7 +15,7 @@ from indexer.reporting import counted, log
 from indexer.spreadsheets import write_rows
 from vsd.cli import options as o
 from vsd.cli.output import print_json, print_rows, say
-from vsd.index import CorpusInfo, FileInfo
+from vsd.index import DEFAULT_CORPUS, CorpusInfo, FileInfo
 
 if TYPE_CHECKING:
     from indexer.summary import Summary
@@ -24,7 +24,9 @@ DUPLICATES_NAMED = 5
 NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".gz", ".bz2", ".xz")
 EXPORT_OPENING = rb'frequency[\t,]verb[\t,]relation[\t,]noun\r?\n|\[\{"frequency"|\[\]\s*$'
 
-IntoCorpus = Annotated[str, Option("--corpus", help="The corpus to add to.")]
+IntoCorpus = Annotated[
+    str | None, Option("--corpus", help="The corpus to add to. Default: default.", show_default=False)
+]
 Replace = Annotated[bool, Option("--replace", help="A known path with new content replaces its old counts.")]
 KeepBoth = Annotated[bool, Option("--keep-both", help="A known path with new content adds to its old counts.")]
 
@@ -33,7 +35,7 @@ def add(
     paths: Annotated[
         list[str], Argument(help="Files, folders, archives, or - for standard input.", show_default=False)
     ],
-    corpus: IntoCorpus = "default",
+    corpus: IntoCorpus = None,
     workers: o.Workers = None,
     parser: o.ParserName = None,
     language: o.Language = None,
@@ -72,7 +74,7 @@ def import_(
     paths: Annotated[
         list[str], Argument(help="Tables of frequency, verb, relation and noun, or -.", show_default=False)
     ],
-    corpus: IntoCorpus = "default",
+    corpus: IntoCorpus = None,
     language: o.Language = None,
     encoding: o.Encoding = None,
     replace: Replace = False,
@@ -85,7 +87,7 @@ def import_(
     """Add records from a table, such as another index's export."""
     changed = _changed(replace, keep_both)
     summary = o.index_of(config, index).import_records(
-        paths, corpus, changed=changed, language=language, encoding=encoding
+        paths, DEFAULT_CORPUS if corpus is None else corpus, changed=changed, language=language, encoding=encoding
     )
     _report(summary, corpus, json, quiet)
 
@@ -186,7 +188,7 @@ def _changed(replace: bool, keep_both: bool, sync: bool = False) -> Any:
     return "sync" if sync else "replace" if replace else "keep-both" if keep_both else "stop"
 
 
-def _report(summary: "Summary", corpus: str, as_json: bool, quiet: bool) -> None:
+def _report(summary: "Summary", corpus: str | None, as_json: bool, quiet: bool) -> None:
     duplicates = [note for note in summary.notes if note.status == "duplicate"]
     for note in summary.notes:
         if note.status == "failed":
@@ -204,6 +206,6 @@ def _report(summary: "Summary", corpus: str, as_json: bool, quiet: bool) -> None
             "failed": summary.failed,
         }
         rest = "".join(f"; {number:,} {what}" for what, number in others.items() if number)
-        say(f"Added {counted(summary.added, 'file')}{words} to the corpus {corpus!r}{rest}.")
+        say(f"Added {counted(summary.added, 'file')}{words} to the corpus {corpus or DEFAULT_CORPUS!r}{rest}.")
     if summary.failed:
         raise Exit(1)

@@ -55,7 +55,7 @@ def tag(
     settings = o.settings_of(config, index, workers=workers, parser=parser, encoder=encoder)
     optional = {"sentence": sentences, "alternatives": alternatives, "evidence": explain}
     details = [name for name, wanted in optional.items() if wanted]
-    sought = f"use of {word!r}" if word else "verb"
+    sought = f"use of the lemma {word!r}" if word else "verb"
     if text is None:
         from indexer.readers import ReadOptions
         from vsd.streaming import Job, tag_files

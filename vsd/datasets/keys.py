@@ -39,8 +39,8 @@ def without_remarks(senses: Iterable[str]) -> tuple[str, ...]:
 
 
 def check_answers_path(path: Path) -> None:
-    """Each line of an earlier file has two or three words; the last that is read may be cut short."""
-    check_replaceable(path, "a file of answers", rb"([!-\xff]+( [!-\xff]+){1,2}\n)+[ -\xff]*\Z")
+    """Each line of an earlier file is `item id sense`, or `id sense`, and an id has a digit."""
+    check_replaceable(path, "a file of answers", rb"(?>(\S+ )?(?=\S*\d)\S+ \S+\n)+\Z")
 
 
 def write_answers(path: str | os.PathLike[str], answers: Iterable[tuple[Instance, str | None]]) -> None:

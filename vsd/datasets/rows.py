@@ -18,7 +18,7 @@ from indexer.readers import ReadOptions, Source
 from indexer.readers.tables import Row, column_name, tables_with_header
 from vsd.datasets.instance import Instance
 
-_MARK = re.compile(r"\[\[\s*(\S.*?)\s*\]\]")
+_MARK = re.compile(r"\[\[(?!\[)\s*(\S.*?)\s*\]\]")
 # As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a verb.
 _POS_SUFFIX = re.compile(r"(?:\.[vn]?|-[vn])$")
 
@@ -129,7 +129,7 @@ def _is_inside_word(text: str, place: int) -> bool:
 
 def _may_be_form(target: str, lemma: str) -> bool:
     """This catches offsets that have slipped. It allows contractions, misspellings, and a label in place of a lemma."""
-    if not (head := re.split("[ _]", clean(lemma))[0]).isalpha():
+    if not (head := re.split("[ _]", clean(lemma))[0]).replace("-", "").isalpha():
         return True
     words = re.findall(r"'?\w+", clean(target).lower())
     return any(word[0] == "'" or word[:2] == head[:2] or head in base_forms(word) for word in words)

@@ -86,8 +86,8 @@ class KnowledgeTagger(Tagger):
     def knows(self, verb: str) -> bool:
         return bool(wordnet.senses(verb))
 
-    def lemma_meant(self, word: str) -> str:
-        return word if wordnet.senses(word, "noun") else super().lemma_meant(word)
+    def verb_meant(self, word: str) -> str:
+        return word if wordnet.senses(word, "noun") else super().verb_meant(word)
 
     def describe(self, sense: str) -> tuple[str | None, str | None]:
         senses = wordnet.senses(sense.partition("%")[0], "verb" if "%2" in sense else "noun")
