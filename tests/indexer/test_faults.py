@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 import weakref
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -61,7 +62,9 @@ def test_two_writers_at_once_lose_nothing(index):
 def test_the_same_command_resumes_inside_a_file(pie, fault):
     write("big.conllu", conllu(*PAIRS * 2))
     command = [*VSD, "index", "add", "big.conllu", "--workers", "2"]
-    process = psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    # A shell's background job, and so its children, would ignore Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed)
     wait_for(lambda: len(list(pie.path.glob("chunks/?/[!.]*"))) > 2)
     workers = [child for child in process.children() if "spawn_main" in " ".join(child.cmdline())]
     if fault == "ctrl-c":
