@@ -39,7 +39,7 @@ def findings(tables: list[Table]) -> list[str]:
     ):
         table = by_name[name]
         if table["statement"]:
-            found.append(f"“{claim}.” This was not tested. {table['statement']}")
+            found.append(f"Claim: {claim}. This was not tested. {table['statement']}")
             continue
         rival = table["rows"][-3]["label"]
         tests = (
@@ -49,7 +49,7 @@ def findings(tables: list[Table]) -> list[str]:
             f"In the {form} form, this {_verdict(test)}."
             for form, test in zip(("paper's", "blended"), tests, strict=True)
         )
-        found.append(f"“{claim}.” {' '.join(verdicts)}")
+        found.append(f"Claim: {claim}. {' '.join(verdicts)}")
     return found
 
 
