@@ -29,7 +29,7 @@ _TEXT_SUFFIXES = {
     **{f".{name}": name for name in ("csv", "tsv", "json", "jsonl", "html", "conllu", "conll", "sgml")},
     **{".ndjson": "jsonl", ".tab": "tsv", ".htm": "html", ".xhtml": "html", ".conllx": "conll", ".sgm": "sgml"},
 }
-_NOT_PROSE = frozenset(".py .js .css .c .h .java .sh .yaml .yml .toml .cfg .ini .dtd .svg .ipynb .tex".split())
+_NOT_PROSE = frozenset(".py .js .css .c .h .java .sh .yaml .yml .toml .cfg .ini .dtd .svg .ipynb .rtf .tex".split())
 _TO_CONVERT = {".rtf": "DOCX", ".doc": "DOCX", ".odt": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
 _MAGIC = {b"%PDF-": "pdf", b"PAR1\x15": "parquet"}
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")

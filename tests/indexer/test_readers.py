@@ -283,6 +283,7 @@ def test_an_archive_that_loses_a_member_has_changed(index):
 
 def test_a_model_and_an_old_office_file_are_each_skipped_once(index):
     write("in/a.rtf", r"{\rtf1 They ate soup.}")
+    write("in/b.rtf", "\ufeff" + r"{\rtf1 They ate rice.}")
     write("in/model.vsd", (ROOT / "tests" / "stored" / "model-1.vsd").read_bytes())
     summary = index.add("in")
-    assert (summary.added, summary.skipped, summary.failed) == (0, 2, 0) and "DOCX" in summary.notes[0].reason
+    assert (summary.added, summary.skipped, summary.failed) == (0, 3, 0) and "DOCX" in summary.notes[0].reason
