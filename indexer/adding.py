@@ -84,6 +84,7 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: I
 def _check_no_corpus_was_forgotten(catalog: Catalog, folders: list[str], default: str) -> None:
     """Mirroring another corpus's folder into the default one would count all its text twice."""
     for folder in folders:
+        # To a visit that has met nothing, every file that came from the folder is gone.
         holders = [name for name, corpus in catalog.corpora.items() if Visit().gone(corpus, [folder])]
         if holders and default not in holders:
             raise VsdError(

@@ -11,7 +11,7 @@ INTERRUPTED = 130
 
 
 def main() -> None:
-    # Looking for cycles while libraries load, and again at exit, would take a quarter of a short command's time.
+    # Looking for cycles while libraries load, and again at exit, would take a sixth of a short command's time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     from vsd.cli import output

@@ -24,9 +24,7 @@ DUPLICATES_NAMED = 5
 NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".gz", ".bz2", ".xz")
 EXPORT_OPENING = rb'frequency[\t,]verb[\t,]relation[\t,]noun\r?\n|\[\{"frequency"|\[\]\s*$'
 
-IntoCorpus = Annotated[
-    str | None, Option("--corpus", help="The corpus to add to. Default: default.", show_default=False)
-]
+INTO_CORPUS = Option("--corpus", help="The corpus to add to. Default: default.", show_default=False)
 Replace = Annotated[bool, Option("--replace", help="A known path with new content replaces its old counts.")]
 KeepBoth = Annotated[bool, Option("--keep-both", help="A known path with new content adds to its old counts.")]
 
@@ -35,7 +33,7 @@ def add(
     paths: Annotated[
         list[str], Argument(help="Files, folders, archives, or - for standard input.", show_default=False)
     ],
-    corpus: IntoCorpus = None,
+    corpus: Annotated[str | None, INTO_CORPUS] = None,
     workers: o.Workers = None,
     parser: o.ParserName = None,
     language: o.Language = None,
@@ -74,7 +72,7 @@ def import_(
     paths: Annotated[
         list[str], Argument(help="Tables of frequency, verb, relation and noun, or -.", show_default=False)
     ],
-    corpus: IntoCorpus = None,
+    corpus: Annotated[str, INTO_CORPUS] = DEFAULT_CORPUS,
     language: o.Language = None,
     encoding: o.Encoding = None,
     replace: Replace = False,
@@ -87,7 +85,7 @@ def import_(
     """Add records from a table, such as another index's export."""
     changed = _changed(replace, keep_both)
     summary = o.index_of(config, index).import_records(
-        paths, DEFAULT_CORPUS if corpus is None else corpus, changed=changed, language=language, encoding=encoding
+        paths, corpus, changed=changed, language=language, encoding=encoding
     )
     _report(summary, corpus, json, quiet)
 

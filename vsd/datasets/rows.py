@@ -127,9 +127,13 @@ def _is_inside_word(text: str, place: int) -> bool:
     return 0 < place < len(text) and text[place - 1 : place + 1].isalpha()
 
 
+def _first_word(lemma: str) -> str:
+    return re.split("[ _]", clean(lemma))[0]
+
+
 def _may_be_form(target: str, lemma: str) -> bool:
     """This catches offsets that have slipped. It allows contractions, misspellings, and a label in place of a lemma."""
-    if not (head := re.split("[ _]", clean(lemma))[0]).replace("-", "").isalpha():
+    if not (head := _first_word(lemma)).replace("-", "").isalpha():
         return True
     words = re.findall(r"'?\w+", clean(target).lower())
     return any(word[0] == "'" or word[:2] == head[:2] or head in base_forms(word) for word in words)
@@ -146,7 +150,7 @@ def _words(text: str, parser: str) -> Iterator[tuple[int, int, str, str]]:
 
 
 def _find(row: Row, text: str, lemma: str, parser: str) -> tuple[int, int]:
-    head = re.split("[ _]", clean(lemma))[0]
+    head = _first_word(lemma)
     spans = [
         (start, end)
         for start, end, word, parsed in _words(text, parser)
