@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 import vsd
 from benchmarks.common import VSD, arguments, run
-from indexer.downloads import cache_folder
-from search.builtin import BUILTIN
+from vsd_indexer.resources.downloads import cache_folder
+from vsd_search.corpora.builtin import BUILTIN
 
 TRIALS = (
     {"features": "lexical,syntactic"},

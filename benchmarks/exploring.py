@@ -17,11 +17,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import vsd
 from benchmarks.common import VSD, arguments, texts
-from indexer.parsing import DEFAULT_PARSER, load_parser
-from indexer.records import OBJECT
-from search.builtin import BUILTIN
-from vsd.contexts import contexts_of
 from vsd.datasets import load_dataset
+from vsd.features.contexts import contexts_of
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
+from vsd_indexer.records.record import OBJECT
+from vsd_search.corpora.builtin import BUILTIN
 
 VERBS = "say have make take get give see use find tell serve call hold run raise".split()
 NOUNS = "dinner door law money child question plan vote car tax".split()

@@ -4,11 +4,12 @@ import gzip
 from collections import Counter
 from itertools import islice
 
+from vsd_indexer.parsing.conll import read_sentence
+
 from benchmarks.common import arguments, texts
-from indexer.arguments import Clauses
-from indexer.cleaning import paragraphs
-from indexer.parsing import DEFAULT_PARSER, Parse, load_parser
-from indexer.parsing.conll import read_sentence
+from vsd_indexer.parsing import DEFAULT_PARSER, Parse, load_parser
+from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.text.cleaning import paragraphs
 
 TREEBANKS = {"en_pud-ud-test": DEFAULT_PARSER, "en_ewt-ud-dev": DEFAULT_PARSER, "de_gsd-ud-test": "de_core_news_sm"}
 

@@ -4,13 +4,13 @@ from statistics import mean
 
 import vsd
 from benchmarks.common import arguments
-from indexer.parsing import DEFAULT_PARSER
-from indexer.records import OBJECT
-from search.builtin import BUILTIN
-from vsd import wordnet
-from vsd.contexts import Context, contexts_of
 from vsd.datasets import load_dataset
-from vsd.knowledge import METHODS
+from vsd.features.contexts import Context, contexts_of
+from vsd.inventories import wordnet
+from vsd.taggers.knowledge import METHODS
+from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.records.record import OBJECT
+from vsd_search.corpora.builtin import BUILTIN
 
 
 def is_object(context: Context) -> bool:

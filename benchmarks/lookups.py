@@ -13,8 +13,8 @@ import psutil
 
 import vsd
 from benchmarks.common import VSD, median_seconds, run
-from search.builtin import BUILTIN
-from search.measures import MEASURES
+from vsd_search.collocations.measures import MEASURES
+from vsd_search.corpora.builtin import BUILTIN
 
 RELATIONS = ("object", "subject", "prep_in", "prep_to", "prep_with", "indirect_object")
 

@@ -6,9 +6,9 @@ from scipy.stats import spearmanr
 
 import vsd
 from benchmarks.common import arguments
-from search.builtin import BUILTIN
-from search.measures import MEASURES
-from vsd.knowledge.preferences import Preferences
+from vsd.taggers.knowledge.preferences import Preferences
+from vsd_search.collocations.measures import MEASURES
+from vsd_search.corpora.builtin import BUILTIN
 
 
 def rho(scores: list[float], rows: list[list[str]]) -> float:

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import VSD, arguments, megabytes, run
-from indexer.downloads import pipeline_folder
-from indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.resources.downloads import pipeline_folder
 
 
 def main() -> None:

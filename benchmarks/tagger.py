@@ -13,10 +13,10 @@ from nltk.wsd import lesk
 
 import vsd
 from benchmarks.common import VSD, arguments, median_seconds, run, texts
-from indexer.downloads import nltk_corpus, pipeline_folder
-from indexer.parsing import DEFAULT_PARSER
-from vsd.contexts import contexts_of
 from vsd.datasets import load_dataset
+from vsd.features.contexts import contexts_of
+from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.resources.downloads import nltk_corpus, pipeline_folder
 
 SPACY = """
 import json, os, sys

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from indexer.parsing import DEFAULT_PARSER
 from vsd.datasets import Instance, load_dataset
+from vsd_indexer.parsing import DEFAULT_PARSER
 
 
 @dataclass(frozen=True)

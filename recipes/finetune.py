@@ -17,16 +17,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from indexer.atomic import new_file
-from indexer.cleaning import traced_paragraphs
-from indexer.downloads import ENCODER, encoder_files
-from indexer.reporting import log, tracked
 from recipes import semcor
 from recipes.minilm import WIDTH, MiniLM
 from recipes.options import arguments
-from vsd import wordnet
 from vsd.datasets.instance import Instance
-from vsd.pieces import Pieces
+from vsd.features.pieces import Pieces
+from vsd.inventories import wordnet
+from vsd_indexer.resources.downloads import ENCODER, encoder_files
+from vsd_indexer.support.atomic import new_file
+from vsd_indexer.support.reporting import log, tracked
+from vsd_indexer.text.cleaning import traced_paragraphs
 
 EPOCHS = 4
 PIECES_A_STEP = 1100

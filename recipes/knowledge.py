@@ -11,19 +11,19 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.parsing import DEFAULT_PARSER, load_parser
 from recipes import choices
 from recipes.choices import Choices
 from recipes.options import arguments
-from search.builtin import BUILTIN
-from vsd import wordnet
-from vsd.contexts import contexts_of
+from vsd.api.index import Index
 from vsd.datasets import Instance
 from vsd.datasets.running import read_semcor
-from vsd.index import Index
-from vsd.knowledge import open_method
-from vsd.knowledge.methods import OVERLAPS, PRIORS
-from vsd.settings import SenseSettings
+from vsd.features.contexts import contexts_of
+from vsd.inventories import wordnet
+from vsd.taggers.knowledge import open_method
+from vsd.taggers.knowledge.methods import OVERLAPS, PRIORS
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
+from vsd_indexer.support.settings import SenseSettings
+from vsd_search.corpora.builtin import BUILTIN
 
 SAMPLE = {"verb": 2_500, "noun": 800}
 

@@ -11,18 +11,18 @@ import lzma
 from collections import Counter
 from pathlib import Path
 
-from indexer.adding import Request, add
-from indexer.atomic import new_file
-from indexer.records import OBJECT
-from indexer.reporting import log
-from indexer.settings import IndexerSettings
-from indexer.store.lists import UNLISTED
-from indexer.store.table import Table
 from recipes.options import arguments
-from search.builtin import COUNTS_FILE
-from search.counts import Counts
-from search.library import Library
-from search.ranking import all_records
+from vsd_indexer.jobs.adding import Request, add
+from vsd_indexer.records.record import OBJECT
+from vsd_indexer.store.lists import UNLISTED
+from vsd_indexer.store.table import Table
+from vsd_indexer.support.atomic import new_file
+from vsd_indexer.support.reporting import log
+from vsd_indexer.support.settings import IndexerSettings
+from vsd_search.collocations.ranking import all_records
+from vsd_search.corpora.builtin import COUNTS_FILE
+from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import IndexReader
 
 LEAST_NOUN_FOR_SINGLE_OBJECTS = 5
 
@@ -50,7 +50,7 @@ def pruned(counts: Counts) -> Table:
 def main(texts: Path, index: Path) -> None:
     for file in sorted(texts.iterdir()):
         add(index, [file], Request(corpus=file.name.split(".")[0].split("-")[0]), IndexerSettings())
-    counts = Library(index, is_named=True).counts()
+    counts = IndexReader(index, is_named=True).counts()
     about = {"words": counts.words, "parser": counts.corpora[0].state.parsers[0]}
     packed = json.dumps(about).encode() + b"\n" + pruned(counts).pack()
     with new_file(COUNTS_FILE) as output:

@@ -4,7 +4,7 @@ import argparse
 import logging
 from pathlib import Path
 
-from indexer.reporting import log
+from vsd_indexer.support.reporting import log
 
 
 def arguments(description: str | None, *paths: str) -> dict[str, Path]:

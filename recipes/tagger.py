@@ -15,28 +15,29 @@ from pathlib import Path
 
 import numpy as np
 
-from indexer.downloads import ENCODER
-from indexer.reporting import log, tracked
 from recipes import choices, semcor
 from recipes.choices import Choices
 from recipes.options import arguments
-from search.builtin import BUILTIN
-from search.matrix import CountMatrix
-from search.ranking import Ranking
-from vsd import modelfile, svm, wordnet
-from vsd.builtin import LONGEST_EXPRESSION, MODEL_FILE, SIGNALS, BuiltinModel
-from vsd.contexts import Context, contexts_of
+from vsd.api.index import Index
 from vsd.datasets import Dataset, Instance
-from vsd.describing import Describer
-from vsd.encoder import Encoder
-from vsd.folds import by_lemma
-from vsd.index import Index
-from vsd.knowledge import open_method
-from vsd.modelfile import Contents
-from vsd.neighbours import FORMS, Neighbours, dense_vectors
-from vsd.settings import Settings
-from vsd.svm import Classifier, Vector
-from vsd.training import make_plan
+from vsd.features.contexts import Context, contexts_of
+from vsd.features.encoder import Encoder
+from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
+from vsd.features.vectoriser import Describer
+from vsd.inventories import wordnet
+from vsd.learning.folds import by_lemma
+from vsd.learning.training import make_plan
+from vsd.taggers import modelfile, svm
+from vsd.taggers.builtin import LONGEST_EXPRESSION, MODEL_FILE, SIGNALS, BuiltinModel
+from vsd.taggers.knowledge import open_method
+from vsd.taggers.modelfile import Contents
+from vsd.taggers.svm import Classifier, Vector
+from vsd_indexer.resources.downloads import ENCODER
+from vsd_indexer.support.reporting import log, tracked
+from vsd_indexer.support.settings import Settings
+from vsd_search.collocations.matrix import CountMatrix
+from vsd_search.collocations.ranking import Ranking
+from vsd_search.corpora.builtin import BUILTIN
 
 # Smaller than a user's model has them, to fit 30 MB.
 SETTINGS = Settings().updated(

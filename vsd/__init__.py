@@ -7,20 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from indexer.errors import NotFoundError, VsdError
-    from indexer.records import Record
-    from search.ranking import Hit
-    from vsd.evaluation import Evaluation, cross_validate, evaluate, score
-    from vsd.index import Index
-    from vsd.inventory import senses
-    from vsd.loading import load, tag
-    from vsd.model import Model
-    from vsd.preparing import download
-    from vsd.settings import Settings, load_settings
-    from vsd.study import experiment
-    from vsd.tagging import Tag, Tagger
-    from vsd.training import train
-    from vsd.valency import fit, frames
+    from vsd.api.download import download
+    from vsd.api.frames import fit, frames
+    from vsd.api.index import Index
+    from vsd.api.senses import senses
+    from vsd.api.tagging import load, tag
+    from vsd.learning.evaluation import Evaluation, cross_validate, evaluate, score
+    from vsd.learning.study import experiment
+    from vsd.learning.training import train
+    from vsd.taggers.model import Model
+    from vsd.taggers.tagger import Tag, Tagger
+    from vsd_indexer.records.record import Record
+    from vsd_indexer.support.errors import NotFoundError, VsdError
+    from vsd_indexer.support.settings import Settings, load_settings
+    from vsd_search.collocations.ranking import Hit
 
 __all__ = [
     "Evaluation",
@@ -48,20 +48,20 @@ __all__ = [
 ]
 
 _HOMES = {
-    "indexer.errors": "NotFoundError VsdError",
-    "indexer.records": "Record",
-    "search.ranking": "Hit",
-    "vsd.evaluation": "Evaluation cross_validate evaluate score",
-    "vsd.index": "Index",
-    "vsd.inventory": "senses",
-    "vsd.loading": "load tag",
-    "vsd.model": "Model",
-    "vsd.preparing": "download",
-    "vsd.settings": "Settings load_settings",
-    "vsd.study": "experiment",
-    "vsd.tagging": "Tag Tagger",
-    "vsd.training": "train",
-    "vsd.valency": "fit frames",
+    "vsd_indexer.support.errors": "NotFoundError VsdError",
+    "vsd_indexer.records.record": "Record",
+    "vsd_search.collocations.ranking": "Hit",
+    "vsd.learning.evaluation": "Evaluation cross_validate evaluate score",
+    "vsd.api.index": "Index",
+    "vsd.api.senses": "senses",
+    "vsd.api.tagging": "load tag",
+    "vsd.taggers.model": "Model",
+    "vsd.api.download": "download",
+    "vsd_indexer.support.settings": "Settings load_settings",
+    "vsd.learning.study": "experiment",
+    "vsd.taggers.tagger": "Tag Tagger",
+    "vsd.learning.training": "train",
+    "vsd.api.frames": "fit frames",
 }
 
 if not TYPE_CHECKING:

@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 
-from indexer.errors import UsageError, VsdError
+from vsd_indexer.support.errors import UsageError, VsdError
 
 INTERRUPTED = 130
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from indexer.errors import NotFoundError
-from indexer.records import other_role
-from indexer.reporting import counted, log
-from search.ranking import ALL_RELATIONS
+from vsd.api.index import Index
 from vsd.cli import options as o
 from vsd.cli.output import print_json, print_rows, print_table, print_tsv, printable, say
-from vsd.index import Index
+from vsd_indexer.records.record import other_role
+from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.support.reporting import counted, log
+from vsd_search.collocations.ranking import ALL_RELATIONS
 
 if TYPE_CHECKING:
-    from search.examples import Example
+    from vsd_search.concordance.examples import Example
 
 NOUNS_A_USE = 8
 NO_SENTENCES = "built-in and imported counts have no sentences, nor has text indexed with the setting `examples: 0`."

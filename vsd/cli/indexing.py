@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from indexer.errors import UsageError
-from indexer.records import Record
-from indexer.reporting import counted, log
-from indexer.spreadsheets import write_rows
+from vsd.api.index import DEFAULT_CORPUS, CorpusInfo, FileInfo
 from vsd.cli import options as o
 from vsd.cli.output import print_json, print_rows, say
-from vsd.index import DEFAULT_CORPUS, CorpusInfo, FileInfo
+from vsd_indexer.records.record import Record
+from vsd_indexer.support.errors import UsageError
+from vsd_indexer.support.reporting import counted, log
+from vsd_indexer.support.spreadsheets import write_rows
 
 if TYPE_CHECKING:
-    from indexer.summary import Summary
+    from vsd_indexer.jobs.summary import Summary
 
 DUPLICATES_NAMED = 5
 NOT_TEXT = (".xlsx", ".xls", ".ods", ".parquet", ".zip", ".gz", ".bz2", ".xz")
@@ -163,7 +163,7 @@ def export(
     quiet: o.Quiet = False,
 ) -> None:
     """Print every record as TSV, sorted by verb, relation and noun."""
-    from indexer.atomic import check_replaceable, output_file
+    from vsd_indexer.support.atomic import check_replaceable, output_file
 
     records = o.index_of(config, index).records(corpus)
     with ExitStack() as stack:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from indexer.errors import UsageError
 from vsd.cli import options as o
 from vsd.cli.output import print_json, print_rows, say
+from vsd_indexer.support.errors import UsageError
 
 if TYPE_CHECKING:
-    from vsd.valency import Fit, Frames
+    from vsd.api.frames import Fit, Frames
 
 
 def senses(
@@ -23,7 +23,7 @@ def senses(
     quiet: o.Quiet = False,
 ) -> None:
     """List a word's WordNet senses, with examples, SemCor counts and typical objects."""
-    from vsd.inventory import senses
+    from vsd.api.senses import senses
 
     found = senses(word, pos=pos, index=o.index_of(config, index), corpus=corpus)
     if json or tsv:
@@ -51,7 +51,7 @@ def frames(
     quiet: o.Quiet = False,
 ) -> None:
     """Show a verb's argument frames and what each slot prefers."""
-    from vsd import valency
+    from vsd.api import frames as valency
 
     opened = o.index_of(config, index)
     if object is not None and subject is not None:

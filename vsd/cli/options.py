@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from indexer.reporting import log
-from vsd.index import Index
-from vsd.settings import Settings, load_settings
+from vsd.api.index import Index
+from vsd_indexer.support.reporting import log
+from vsd_indexer.support.settings import Settings, load_settings
 
 
 def _shared(*names: str, help: str, **details: Any) -> Any:

@@ -9,8 +9,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from indexer.reporting import log
-from indexer.spreadsheets import write_rows
+from vsd_indexer.support.reporting import log
+from vsd_indexer.support.spreadsheets import write_rows
 
 # Control characters, and the marks that reverse the direction of the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from indexer.errors import NotFoundError
-from indexer.reporting import log
-from search.measures import least_count
-from search.ranking import Hit
+from vsd.api.index import Index
 from vsd.cli import options as o
 from vsd.cli.output import print_rows
-from vsd.index import Index
+from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.support.reporting import log
+from vsd_search.collocations.measures import least_count
+from vsd_search.collocations.ranking import Hit
 
 COLUMNS = ("verb", "relation", "noun", "frequency", "score")
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from indexer.errors import UsageError
-from indexer.reporting import counted, log
 from vsd.cli import options as o
 from vsd.cli.output import print_json, print_rows, print_table, print_tsv, say, to_json
+from vsd_indexer.support.errors import UsageError
+from vsd_indexer.support.reporting import counted, log
 
 if TYPE_CHECKING:
-    from vsd.tagging import Tag
+    from vsd.taggers.tagger import Tag
 
 VERBS_NAMED = 10
 TAG_COLUMNS = ("text", "start", "end", "lemma", "sense", "synset", "gloss", "confidence", "method", "reason")
@@ -57,8 +57,8 @@ def tag(
     details = [name for name, wanted in optional.items() if wanted]
     sought = f"use of the lemma {word!r}" if word else "verb"
     if text is None:
-        from indexer.readers import ReadOptions
-        from vsd.streaming import Job, tag_files
+        from vsd.api.streaming import Job, tag_files
+        from vsd_indexer.readers import ReadOptions
 
         job = Job(model, method, tuple(corpus or ()), settings, word, explain, alternatives)
         tagged = tag_files(input or (), ReadOptions(format, text_field, encoding), job)
@@ -66,7 +66,7 @@ def tag(
         if not _stream(rows, ("file", "document", *TAG_COLUMNS, *details), json, tsv):
             log.info("The input has no %s.", sought)
         return
-    from vsd.loading import load
+    from vsd.api.tagging import load
 
     tags = load(model, method=method, corpus=corpus, settings=settings).tag(
         text, word=word, explain=explain, alternatives=alternatives
@@ -102,7 +102,7 @@ def train(
     quiet: o.Quiet = False,
 ) -> None:
     """Train a model on sense-tagged sentences."""
-    from vsd.training import train
+    from vsd.learning.training import train
 
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
@@ -150,9 +150,9 @@ def evaluate(
     quiet: o.Quiet = False,
 ) -> None:
     """Score a model, a method, a cross-validation or a file of answers. Default: the built-in model."""
-    from vsd import evaluation
+    from vsd.api.tagging import load
     from vsd.datasets.keys import check_answers_path
-    from vsd.loading import load
+    from vsd.learning import evaluation
 
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     if sum(choice is not None for choice in (model, method, folds, score)) > 1:
@@ -223,7 +223,7 @@ def experiment(
     quiet: o.Quiet = False,
 ) -> None:
     """Find out whether neighbours help: the paper's tables, and the studies that it left for later."""
-    from vsd.study import experiment
+    from vsd.learning.study import experiment
 
     settings = o.settings_of(
         config, index, rank=rank, top=top, min_count=min_count, parser=parser, encoder=encoder, seed=seed

@@ -15,7 +15,7 @@ def demo(
     quiet: o.Quiet = False,
 ) -> None:
     """Index real news, search it, train on SemCor, and tag new sentences."""
-    from vsd import demo
+    from vsd.cli import demo
 
     say(f"1. Indexing NLTK's Reuters news into {folder / 'index'}")
     index = demo.index_reuters(folder, workers or 0)
@@ -48,7 +48,7 @@ def download(
     quiet: o.Quiet = False,
 ) -> None:
     """Fetch and prepare all that vsd needs, for later use with no network."""
-    from vsd.preparing import download
+    from vsd.api.download import download
 
     folder = download(parser or ())
     if json:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from indexer.atomic import check_replaceable, output_file
-from indexer.errors import InputError
-from indexer.readers import Unreadable, reading, walk
-from indexer.readers.decoding import lines
 from vsd.datasets.instance import Instance
+from vsd_indexer.readers import Unreadable, reading, walk
+from vsd_indexer.readers.decoding import lines
+from vsd_indexer.support.atomic import check_replaceable, output_file
+from vsd_indexer.support.errors import InputError
 
 # Senseval-2 adds this to an answer that is part of a proper name. It is a remark, not a sense.
 PROPER_NAME = "P"

@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from indexer.errors import InputError
-from indexer.readers import ReadOptions, Source, Unreadable, reading, walk
-from indexer.readers.decoding import opened
-from indexer.readers.formats import TABLES, format_of
-from indexer.reporting import counted, log
 from vsd.datasets import ontonotes
 from vsd.datasets.instance import Instance
 from vsd.datasets.keys import read_key
 from vsd.datasets.markup import read_xml
 from vsd.datasets.rows import instances_of_rows, read_rows
 from vsd.datasets.running import read_semcor
+from vsd_indexer.readers import ReadOptions, Source, Unreadable, reading, walk
+from vsd_indexer.readers.decoding import opened
+from vsd_indexer.readers.formats import TABLES, format_of
+from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.reporting import counted, log
 
 Data = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from indexer.errors import InputError
-from indexer.readers import Source
-from indexer.readers.decoding import whole_text
 from vsd.datasets.instance import Instance
 from vsd.datasets.keys import without_remarks
 from vsd.datasets.running import read_all_words
+from vsd_indexer.readers import Source
+from vsd_indexer.readers.decoding import whole_text
+from vsd_indexer.support.errors import InputError
 
 POS_NAMES = {"v": "verb", "n": "noun"}
 # The British National Corpus's own entities, and its markup, which Senseval-2 left in as "[p]".

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from indexer.errors import InputError
-from indexer.readers import Source, reading
-from indexer.readers.decoding import lines
 from vsd.datasets.instance import Instance
 from vsd.datasets.markup import POS_NAMES
 from vsd.datasets.running import Token, instances_of
+from vsd_indexer.readers import Source, reading
+from vsd_indexer.readers.decoding import lines
+from vsd_indexer.support.errors import InputError
 
 TRACE = "-NONE-"
 _LEAF_OR_BRACKET = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\)|[()]")

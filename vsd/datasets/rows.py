@@ -9,14 +9,14 @@ from datetime import date, time
 from itertools import chain
 from typing import Any
 
-from indexer.arguments import Clauses
-from indexer.cleaning import clean, traced_paragraphs
-from indexer.errors import InputError
-from indexer.inflections import base_forms
-from indexer.parsing import describe_parser, load_parser
-from indexer.readers import ReadOptions, Source
-from indexer.readers.tables import Row, column_name, tables_with_header
 from vsd.datasets.instance import Instance
+from vsd_indexer.languages.inflections import base_forms
+from vsd_indexer.parsing import describe_parser, load_parser
+from vsd_indexer.readers import ReadOptions, Source
+from vsd_indexer.readers.tables import Row, column_name, tables_with_header
+from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.support.errors import InputError
+from vsd_indexer.text.cleaning import clean, traced_paragraphs
 
 _MARK = re.compile(r"\[\[(?!\[)\s*(\S.*?)\s*\]\]")
 # As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a verb.

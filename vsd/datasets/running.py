@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from lxml import etree
 
-from indexer.downloads import nltk_corpus
 from vsd.datasets.instance import Instance
+from vsd_indexer.resources.downloads import nltk_corpus
 
 POS_NAMES = {"1": "noun", "2": "verb", "NOUN": "noun", "VERB": "verb"}
 # A blank line keeps the corpus's own sentences apart for the parser.

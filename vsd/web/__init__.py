@@ -6,10 +6,10 @@ from pathlib import Path
 
 import uvicorn
 
-from indexer.errors import VsdError
-from indexer.reporting import log
-from vsd.index import Index
-from vsd.web.api import make_app
+from vsd.api.index import Index
+from vsd.web.routes import make_app
+from vsd_indexer.support.errors import VsdError
+from vsd_indexer.support.reporting import log
 
 
 def serve(index: Index, model: Path | None, host: str, port: int) -> None:

@@ -1,0 +1,1 @@
+"""Adding, removing and checking, on this machine or on a cluster."""

@@ -1,0 +1,67 @@
+"""A dependency parse as plain lists, whichever parser or file it came from."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+from vsd_indexer.languages.corrections import mended
+
+
+@dataclass(frozen=True, slots=True)
+class Parse:
+    """One or more sentences. Every list has an entry for each token; a root is its own head."""
+
+    text: str
+    words: list[str]
+    starts: list[int]
+    lemmas: list[str]
+    pos: list[str]
+    tags: list[str]
+    morphs: list[str]
+    heads: list[int]
+    labels: list[str]
+
+    @classmethod
+    def from_doc(cls, doc: Any) -> "Parse":
+        """Copy a spaCy `Doc`."""
+        return cls(
+            doc.text,
+            [token.text for token in doc],
+            [token.idx for token in doc],
+            [mended(token.text, token.tag_, token.lemma_) for token in doc],
+            [token.pos_ for token in doc],
+            [token.tag_ for token in doc],
+            [str(token.morph) for token in doc],
+            [token.head.i for token in doc],
+            [token.dep_ for token in doc],
+        )
+
+    def end(self, token: int) -> int:
+        return self.starts[token] + len(self.words[token])
+
+    def token_at(self, offset: int) -> int:
+        return max(bisect_right(self.starts, offset) - 1, 0)
+
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    def sentences(self) -> list[range]:
+        """Each sentence's tokens: the shortest runs that no arc leaves."""
+        reach = list(range(len(self.heads)))
+        for token, head in enumerate(self.heads):
+            if head < token:
+                reach[head] = token if token > reach[head] else reach[head]
+            elif head > reach[token]:
+                reach[token] = head
+        sentences, start, farthest = [], 0, 0
+        for token, reached in enumerate(reach):
+            if reached > farthest:
+                farthest = reached
+            if farthest == token:
+                sentences.append(range(start, token + 1))
+                start = token + 1
+        return sentences

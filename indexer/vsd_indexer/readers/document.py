@@ -1,0 +1,49 @@
+"""What readers take and give, and the limits that they share."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from vsd_indexer.support.errors import InputError, UsageError
+
+MB = 2**20
+LARGEST_ROW = 64 * MB
+LARGEST_WHOLE_FILE = 256 * MB
+
+Kind = Literal["text", "conll", "records"]
+# Pairs of a field's name and its value as written. A field with several values, such as a list of topics, is repeated.
+Metadata = tuple[tuple[str, str], ...]
+
+
+class Document(NamedTuple):
+    """A text, or one part of a long one, which begins at `offset`. For a parsed sentence, `offset` is its line.
+
+    A part that `continues` the one before it belongs to the same document, whose first part has the `metadata`.
+    """
+
+    id: str
+    text: str
+    offset: int = 0
+    kind: Kind = "text"
+    metadata: Metadata = ()
+    continues: bool = False
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    format: str | None = None
+    text_field: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        from vsd_indexer.readers.formats import FORMATS
+
+        if self.format is not None and self.format not in FORMATS:
+            raise UsageError(f"There is no format {self.format!r}. Use one of: {', '.join(FORMATS)}.")
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise UsageError(f"There is no encoding {self.encoding!r}. Use a name such as utf-8 or cp1251.") from None
+
+
+class Unsupported(InputError):
+    """The file is not of a kind that holds a corpus, such as an image."""

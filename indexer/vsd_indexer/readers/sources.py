@@ -1,0 +1,280 @@
+"""Finds the files under some paths, looking inside folders, archives and compression."""
+
+import bz2
+import csv
+import gzip
+import hashlib
+import json
+import lzma
+import os
+import re
+import shutil
+import sys
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from vsd_indexer.readers.document import MB
+from vsd_indexer.support.errors import InputError, UsageError, VsdError
+
+STDIN = "-"
+DEEPEST_NESTING = 6
+# A file may expand to the larger of these. Text compresses about 5 times, and very repetitive markup about 50.
+FREE_EXPANSION, EXPANSION_FACTOR = 256 * MB, 200
+OFFICE_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx"}
+
+_COMPRESSED = (".gz", ".bz2", ".xz")
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+}
+FILE_ERRORS = (
+    InputError,
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    csv.Error,
+)
+
+
+@dataclass(frozen=True)
+class Place:
+    """`name` is the resolved path, plus a member's path in its archive. `found_at` is the path that led there.
+
+    For a member, `archive` is the `found_at` of the file on disk.
+    """
+
+    name: str
+    found_at: str
+    was_named: bool
+    archive: str = ""
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    place: Place
+    reason: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file's bytes, decompressed. The stream can be rewound, and stays open until the walk moves on."""
+
+    place: Place
+    suffix: str
+    stream: IO[bytes]
+    size: int
+    digest: str
+    first_non_ascii: int
+
+    def rewound(self, to: int = 0) -> IO[bytes]:
+        self.stream.seek(to)
+        return self.stream
+
+
+class _Allowance:
+    """How many more bytes one file on disk may expand to."""
+
+    def __init__(self, size: int) -> None:
+        self._limit = self._left = max(FREE_EXPANSION, EXPANSION_FACTOR * size)
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self._left < 0:
+            raise InputError(f"it expands to over {self._limit // MB:,} MB; if that is right, unpack it first")
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
+    """Put the file's name in front of whatever goes wrong with it."""
+    try:
+        yield
+    except FILE_ERRORS as error:
+        raise InputError(f"{name}: {describe(error)}") from error
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, VsdError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"it cannot be read ({error.strerror})"
+    return f"it is damaged or cut short ({error}); get a whole copy"
+
+
+def walk(
+    paths: Iterable[str | Path], exclude: Callable[[Path], bool] = lambda _: False
+) -> Iterator[Source | Unreadable]:
+    """Every file under the paths, in order. Hidden files and the folders that `exclude` picks are passed over."""
+    for given in checked(paths):
+        if given == STDIN:
+            yield from _read_file(Place(STDIN, STDIN, True), Path("stdin"))
+            continue
+        path = Path(given)
+        for found in _files(path.resolve(), exclude, set()) if path.is_dir() else [path.parent.resolve() / path.name]:
+            if isinstance(found, Unreadable):
+                yield found
+            else:
+                yield from _read_file(Place(os.path.realpath(found), str(found), not path.is_dir()), found)
+
+
+def texts_as_source(texts: Iterable[str]) -> Iterator[Source]:
+    """Strings as one nameless file of JSON Lines."""
+    with tempfile.SpooledTemporaryFile(32 * MB) as stream:
+        for text in texts:
+            if not isinstance(text, str):
+                raise TypeError(f"Each text must be a string, not a {type(text).__name__}.")
+            stream.write(json.dumps({"text": text}).encode() + b"\n")
+        yield _measured(Place(STDIN, STDIN, True), ".jsonl", stream, _Allowance(stream.tell()))
+
+
+def checked(paths: Iterable[str | Path]) -> list[str]:
+    given = [str(path) for path in paths]
+    for path in given:
+        if not path:
+            raise UsageError("A path is empty. Give a file, a folder, or - for standard input.")
+        if path != STDIN and not Path(path).exists():
+            raise InputError(f"{path} does not exist. Check the path.")
+    return given
+
+
+def is_single_use(path: str) -> bool:
+    """Whether a path is standard input or a pipe, which can be read only once and has no lasting name."""
+    return path == STDIN or not (Path(path).is_file() or Path(path).is_dir())
+
+
+def is_hidden(name: str) -> bool:
+    return (name.startswith((".", "~$")) and name != "..") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def _files(folder: Path, exclude: Callable[[Path], bool], seen: set[Path]) -> Iterator[Path | Unreadable]:
+    if folder.resolve() in seen or exclude(folder):
+        return
+    seen.add(folder.resolve())
+    try:
+        entries = [(entry, entry.is_dir(), entry.is_file()) for entry in sorted(folder.iterdir())]
+    except OSError as error:
+        yield Unreadable(Place(str(folder), str(folder), False), describe(error))
+        return
+    for entry, is_folder, is_file in entries:
+        if is_hidden(entry.name):
+            continue
+        if is_folder:
+            yield from _files(entry, exclude, seen)
+        else:
+            yield (
+                entry
+                if is_file
+                else Unreadable(Place(str(entry), str(entry), False), "it is a broken link or a device")
+            )
+
+
+def _read_file(place: Place, path: Path) -> Iterator[Source | Unreadable]:
+    with ExitStack() as stack:
+        try:
+            stream: IO[bytes] = sys.stdin.buffer if place.name == STDIN else stack.enter_context(path.open("rb"))
+            if is_single_use(place.found_at):
+                place, stream = Place(STDIN, STDIN, True), stack.enter_context(_spooled(stream))
+            allowance = _Allowance(stream.seek(0, os.SEEK_END))
+        except OSError as error:
+            yield Unreadable(place, describe(error))
+        else:
+            yield from _unpack(place, path.name, stream, allowance, 0)
+
+
+def _unpack(
+    place: Place, filename: str, stream: IO[bytes], allowance: _Allowance, depth: int
+) -> Iterator[Source | Unreadable]:
+    try:
+        if depth > DEEPEST_NESTING:
+            raise InputError(f"it is packed more than {DEEPEST_NESTING} levels deep; unpack it first")
+        stream.seek(0)
+        head, suffix = stream.read(512), PurePosixPath(filename).suffix.lower()
+        stream.seek(0)
+        if not head and suffix in (".zip", ".tar", ".tgz", *_COMPRESSED):
+            raise EOFError("it has no bytes")
+        for magic, decompress in _DECOMPRESSORS.items():
+            if re.match(magic, head):
+                inner = filename[: -len(suffix)] if suffix in _COMPRESSED else filename
+                with decompress(stream) as decompressed:
+                    yield from _unpack(place, inner, decompressed, allowance, depth + 1)
+                return
+        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            with zipfile.ZipFile(stream) as archive:
+                allowance.spend(sum(member.file_size for member in archive.infolist()))
+                office = [kind for part, kind in OFFICE_PARTS.items() if part in archive.namelist()]
+                if not office and suffix not in (".odt", ".ods", ".pptx", ".npz", ".jar", ".whl", ".vsd"):
+                    yield from _members(place, _zip_members(archive), allowance, depth)
+                    return
+                suffix = office[0] if office else suffix
+        elif head[257:263] in (b"ustar\0", b"ustar "):
+            yield from _members(place, _tar_members(stream, allowance), allowance, depth)
+            return
+        source = _measured(place, suffix, stream, allowance)
+    except FILE_ERRORS as error:
+        yield Unreadable(place, describe(error))
+    else:
+        yield source
+
+
+def _members(
+    archive: Place, members: Iterator[tuple[str, IO[bytes]]], allowance: _Allowance, depth: int
+) -> Iterator[Source | Unreadable]:
+    for name, stream in members:
+        parts = PurePosixPath(name.lstrip("/")).parts
+        if not any(map(is_hidden, parts)):
+            inside = "".join(os.sep + part for part in parts) if archive.name != STDIN else ""
+            place = Place(archive.name + inside, archive.found_at + inside, False, archive.archive or archive.found_at)
+            with stream, _spooled(stream) as copy:
+                yield from _unpack(place, name, copy, allowance, depth + 1)
+
+
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, IO[bytes]]]:
+    for member in archive.infolist():
+        if not member.is_dir():
+            try:
+                stream = archive.open(member)
+            except RuntimeError:
+                raise InputError("it is encrypted, or packed by an unusual method; unpack it first") from None
+            yield member.filename, stream
+
+
+def _tar_members(stream: IO[bytes], allowance: _Allowance) -> Iterator[tuple[str, IO[bytes]]]:
+    with tarfile.open(fileobj=stream, mode="r:") as archive:
+        for member in archive:
+            allowance.spend(member.size + tarfile.BLOCKSIZE)
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+        # `tarfile` takes a cut or a bad header for the archive's end, which is really a block of zeros.
+        stream.seek(archive.offset)
+        if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            raise tarfile.ReadError("the archive has no proper end")
+
+
+@contextmanager
+def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """A copy that can be rewound: in memory if small, else in a temporary file with no name."""
+    with tempfile.SpooledTemporaryFile(32 * MB) as copy:
+        shutil.copyfileobj(stream, copy)
+        yield copy
+
+
+def _measured(place: Place, suffix: str, stream: IO[bytes], allowance: _Allowance) -> Source:
+    digest, size, first_non_ascii = hashlib.sha256(), 0, None
+    stream.seek(0)
+    while block := stream.read(MB):
+        allowance.spend(len(block))
+        digest.update(block)
+        if first_non_ascii is None and not block.isascii():
+            first_non_ascii = size + len(block) - len(block.lstrip(bytes(range(128))))
+        size += len(block)
+    return Source(place, suffix, stream, size, digest.hexdigest(), first_non_ascii or 0)

@@ -1,0 +1,1 @@
+"""Parses to records: which verb takes which noun, in which relation."""

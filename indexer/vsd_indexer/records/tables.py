@@ -1,0 +1,65 @@
+"""Tables of records, as `index export` writes them or a spreadsheet saves them."""
+
+import html
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from vsd_indexer.readers.document import Document, ReadOptions
+from vsd_indexer.readers.formats import table_format
+from vsd_indexer.readers.sources import Source
+from vsd_indexer.readers.tables import Row, tables_with_header
+from vsd_indexer.records.record import LONGEST_WORD, Record, is_relation, respelt
+from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.spreadsheets import unguarded
+
+HIGHEST_FREQUENCY = 10**12
+ROWS_A_DOCUMENT = 5_000
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,13}(?:\.00?)?|[0-9]{1,3}(?:[, '\u00a0\u202f][0-9]{3}){1,4}")
+
+
+def read_records(source: Source, options: ReadOptions) -> Iterator[Document]:
+    """Checked rows, as lines of tab-separated values."""
+    if not source.size:
+        return
+    format = table_format(source, options, "tsv")
+    rows: list[str] = []
+    for table in tables_with_header(source, format, options, lambda names: set(Record._fields) <= set(names)):
+        for row in table:
+            rows.append(_line(row))
+            if len(rows) == ROWS_A_DOCUMENT:
+                yield Document("", "\n".join(rows), kind="records")
+                rows = []
+    if rows:
+        yield Document("", "\n".join(rows), kind="records")
+
+
+def _line(row: Row) -> str:
+    try:
+        frequency, verb, relation, noun = map(row.values.__getitem__, Record._fields)
+    except KeyError:
+        raise InputError(f"{row.place} is not under the header `{' '.join(Record._fields)}`; add that header") from None
+    if not is_relation(relation := _word(relation, row).lower()):
+        raise InputError(
+            f"{row.place} has the relation {relation!r}; use object, subject, indirect_object or prep_<word>"
+        )
+    return f"{_frequency(frequency, row)}\t{_word(verb, row)}\t{relation}\t{_word(noun, row)}"
+
+
+def _frequency(cell: Any, row: Row) -> int:
+    text = str(cell).strip()
+    number = int(re.sub(r"\..*|\D", "", text)) if _WHOLE_NUMBER.fullmatch(text) else 0
+    if not 1 <= number <= HIGHEST_FREQUENCY:
+        raise InputError(f"{row.place} has the frequency {text[:30]!r}; write a whole number from 1, in digits alone")
+    return number
+
+
+def _word(cell: Any, row: Row) -> str:
+    word = "" if cell is None else str(cell)
+    if not (word.isascii() and word.isalnum()):
+        if "\t" in word.strip() or "\n" in word.strip():
+            raise InputError(f"{row.place} has a word that runs over several cells; check its quotes")
+        word = unguarded(respelt(html.unescape(word) if ";" in word else word))
+    if not word or len(word) > LONGEST_WORD or not word.isprintable():
+        raise InputError(f"{row.place} has a word that is empty, unprintable or over {LONGEST_WORD} letters; mend it")
+    return word

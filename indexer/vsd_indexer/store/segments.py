@@ -1,0 +1,185 @@
+"""Whoosh segments: one document for each verb and each noun, whose stored field is its entry.
+
+Segments are written through Whoosh's codec and listed in its table of contents, so any Whoosh 2.7.4 can open the
+folder. Whoosh's own writer is not used: its commit deletes the old files before the new ones are safely on disk.
+"""
+
+import pickle
+import sys
+import threading
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from whoosh.codec.whoosh3 import W3Codec, W3Segment
+from whoosh.fields import ID, STORED, Schema
+from whoosh.filedb.filestore import FileStorage
+from whoosh.index import TOC
+from whoosh.reading import SegmentReader
+
+from vsd_indexer.records.record import ROLES, Role
+from vsd_indexer.store.lists import Entry, Partners
+from vsd_indexer.support.errors import DamagedError
+
+INDEX_NAME = "MAIN"
+SCHEMA = Schema(verb=ID, noun=ID, verb_totals=ID, noun_totals=ID, counts=STORED)
+
+_HARMLESS = {(W3Codec.__module__, "W3Segment"), (W3Codec.__module__, "W3Codec"), ("__builtin__", "set")}
+_is_reading = ContextVar("is_reading", default=False)
+
+
+def _refuse_code(event: str, arguments: tuple[Any, ...]) -> None:
+    """Whoosh unpickles most of what it reads, and a pickle can name any function to call."""
+    if event == "pickle.find_class" and _is_reading.get() and arguments not in _HARMLESS:
+        raise pickle.UnpicklingError("it asks to run code")
+
+
+sys.addaudithook(_refuse_code)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    token = _is_reading.set(True)
+    try:
+        yield
+    except (FileNotFoundError, PermissionError):
+        raise
+    except Exception as error:  # Whoosh checks nothing, so damage can raise anything.
+        raise DamagedError(path, str(error)[:60] or type(error).__name__) from error
+    finally:
+        _is_reading.reset(token)
+
+
+def _storage(folder: Path) -> FileStorage:
+    # With memory maps, Whoosh copies a whole segment into memory to open it.
+    return FileStorage(str(folder), supports_mmap=False)
+
+
+def contents_file(generation: int) -> str:
+    return f"_{INDEX_NAME}_{generation}.toc"
+
+
+def segment_file(identifier: str) -> str:
+    return f"{INDEX_NAME}_{identifier}.seg"
+
+
+class Segment:
+    """An open segment. `delete` takes effect on disk with the next table of contents."""
+
+    def __init__(self, folder: Path, identifier: str, documents: int, deleted: set[int]) -> None:
+        self.id, self.path = identifier, folder / segment_file(identifier)
+        self._deleted = deleted
+        self._segment = W3Segment(W3Codec(), INDEX_NAME, documents, identifier, deleted)
+        self._segment.compound = True
+        self._lock = threading.Lock()  # The reader's files share one position.
+        with _reading(self.path):
+            self._reader = SegmentReader(_storage(folder), SCHEMA, self._segment)
+
+    def close(self) -> None:
+        if not self._reader.is_closed:
+            self._reader.close()
+
+    def find(self, role: Role, word: str) -> tuple[int, Entry] | None:
+        """A word's document number and entry."""
+        found = self._document(role, word)
+        return found and (found[0], _entry(found[1]))
+
+    def delete(self, number: int) -> None:
+        self._deleted.add(number)
+
+    def totals(self, role: Role, relation: str) -> dict[str, int]:
+        """The total in one relation of each word whose entry lives here."""
+        if not (found := self._document(f"{role}_totals", relation)):
+            return {}
+        words, totals, numbers = found[1]
+        rows = zip(words.split("\t"), totals, numbers, strict=True)
+        return {word: total for word, total, number in rows if number not in self._deleted}
+
+    def words(self, role: Role, prefix: str = "") -> list[str]:
+        """In alphabetical order. Whoosh's lexicon keeps the words of deleted documents."""
+        with self._lock, _reading(self.path):
+            return [word.decode() for word in self._reader.expand_prefix(role, prefix)] if self._has(role) else []
+
+    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
+        """Every live entry, in alphabetical order."""
+        first = 0 if role == ROLES[0] else len(self.words(ROLES[0]))
+        for number, word in enumerate(self.words(role), first):
+            if number not in self._deleted:
+                with self._lock, _reading(self.path):
+                    stored = self._reader.stored_fields(number)["counts"]
+                yield word, _entry(stored)
+
+    def _has(self, field: str) -> bool:
+        return field in self._reader.indexed_field_names()
+
+    def _document(self, field: str, term: str) -> tuple[int, Any] | None:
+        key = term.encode(errors="replace")
+        with self._lock, _reading(self.path):
+            if (field, key) not in self._reader:
+                return None
+            postings = self._reader.postings(field, key)
+            return (
+                (postings.id(), self._reader.stored_fields(postings.id())["counts"]) if postings.is_active() else None
+            )
+
+
+def _entry(stored: dict[str, tuple[int, str, list[int]]]) -> Entry:
+    return {relation: Partners._make(partners) for relation, partners in stored.items()}
+
+
+def write_segment(
+    folder: Path, verbs: Iterable[tuple[str, Entry]], nouns: Iterable[tuple[str, Entry]]
+) -> Segment | None:
+    """Write entries, given in alphabetical order. With none, there is no segment."""
+    storage, codec = _storage(folder), W3Codec()
+    segment = codec.new_segment(storage, INDEX_NAME)
+    documents = codec.per_document_writer(storage, segment)
+    terms: list[tuple[str, str]] = []
+    totals: dict[tuple[str, str], tuple[list[str], list[int], list[int]]] = defaultdict(lambda: ([], [], []))
+
+    def add(field: str, term: str, counts: object) -> None:
+        documents.start_doc(len(terms))
+        documents.add_field("counts", SCHEMA["counts"], counts, 0)
+        documents.finish_doc()
+        terms.append((field, term))
+
+    for role, entries in zip(ROLES, (verbs, nouns), strict=True):
+        for word, entry in entries:
+            for relation, partners in entry.items():
+                words, sums, numbers = totals[f"{role}_totals", relation]
+                words.append(word)
+                sums.append(partners.total)
+                numbers.append(len(terms))
+            add(role, word, {relation: tuple(partners) for relation, partners in entry.items()})
+    for (field, relation), (words, sums, numbers) in sorted(totals.items()):
+        add(field, relation, ("\t".join(words), sums, numbers))
+    documents.close()
+    if not terms:
+        return None
+
+    postings = codec.field_writer(storage, segment)
+    for field, group in groupby(enumerate(terms), lambda item: item[1][0]):
+        postings.start_field(field, SCHEMA[field])
+        for number, (_, term) in group:
+            postings.start_term(term.encode())
+            postings.add(number, 1.0, b"", 1)
+            postings.finish_term()
+        postings.finish_field()
+    postings.close()
+    segment.create_compound_file(storage)
+    return Segment(folder, segment.segid, len(terms), set())
+
+
+def read_contents(folder: Path, generation: int) -> dict[str, tuple[int, set[int]]]:
+    """Each segment's number of documents, and those deleted."""
+    with _reading(folder / contents_file(generation)):
+        segments = TOC.read(_storage(folder), INDEX_NAME, generation, SCHEMA).segments
+        return {segment.segid: (segment.doc_count_all(), set(segment.deleted_docs())) for segment in segments}
+
+
+def write_contents(folder: Path, generation: int, segments: Iterable[Segment]) -> None:
+    TOC(SCHEMA, [segment._segment for segment in segments], generation).write(_storage(folder), INDEX_NAME)

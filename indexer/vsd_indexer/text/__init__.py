@@ -1,0 +1,1 @@
+"""Documents to clean paragraphs, with a way back to the offsets as typed."""

@@ -1,0 +1,1 @@
+"""What goes with a word: measures, neighbours, sketches, comparisons and similarity."""

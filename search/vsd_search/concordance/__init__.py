@@ -1,0 +1,1 @@
+"""The places where something occurs: patterns, their hits, examples and distributions."""

@@ -1,0 +1,100 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from vsd_indexer.text.cleaning import clean, paragraphs, traced_paragraphs
+from vsd_indexer.text.layout import LONGEST_PARAGRAPH
+
+STORY = (
+    "The council approved the plan on Tuesday after Mr. Smith met officials from New York and Boston. "
+    "Critics said that the U.S. government had ignored the warnings of local farmers, who lost their crops "
+    "in the flood. The mayor promised an inquiry into the handling of the emergency by the River Authority."
+)
+
+
+@pytest.mark.parametrize("width", range(35, 110, 7))
+def test_a_wrapped_line_is_not_a_sentences_end(width):
+    assert list(paragraphs(textwrap.fill(STORY, width))) == [STORY]
+
+
+@pytest.mark.parametrize("body", [STORY, textwrap.fill(STORY, 70), "The cook left."])
+def test_a_headline_is_not_glued_to_the_first_sentence(body):
+    assert list(paragraphs(f"Council backs flood plan\n{body}")) == ["Council backs flood plan", clean(body)]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Bank raises rates", "Storm hits coast", "Mayor opens bridge"],
+        ["the cook peeled onions", "the chef chopped carrots"],
+        ["the cook peeled onions .", "the chef chopped carrots ."],
+    ],
+)
+def test_a_sentence_a_line(lines):
+    assert list(paragraphs("\n".join(lines))) == list(map(clean, lines))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        unicodedata.normalize("NFD", "She didn't visit the café (twice) & left."),
+        "She didn’t visit the caf&eacute; (twice) &amp;amp; left.",
+        "She did n't visit the café -LRB- twice -RRB- & left .",
+        "\ufeffShe didn 't  visit\u00a0the <b>café</b> (twice) &\tle\u00adft.\x03",
+    ],
+)
+def test_ways_of_typing_are_made_equal(typed):
+    assert clean(typed) == "She didn't visit the café (twice) & left."
+
+
+def test_an_enormous_paragraph_is_cut_between_sentences():
+    pieces = list(paragraphs("Mr. Smith peeled the onions. " * 1000))
+    assert max(map(len, pieces)) <= LONGEST_PARAGRAPH
+    assert all(piece.startswith("Mr. Smith") and piece.endswith("onions.") for piece in pieces)
+
+
+NOISE = st.sampled_from(
+    [" ", "  ", "\r\n", "\n\n", "\t", "😀", "e\u0301", "&amp;", "’", " ,", "<i>", "\x00", "( ", "A."]
+)
+
+
+@given(st.lists(NOISE), st.lists(NOISE))
+def test_offsets_lead_back_to_the_text_as_typed(before, after):
+    text = f"{''.join(before)} target {''.join(after)}"
+    traced = traced_paragraphs(text)
+    assert [each.text for each in traced] == list(paragraphs(text))
+    assert all(each.text == " ".join(each.text.split()) for each in traced)
+    (found,) = [each for each in traced if "target" in each.text]
+    start, end = found.typed_span(found.text.index("target"), found.text.index("target") + 6)
+    assert text[start:end] == "target"
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Government announces plan to cut taxes for small firms and farmers",
+        "Government Announces Plan to Cut Taxes for Small Firms and Farmers",
+    ],
+)
+def test_a_long_headline_before_any_capital(headline):
+    assert list(paragraphs(f"{headline}\nMinisters approved it.")) == [headline, "Ministers approved it."]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r\r\n"])
+def test_wrapping_survives_line_endings_hyphens_and_a_long_address(ending):
+    lines = [
+        "The council of the town sold",
+        "Marston Hall and bought a well-",
+        "known field of the best pota-",
+        "toes.",
+    ]
+    assert next(paragraphs(ending.join([*lines, "https://example.org/" + "a" * 130]))).startswith(
+        "The council of the town sold Marston Hall and bought a well-known field of the best potatoes."
+    )
+
+
+def test_escaped_line_breaks():
+    assert clean(r"A second\team left.\n\nIt could\not win.") == "A second team left. It could not win."

@@ -1,0 +1,105 @@
+import os
+import subprocess
+
+import pytest
+
+import vsd
+from tests.helpers import VSD, records_table, write
+from vsd.taggers.knowledge import METHODS
+
+DINNER = "The airline serves dinner on the evening flight."
+SECTOR = "This airline serves the sector between Agra and Delhi."
+REGION = "This flight serves the region between Mumbai and Delhi."
+
+
+def tagged(method, text, word, **options):
+    (tag,) = vsd.load(method=method, **options).tag(text, word=word, explain=True)
+    return tag
+
+
+@pytest.mark.parametrize("method", ["lesk", "extended-lesk", "knowledge"])
+@pytest.mark.parametrize("text", ["On burning coal we get ash.", "On combustion of coal we get ash."])
+def test_ash_is_the_residue_on_evidence(method, text):
+    tag = tagged(method, text, "ash")
+    assert (tag.synset, tag.method) == ("ash.n.01", method) and "overlap: burn" in [it.feature for it in tag.evidence]
+
+
+@pytest.mark.parametrize("method", ["selectional", "knowledge"])
+def test_serving_dinner_is_not_serving_a_sector_or_a_region(method):
+    dinner, sector, region = (tagged(method, text, "serve") for text in (DINNER, SECTOR, REGION))
+    assert "food" in dinner.gloss and "utility" in sector.gloss and "food" not in region.gloss
+    assert "dinner is like" in dinner.evidence[0].feature
+
+
+@pytest.mark.parametrize(
+    ("method", "text", "word", "synset"),
+    [
+        ("lesk", "The bat was carved from the strong elastic wood of an ash.", "ash", "ash.n.03"),
+        ("extended-lesk", "She deposited her money in the bank.", "bank", "depository_financial_institution.n.01"),
+        ("selectional", "They felled the ash.", "ash", "ash.n.02"),
+        ("selectional", "She played the violin.", "play", "play.v.07"),
+        ("knowledge", "The chef prepared a meal.", "prepare", "cook.v.02"),
+        *((method, "Sachin Tendulkar plays cricket.", "cricket", "cricket.n.02") for method in list(METHODS)[1:]),
+    ],
+)
+def test_senses_other_than_the_first(method, text, word, synset):
+    assert tagged(method, text, word).synset == synset
+
+
+def test_a_name_is_evidence_through_the_verbs_that_it_takes_in_the_index(index):
+    index.import_records(write("a.tsv", records_table("9 bat Tendulkar subject\n9 leap Kermit subject\n9 eat pie")))
+    for name, synset, shared in (("Tendulkar", "cricket.n.02", "bat"), ("Kermit", "cricket.n.01", "leap")):
+        tag = tagged("lesk", f"{name} and the cricket", "cricket", index=index)
+        assert (tag.synset, tag.method) == (synset, "lesk") and f"overlap: {shared}" in [
+            it.feature for it in tag.evidence
+        ]
+
+
+def test_the_lectures_bag_and_the_depth_are_settings():
+    text = "On combustion of coal we get ash."
+    assert "fallback" in tagged("lesk", text, "ash", lesk_context="words").method
+    methods = [tagged("extended-lesk", "He ate the bass.", "bass", lesk_depth=depth).method for depth in (0, 1)]
+    assert methods == ["first-sense fallback", "extended-lesk"]
+
+
+def test_no_evidence_gives_the_first_sense_under_any_hash_seed():
+    command = [*VSD, "tag", "They ran.", "--method", "lesk", "--json"]
+    runs = [
+        subprocess.Popen(command, env=os.environ | {"PYTHONHASHSEED": seed}, stdout=subprocess.PIPE) for seed in "12"
+    ]
+    first, second = (run.communicate()[0] for run in runs)
+    assert first == second and b'"run%2:38:00::"' in first and b"first-sense fallback" in first
+
+
+def test_a_method_scores_nouns_and_a_model_does_not():
+    rows = [{"text": "They felled the [[ash]].", "lemma": "ash", "pos": "noun", "sense": "ash%1:20:00::"}]
+    result = vsd.evaluate(rows, vsd.load(method="selectional"), pos="noun")
+    assert (result.accuracy, result.baseline) == (100, 0)
+    with pytest.raises(vsd.VsdError, match="--method"):
+        vsd.evaluate(rows, pos="noun")
+
+
+def test_the_frames_of_give(cli):
+    frames = vsd.frames("give")
+    (verbnet,) = frames.senses[0].verbnet
+    assert "animate" in verbnet.roles["Agent"] and {"Theme", "Recipient"} < set(verbnet.roles)
+    assert {"Agent V Theme to Recipient", "Agent V Recipient Theme"} < set(verbnet.frames)
+    assert frames.propbank[0].roles["Arg0"] == "giver" and frames.slots[0].relation == "object"
+    assert "PropBank give.01" in cli("frames", "gave").out
+
+
+def test_slots_differ_in_how_choosy_they_are():
+    drink, see = (
+        next(slot for slot in vsd.frames(verb).slots if slot.relation == "object") for verb in ("drink", "see")
+    )
+    assert drink.strength > 3 * see.strength and "beer" in drink.classes[0].nouns
+
+
+def test_a_noun_fits_though_the_pair_was_never_seen(cli):
+    good, bad = (cli("frames", "drink", "--object", noun, "--json").json for noun in ("absinthe", "lawsuit"))
+    assert good["frequency"] == bad["frequency"] == 0 and good["percentile"] > 80 and good["score"] > 3 * bad["score"]
+    assert "area" in cli("frames", "serve", "--object", "region").out
+
+
+def test_a_plural_noun_is_not_taken_for_the_verb_that_it_looks_like():
+    assert [tag.lemma for tag in vsd.load(method="first-sense").tag("The leaves fell.", word="leaves")] == ["leaves"]

@@ -1,0 +1,1 @@
+"""What `import vsd` exports, and the spaCy component."""

@@ -1,0 +1,117 @@
+"""`nlp.add_pipe("vsd")`. spaCy imports this for every pipeline that it loads, so it imports little itself."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+from spacy.util import minibatch
+
+from vsd_indexer.support.errors import VsdError
+
+if TYPE_CHECKING:
+    from vsd.taggers.tagger import Tagger
+
+# Each extension, and the field of a tag that it holds. They are plain values, so that a DocBin can store them.
+EXTENSIONS = {
+    "sense": "sense",
+    "synset": "synset",
+    "gloss": "gloss",
+    "sense_lemma": "lemma",
+    "sense_confidence": "confidence",
+    "sense_method": "method",
+    "sense_reason": "reason",
+}
+MODEL_FILE = "model.vsd"
+
+for _name in EXTENSIONS:
+    if not Token.has_extension(_name):
+        Token.set_extension(_name, default=None)
+
+
+@Language.factory(
+    "vsd",
+    default_config=dict.fromkeys(("model", "method", "word", "index", "parser", "encoder")),
+    requires=["token.dep", "token.head", "token.pos", "token.lemma"],
+    assigns=[f"token._.{name}" for name in EXTENSIONS],
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    method: str | None,
+    word: str | None,
+    index: str | None,
+    parser: str | None,
+    encoder: str | None,
+) -> "SenseComponent":
+    return SenseComponent(
+        nlp.lang or "", model, word, {"method": method, "index": index, "parser": parser, "encoder": encoder}
+    )
+
+
+class SenseComponent:
+    """The tagger is opened on first use, so that a saved pipeline's own copy of the model can take the path's place."""
+
+    def __init__(self, language: str, model: str | None, word: str | None, options: dict[str, Any]) -> None:
+        self._language, self._word, self._options = language, word, options
+        self._model = None if model is None else Path(model).absolute()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_tagger"}
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
+        from vsd.features.contexts import sentences_of
+        from vsd_indexer.parsing import Parse
+
+        for batch in minibatch(docs, batch_size):
+            targets = [
+                (doc, context)
+                for doc in map(_parsed, batch)
+                for _, context in self._tagger.targets(sentences_of(Parse.from_doc(doc)), self._word)
+            ]
+            for (doc, context), decision in zip(targets, self._tagger.decide([it for _, it in targets]), strict=True):
+                token = doc[context.token]
+                tag = self._tagger.report(context, decision, token.text, token.idx, 0)
+                for name, field in EXTENSIONS.items():
+                    token._.set(name, getattr(tag, field))
+            yield from batch
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        copy = Path(path).absolute() / MODEL_FILE
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if self._model and not (copy.exists() and copy.samefile(self._model)):
+            shutil.copyfile(self._model, copy)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseComponent":
+        if self._model:
+            self._model = Path(path).absolute() / MODEL_FILE
+            vars(self).pop("_tagger", None)
+        return self
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from vsd.api.tagging import load
+
+        tagger = load(self._model, **self._options)
+        if tagger.language != self._language:
+            raise VsdError(f"The vsd tagger is for {tagger.language!r}, not {self._language!r}. Give it a `model`.")
+        return tagger
+
+
+def _parsed(doc: Doc) -> Doc:
+    needs = {"DEP": "parser", "POS": "tagger and attribute_ruler", "LEMMA": "lemmatizer"}
+    if missing := [
+        component for attribute, component in needs.items() if len(doc) and not doc.has_annotation(attribute)
+    ]:
+        raise VsdError(
+            f"The vsd component needs these before it in the pipeline: {', '.join(missing)}. "
+            'Add it last to a full pipeline, such as spacy.load("en_core_web_sm").'
+        )
+    return doc

@@ -1,0 +1,108 @@
+"""Tagging files, in bounded memory and on several workers."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from vsd.api.tagging import load
+from vsd.taggers.tagger import Tag, Tagger, batched
+from vsd_indexer.readers import Document, ReadOptions, Unreadable, Unsupported, read, walk
+from vsd_indexer.readers.sources import FILE_ERRORS, checked, describe, is_single_use
+from vsd_indexer.store.manifest import is_index
+from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.reporting import Advance, log, progress
+from vsd_indexer.support.settings import Settings
+from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, local_pool, worker_count
+
+
+@dataclass(frozen=True)
+class Job:
+    """Enough for a worker to open the tagger for itself."""
+
+    model: Path | None
+    method: str | None
+    corpus: tuple[str, ...]
+    settings: Settings
+    word: str | None
+    explain: bool
+    alternatives: int
+
+
+class Part(NamedTuple):
+    file: str
+    document: Document
+
+
+class Tagged(NamedTuple):
+    """A file that is one text is its own document."""
+
+    file: str
+    document: str
+    tag: Tag
+
+
+def tag_files(paths: Iterable[str], reading: ReadOptions, job: Job) -> Iterator[Tagged]:
+    """In the order of the input. A file that cannot be read is reported, and the error raised after the rest."""
+    given, failed = checked(paths), list[str]()
+    size = None
+    if not any(map(is_single_use, given)):
+        size = sum(source.size for source in walk(given, is_index) if not isinstance(source, Unreadable))
+    is_small = size is not None and size < TOO_SMALL_FOR_WORKERS
+    workers = 1 if is_small or job.settings.indexer.gpu else worker_count(job.settings.indexer.workers)
+    with local_pool(workers) as pool, progress("Tagging", size) as advance:
+        _ = tagger_of(job).parser  # Mistakes and downloads happen here, once.
+        batches = batched(_parts(given, reading, failed, advance), lambda part: len(part.document.text))
+        for _batch, future in pool.in_order((None, pool.submit(_tag, job, batch)) for batch in batches):
+            yield from future.result()
+    if failed:
+        raise InputError(
+            f"{failed[0]}{f' and {len(failed) - 1} more' if failed[1:] else ''} could not be read to the end."
+        )
+
+
+@cache
+def tagger_of(job: Job) -> Tagger:
+    return load(job.model, method=job.method, corpus=job.corpus, settings=job.settings)
+
+
+def _parts(paths: list[str], reading: ReadOptions, failed: list[str], advance: Advance) -> Iterator[Part]:
+    for source in walk(paths, is_index):
+        name, position = source.place.name, 0
+        try:
+            if isinstance(source, Unreadable):
+                raise InputError(source.reason)
+            for document in read(source, reading):
+                yield Part(name, _as_text(document))
+                previous, position = position, max(position, source.stream.tell())
+                advance(position - previous)
+        except FILE_ERRORS as error:
+            is_failure = source.place.was_named or not isinstance(error, Unsupported)
+            if is_failure:
+                failed.append(name)
+            log.log(logging.ERROR if is_failure else logging.INFO, "%s: %s", name, describe(error))
+
+
+def _as_text(document: Document) -> Document:
+    """A parsed sentence is parsed again, by the parser that the tagger was trained with."""
+    if document.kind != "conll":
+        return document
+    from vsd_indexer.parsing.conll import read_sentence
+
+    name = f"{document.id}:{document.offset}" if document.id else str(document.offset)
+    return Document(name, read_sentence(document.text, document.offset).text)
+
+
+def _tag(job: Job, parts: list[Part]) -> list[Tagged]:
+    tagged = tagger_of(job).tag_batch([part.document.text for part in parts], job.word, job.explain, job.alternatives)
+    return [
+        Tagged(
+            file,
+            document.id or Path(file).name,
+            replace(tag, start=tag.start + document.offset, end=tag.end + document.offset),
+        )
+        for (file, document), tags in zip(parts, tagged, strict=True)
+        for tag in tags
+    ]

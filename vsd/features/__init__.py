@@ -1,0 +1,1 @@
+"""Words in context to feature vectors."""

@@ -1,0 +1,148 @@
+"""The paper's feature groups. Each gives named features in one or more blocks; the SVM weighs blocks alike."""
+
+from collections.abc import Callable, Iterator
+
+from vsd.features.contexts import Context
+from vsd_indexer.records.labels import Link
+from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
+
+Blocks = dict[str, list[str]]
+Entities = list[tuple[int, int, str]]
+
+GROUPS = ("lexical", "object", "syntactic", "wordnet", "entities", "ddn", "encoder")
+WINDOW = 2
+NOUN_SENSES = 2
+
+_NOT_IN_FRAME = frozenset(
+    "punct cc conj aux auxpass aux:pass neg advmod mark dep intj npadvmod advcl parataxis".split()
+)
+_CLAUSES = (Link.CLAUSE, Link.GOVERNED_VERB)
+
+
+def lexical(context: Context) -> Blocks:
+    """Open-class words of the sentence and the two around it; the two words on each side, with their tags."""
+    parse, target, sentence = context.parse, context.token, context.sentence
+    window = []
+    for distance in (*range(-WINDOW, 0), *range(1, WINDOW + 1)):
+        token = target + distance
+        word, tag = (parse.words[token].lower(), parse.tags[token]) if token in sentence.tokens else ("(none)",) * 2
+        window += [f"word {distance:+}: {word}", f"tag {distance:+}: {tag}"]
+    words = [word for token, word in sentence.open_words.items() if token != target]
+    words += [word for other in context.around for word in other.open_words.values()]
+    return {"window": window, "nearby": [f"nearby: {word}" for word in words]}
+
+
+def object_head(context: Context) -> Blocks:
+    """The object's head word and tag."""
+    return {
+        "object": [
+            feature
+            for relation, token in context.arguments
+            if relation == OBJECT
+            for feature in _head(context, "object head", token)
+        ]
+    }
+
+
+def syntactic(context: Context) -> Blocks:
+    """Arguments with heads, tags and paths; voice, clauses, prepositions, particles and the subcategorisation frame."""
+    parse, verb, clauses = context.parse, context.token, context.clauses
+    relations = {relation for relation, _ in context.arguments}
+    children = [token for token in context.sentence.tokens if parse.heads[token] == verb and token != verb]
+    frame = [
+        "V" if token == verb else parse.labels[token]
+        for token in sorted([verb, *children])
+        if token == verb or parse.labels[token] not in _NOT_IN_FRAME
+    ]
+    structure = [
+        f"voice: {'passive' if clauses.subjects(verb)[1] else 'active'}",
+        f"frame: {' '.join(frame)}",
+        f"verb tag: {parse.tags[verb]}",
+        f"verb label: {parse.labels[verb]}",
+        *(f"has {relation}" for relation in relations),
+        *(f"no {relation}" for relation in (SUBJECT, OBJECT) if relation not in relations),
+        *(f"dependent: {parse.labels[child]}" for child in children if child > verb and parse.labels[child] != "punct"),
+        *(f"path to {relation}: {_path(context, token)}" for relation, token in context.arguments),
+        *(feature for child in children if clauses.links[child] in _CLAUSES for feature in _clause(context, child)),
+    ]
+    heads = [feature for relation, token in context.arguments for feature in _head(context, relation, token)]
+    heads += [
+        f"{parse.labels[child]}: {parse.lemmas[child].lower()}"
+        for child in children
+        if parse.labels[child] in ("acomp", "attr", "oprd", "advmod", "neg", "aux", "xcomp", "prep")
+    ]
+    if parse.heads[verb] != verb:
+        heads.append(f"governor: {parse.lemmas[parse.heads[verb]].lower()}")
+    particle = clauses.particle(verb)
+    particles = context.particles or ([] if particle is None else [parse.words[particle].lower()])
+    return {"structure": structure, "heads": heads, "particle": [f"particle: {' '.join(particles) or '(none)'}"]}
+
+
+def hypernyms(context: Context) -> Blocks:
+    """All that WordNet has above the arguments' commonest senses."""
+    from vsd.inventories import wordnet
+
+    blocks: Blocks = {}
+    for relation, token in context.arguments:
+        if (noun := context.clauses.noun_lemma(token)) and noun not in PRONOUNS:
+            above = {
+                name
+                for sense in wordnet.senses(noun.lower(), "noun")[:NOUN_SENSES]
+                for name in wordnet.hypernyms(sense.synset)
+            }
+            blocks.setdefault(f"wordnet {slot(relation)}", []).extend(
+                f"{slot(relation)} is under {name}" for name in above
+            )
+    return blocks
+
+
+def entity_types(context: Context, entities: Entities) -> Blocks:
+    """The arguments' named-entity types, given the sentence's entities."""
+    return {
+        "entities": [
+            f"{slot(relation)} is named: {kind}"
+            for relation, token in context.arguments
+            for start, end, kind in entities
+            if start <= context.span(token)[0] < end
+        ]
+    }
+
+
+NAMED: dict[str, Callable[[Context], Blocks]] = {
+    "lexical": lexical,
+    "object": object_head,
+    "syntactic": syntactic,
+    "wordnet": hypernyms,
+}
+
+
+def slot(relation: str) -> str:
+    """Semantic features are too sparse to keep prepositional and indirect objects apart."""
+    return relation if relation in (OBJECT, SUBJECT) else "oblique"
+
+
+def _head(context: Context, name: str, token: int) -> list[str]:
+    return [f"{name}: {context.noun(token).lower()}", f"{name} tag: {context.parse.tags[token]}"]
+
+
+def _clause(context: Context, head: int) -> Iterator[str]:
+    parse = context.parse
+    openers = (token for token in range(context.sentence.tokens[0], head) if parse.heads[token] == head)
+    opener = next((parse.words[token].lower() for token in openers if parse.labels[token] in ("mark", "aux", "cp")), "")
+    yield f"clause: {parse.labels[head]} {parse.tags[head]}"
+    yield f"clause: {parse.labels[head]} with {opener or 'nothing'}"
+
+
+def _path(context: Context, token: int) -> str:
+    """The labels from the verb up to where the two meet, and down to the argument."""
+    parse = context.parse
+
+    def upwards(start: int) -> list[int]:
+        chain = [start]
+        while parse.heads[chain[-1]] not in chain:
+            chain.append(parse.heads[chain[-1]])
+        return chain
+
+    up, down = upwards(context.token), upwards(token)
+    steps = [f"↑{parse.labels[each]}" for each in up if each not in down]
+    return " ".join(steps + [f"↓{parse.labels[each]}" for each in reversed(down) if each not in up])

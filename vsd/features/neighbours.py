@@ -1,0 +1,139 @@
+"""The `ddn` feature group: what the counts say about a verb's arguments, in a form that a model can carry."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vsd.features.contexts import Context
+from vsd.features.groups import slot
+from vsd.taggers.svm import Vector, key_of
+from vsd_indexer.records.record import OBJECT
+from vsd_search.collocations.ranking import Ranking
+
+if TYPE_CHECKING:
+    from vsd_search.collocations.matrix import CountMatrix
+
+SLOTS = ("object", "subject", "oblique")
+CONTEXT = "context"
+DIMENSIONS = 160
+# A noun of the sentence counts by 1 over the root of its distance; one of the sentences around it, by this.
+AROUND_WEIGHT = 0.15
+# The nouns that stand for any name, and any other noun, that the counts lack. No real lemma has a tab.
+A_NAME, A_NOUN = "\tname", "\tnoun"
+
+
+@dataclass(frozen=True)
+class Form:
+    """The slots whose nouns give their top neighbours as features, and those that give a dense vector.
+
+    Among the dense ones, `CONTEXT` stands for all the nouns near the verb.
+    """
+
+    listed: tuple[str, ...]
+    dense: tuple[str, ...]
+
+
+FORMS = {"paper": Form((OBJECT,), ()), "blended": Form((OBJECT,), (*SLOTS, CONTEXT))}
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    """Noun `n`'s neighbours, best first, are the `verbs` numbered by `lists[bounds[n]:bounds[n + 1]]`."""
+
+    form: Form
+    nouns: list[str]
+    verbs: list[str]
+    bounds: np.ndarray
+    lists: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def of(cls, matrix: "CountMatrix", form: Form, ranking: Ranking, vectors: np.ndarray | None) -> "Neighbours":
+        top = matrix.top(OBJECT, ranking).tocoo()
+        contexts, lists = np.unique(top.col[np.lexsort((top.data, top.row))], return_inverse=True)
+        bounds = np.concatenate([[0], np.bincount(top.row, minlength=len(matrix.nouns) + 2).cumsum()])
+        return cls(
+            form,
+            [*matrix.nouns, A_NAME, A_NOUN],
+            [matrix.contexts[context][0] for context in contexts],
+            bounds.astype(np.int32),
+            lists.astype(np.min_scalar_type(len(contexts))),
+            np.empty((0, 0), np.int8) if vectors is None else vectors,
+        )
+
+    def vector(self, context: Context) -> Vector:
+        sparse: dict[str, list[np.ndarray]] = {}
+        dense: dict[str, np.ndarray] = {}
+        for place, _, row in self._rows(context):
+            if place in self.form.listed:
+                block = f"ddn blended {place}" if self.form.dense else f"ddn {place}"
+                sparse.setdefault(block, []).append(self._keys[place][self._list(row)])
+            if place in self.form.dense:
+                dense[f"ddn dense {place}"] = dense.get(f"ddn dense {place}", 0) + _unit(self.vectors[row])
+        if CONTEXT in self.form.dense and (nearby := self._nearby(context)):
+            rows = [self._numbers[noun] for noun, _ in nearby]
+            dense[f"ddn dense {CONTEXT}"] = np.array([weight for _, weight in nearby]) @ _unit(self.vectors[rows])
+        return Vector(
+            {block: np.unique(np.concatenate(keys)) for block, keys in sparse.items()},
+            {block: _unit(total).astype(np.float16) for block, total in dense.items()},
+        )
+
+    def names(self, context: Context) -> dict[int | str, str]:
+        """Words for the features of `vector`: for each key, and for each dense block."""
+        nearest = dict.fromkeys(noun for noun, _ in sorted(self._nearby(context), key=lambda pair: -pair[1])[:3])
+        names: dict[int | str, str] = {f"ddn dense {CONTEXT}": f"ddn: the nouns nearby ({', '.join(nearest)})"}
+        for place, noun, row in self._rows(context):
+            verbs = [self.verbs[verb] for verb in self._list(row)]
+            if place in self.form.listed:
+                names |= {key_of(f"ddn {place}: {verb}"): f"ddn: {noun} has the neighbour {verb}" for verb in verbs}
+            known = f", with neighbours {', '.join(verbs[:4])}" if verbs else ""
+            names.setdefault(f"ddn dense {place}", f"ddn: the {place} {noun}{known}")
+        return names
+
+    def _rows(self, context: Context) -> Iterator[tuple[str, str, int]]:
+        """Each argument's slot, noun and row. An unknown noun backs off to its last part, then to its kind."""
+        for relation, token in context.arguments:
+            if noun := context.clauses.noun_lemma(token):
+                last = noun.rpartition("-")[2]
+                spellings = noun, noun.lower(), last, last.lower(), A_NOUN if noun.islower() else A_NAME
+                yield slot(relation), noun, next(self._numbers[each] for each in spellings if each in self._numbers)
+
+    def _nearby(self, context: Context) -> list[tuple[str, float]]:
+        own = context.sentence.nouns.items()
+        weighted = [(noun, abs(token - context.token) ** -0.5) for token, noun in own if token != context.token]
+        weighted += [(noun, AROUND_WEIGHT) for sentence in context.around for noun in sentence.nouns.values()]
+        return [pair for pair in weighted if pair[0] in self._numbers]
+
+    def _list(self, row: int) -> np.ndarray:
+        return self.lists[self.bounds[row] : self.bounds[row + 1]]
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
+
+    @cached_property
+    def _keys(self) -> dict[str, np.ndarray]:
+        keys = {place: [key_of(f"ddn {place}: {verb}") for verb in self.verbs] for place in self.form.listed}
+        return {place: np.array(listed, np.uint32) for place, listed in keys.items()}
+
+
+def dense_vectors(matrix: "CountMatrix", seed: int, dimensions: int = DIMENSIONS) -> np.ndarray:
+    """Each noun's PPMI profile, reduced by SVD and rounded to bytes; then the means of the rarer names and nouns."""
+    from sklearn.utils.extmath import randomized_svd
+
+    profiles = matrix.profiles()
+    profiles = profiles[:, np.flatnonzero(np.bincount(profiles.indices) >= (2 if profiles.nnz > 10_000 else 1))]
+    left, values, _ = randomized_svd(profiles, min(dimensions, *profiles.shape), n_iter=3, random_state=seed)
+    vectors = _unit(left * np.sqrt(values))
+    sizes = matrix.frequencies.sum(axis=1)
+    is_rare, is_name = sizes <= np.quantile(sizes, 0.8), np.array([not noun.islower() for noun in matrix.nouns])
+    vectors = np.vstack([vectors, vectors[is_rare & is_name].sum(axis=0), vectors[is_rare & ~is_name].sum(axis=0)])
+    return np.rint(vectors * 63 / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-9)).astype(np.int8)
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    vectors = vectors.astype(np.float32)
+    return vectors / (np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True)) + 1e-9)

@@ -1,0 +1,1 @@
+"""What senses there are."""

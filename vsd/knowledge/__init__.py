@@ -1,5 +1,0 @@
-"""Choosing senses with no training data, from WordNet and the index's counts."""
-
-from vsd.knowledge.methods import METHODS, open_method
-
-__all__ = ["METHODS", "open_method"]

@@ -1,5 +1,0 @@
-"""`vsd experiment`: the paper's tables, and the studies that it left for later."""
-
-from vsd.study.running import experiment
-
-__all__ = ["experiment"]

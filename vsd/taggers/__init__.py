@@ -1,0 +1,1 @@
+"""Vectors to senses, and the files that models are kept in."""

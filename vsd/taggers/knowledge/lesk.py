@@ -1,0 +1,131 @@
+"""Lesk's overlap of glosses, and its extension to related senses. Words are lemmas, weighted by their rarity."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from math import log
+from typing import Any
+
+from vsd.features.contexts import Context
+from vsd.inventories import wordnet
+from vsd.taggers.knowledge.names import Meanings
+from vsd_indexer.support.errors import UsageError
+
+Bag = dict[str, float]
+
+RELATIONS: dict[str, Callable[[Any], list[Any]]] = {
+    "hypernyms": lambda it: it.hypernyms() + it.instance_hypernyms(),
+    "hyponyms": lambda it: it.hyponyms(),
+    "parts": lambda it: it.part_meronyms() + it.part_holonyms() + it.substance_meronyms() + it.substance_holonyms(),
+    "derivations": lambda it: [form.synset() for lemma in it.lemmas() for form in lemma.derivationally_related_forms()],
+    "similar": lambda it: it.verb_groups() + it.also_sees() + it.entailments() + it.causes() + it.topic_domains(),
+}
+# A related gloss counts this much for each step away; a context word's glosses this much beside the word itself.
+RELATED_WEIGHT, GLOSS_WEIGHT = 0.5, 0.5
+# A bag's overlap is divided by its length to this power, so that big bags do not always win.
+LENGTH_POWER = 0.25
+POS_OF_TAG = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
+
+_WORD = re.compile(r"[a-z]{2,}")
+_FUNCTION_WORDS = frozenset(
+    """an the and or but of to in on at by for with from as into is are was were be been being has have had do does
+    did it its he his him she her they them their we our us you your me my this that these those which who what
+    when where not no so than then there can will would something someone somebody usually especially etc any
+    some one""".split()
+)
+
+
+def check_relations(relations: Iterable[str]) -> None:
+    for name in relations:
+        if name not in RELATIONS:
+            raise UsageError(f"There is no WordNet relation {name!r} for Lesk. Use some of: {', '.join(RELATIONS)}.")
+
+
+def overlap(sense: Bag, context: Bag, target: str) -> dict[str, float]:
+    """What each shared word adds to a sense's score. The target itself is no evidence."""
+    length, own = (
+        sum(weight**2 for weight in sense.values()) ** LENGTH_POWER,
+        {*re.split("[ _]", target), _lemma(target)},
+    )
+    shared = sorted((sense.keys() & context.keys()) - own)
+    return {word: sense[word] * context[word] / length for word in shared}
+
+
+@lru_cache(20_000)
+def sense_bag(synset: str, relations: tuple[str, ...], depth: int) -> Bag:
+    """A synset's gloss, examples and synonyms, and with less weight those of synsets up to `depth` steps away."""
+    bag: Bag = {}
+    level, seen = {synset}, {synset}
+    for step in range(depth + 1):
+        for word in {word for name in level for word in _gloss_words(name, True)} - bag.keys():
+            bag[word] = RELATED_WEIGHT**step * _rarity(word)
+        if step < depth:
+            level = {
+                other.name() for name in level for kind in relations for other in RELATIONS[kind](wordnet.synset(name))
+            } - seen
+            seen |= level
+    return dict(sorted(bag.items()))
+
+
+def context_bag(
+    context: Context, names: dict[int, Meanings], verbs_of: Callable[[str], list[str]], glosses: bool
+) -> Bag:
+    """The sentence's open-class words, and with `glosses` their senses' definitions.
+
+    A name stands for its class's words and for the verbs that it takes in the index.
+    """
+    bag: Bag = defaultdict(float)
+    for token, word in context.sentence.open_words.items():
+        if token == context.token or word in _FUNCTION_WORDS:
+            continue
+        words = dict.fromkeys(_lemmas(word), 1.0)
+        if context.parse.pos[token] == "PROPN":
+            senses = [name for name, _ in names.get(token, ())]
+            words |= dict.fromkeys(_lemmas(" ".join(verbs_of(context.parse.words[token]))), GLOSS_WEIGHT)
+        else:
+            senses = [it.synset for it in wordnet.senses(word, POS_OF_TAG[context.parse.pos[token]])] if glosses else []
+        for name in senses:
+            for each in _gloss_words(name, False):
+                words[each] = min(words.get(each, 0) + GLOSS_WEIGHT / len(senses) ** 0.5, 1)
+        for each, weight in words.items():
+            bag[each] += weight * _rarity(each)
+    return bag
+
+
+@cache
+def _gloss_words(name: str, with_examples: bool) -> tuple[str, ...]:
+    synset = wordnet.synset(name)
+    return _lemmas(
+        " ".join([*synset.lemma_names(), synset.definition(), *(synset.examples() if with_examples else ())])
+    )
+
+
+def _lemmas(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_lemma, content_words(text))))
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text.lower()) if word not in _FUNCTION_WORDS]
+
+
+@cache
+def _lemma(word: str) -> str:
+    """Glosses are not tagged, so a form has one lemma whatever its part of speech: "burning" and "burned" meet."""
+    return next((forms[0] for pos in ("verb", "noun") if (forms := wordnet.base_forms(word, pos))), word)
+
+
+def _rarity(word: str) -> float:
+    """Inverse document frequency, over all of WordNet's glosses."""
+    glosses, counts = _gloss_counts()
+    return log(glosses / (counts[word] + 1))
+
+
+@cache
+def _gloss_counts() -> tuple[int, Counter[str]]:
+    glosses, forms, counts = wordnet.all_glosses(), Counter[str](), Counter[str]()
+    for gloss in glosses:
+        forms.update(set(_WORD.findall(gloss.lower())))
+    for form, count in forms.items():
+        counts[_lemma(form)] += count
+    return len(glosses), counts

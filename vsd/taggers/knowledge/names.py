@@ -1,0 +1,67 @@
+"""What can be known of a noun or a name: its WordNet classes."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from vsd.features.contexts import Context
+from vsd.inventories import wordnet
+from vsd_indexer.parsing import Parser
+from vsd_indexer.records.record import PRONOUNS
+
+PERSON = "person.n.01"
+ENTITY_CLASSES = {
+    "PERSON": PERSON,
+    "NORP": PERSON,
+    "ORG": "organization.n.01",
+    "GPE": "administrative_district.n.01",
+    "LOC": "region.n.03",
+    "FAC": "structure.n.01",
+    "PRODUCT": "artifact.n.01",
+    "EVENT": "event.n.01",
+    "WORK_OF_ART": "creation.n.02",
+    "LAW": "law.n.02",
+    "LANGUAGE": "language.n.01",
+    "DATE": "time_period.n.01",
+}
+ANIMATE = frozenset({PERSON, "animal.n.01", "social_group.n.01", "people.n.01"})
+PEOPLE = (PRONOUNS - {"it", "they"}) | {"someone", "somebody", "anyone", "everyone", "nobody", "who"}
+
+Meanings = tuple[tuple[str, float], ...]
+
+
+@cache
+def meanings(noun: str) -> Meanings:
+    """A noun's synsets, with the share of its uses that each is likely to have. A name has only WordNet's names."""
+    if noun in PRONOUNS | PEOPLE:
+        return ((PERSON, 1.0),) if noun in PEOPLE else ()
+    senses = wordnet.senses(noun.lower(), "noun")
+    if noun.istitle():
+        senses = tuple(sense for sense in senses if noun in wordnet.synset(sense.synset).lemma_names())
+    total = sum(sense.count + 1 for sense in senses)
+    return tuple((sense.synset, (sense.count + 1) / total) for sense in senses)
+
+
+def name_meanings(contexts: Sequence[Context], parser: Parser) -> list[dict[int, Meanings]]:
+    """For each context, its sentence's names by token: WordNet's entry if it fits the entity type, else the type."""
+    named = list(
+        {it.sentence.text: None for it in contexts if any(it.parse.pos[at] == "PROPN" for at in it.sentence.tokens)}
+    )
+    entities = dict(zip(named, parser.entity_types(named), strict=True)) if named else {}
+    found = []
+    for context in contexts:
+        names = {}
+        for start, end, kind in entities.get(context.sentence.text, ()):
+            last = context.parse.token_at(context.sentence.start + end - 1)
+            if kind in ENTITY_CLASSES and context.parse.pos[last] == "PROPN":
+                whole = context.sentence.text[start:end].removeprefix("the ").replace(" ", "_")
+                fitting = tuple(
+                    it for it in meanings(context.parse.words[last]) if ENTITY_CLASSES[kind] in wordnet.hypernyms(it[0])
+                )
+                names[last] = (meanings(whole) if "_" in whole else ()) or fitting or ((ENTITY_CLASSES[kind], 1.0),)
+        found.append(names)
+    return found
+
+
+def animacy(senses: Meanings) -> float | None:
+    """The chance that it is a "somebody", if anything is known of it."""
+    return sum(share for name, share in senses if ANIMATE & wordnet.hypernyms(name)) if senses else None

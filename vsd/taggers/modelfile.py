@@ -1,0 +1,178 @@
+"""A model on disk: a zip file of JSON and NumPy arrays, which holds no code. docs/formats.md lists its members."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vsd.features.neighbours import Form, Neighbours
+from vsd.taggers.svm import Classifier
+from vsd_indexer.support.atomic import output_file
+from vsd_indexer.support.errors import InputError, VsdError
+from vsd_search.corpora.builtin import BUILTIN
+
+FORMAT = 1
+HEADER = "model.json"
+LARGEST_UNPACKED = 2**32
+_NEIGHBOUR_ARRAYS = ("bounds", "lists", "vectors")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`glosses` has the synset and gloss of each WordNet sense. `extras` are the built-in model's own arrays."""
+
+    about: dict[str, Any]
+    classifiers: Mapping[str, Classifier]
+    neighbours: Neighbours | None = None
+    glosses: Mapping[str, list[str]] = field(default_factory=dict)
+    adapter: bytes = b""
+    extras: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+
+class _Classifiers(Mapping[str, Classifier]):
+    """Cuts a verb's part out of the flat arrays when it is asked for, since a model may have thousands."""
+
+    def __init__(self, verbs: dict[str, Any], keys: np.ndarray, weights: np.ndarray) -> None:
+        self._keys, self._weights, self._places = keys, weights, {}
+        key = weight = 0
+        for verb, (senses, size, heights) in verbs.items():
+            self._places[verb] = senses, slice(key, key + size), weight, heights
+            key, weight = key + size, weight + (1 + size + sum(heights.values())) * len(senses)
+        if (key, weight) != (len(keys), len(weights)):
+            raise ValueError("its arrays do not fit its verbs")
+
+    def __getitem__(self, verb: str) -> Classifier:
+        senses, keys, start, heights = self._places[verb]
+        ends = np.cumsum([1, keys.stop - keys.start, *heights.values()])
+        rows = self._weights[start : start + ends[-1] * len(senses)].reshape(-1, len(senses))
+        bias, weights, *dense = np.split(rows, ends[:-1])
+        return Classifier(senses, self._keys[keys], weights, dict(zip(heights, dense, strict=True)), bias[0])
+
+    def __contains__(self, verb: object) -> bool:
+        return verb in self._places
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+def write(path: Path, contents: Contents) -> None:
+    classifiers, neighbours = contents.classifiers, contents.neighbours
+    verbs = {
+        verb: [it.senses, len(it.keys), {block: len(weights) for block, weights in it.dense.items()}]
+        for verb, it in classifiers.items()
+    }
+    weights = [part.ravel() for it in classifiers.values() for part in (it.bias, it.weights, *it.dense.values())]
+    members: dict[str, Any] = {
+        HEADER: {"vsd_model_format": FORMAT, **contents.about},
+        "verbs.json": verbs,
+        "glosses.json": contents.glosses,
+        "keys.npy": np.concatenate([it.keys for it in classifiers.values()]),
+        "weights.npy": np.concatenate(weights, dtype=np.float16),
+        "adapter.npy": np.frombuffer(contents.adapter, np.uint8),
+        **{f"extras/{name}.npy": array for name, array in contents.extras.items()},
+    }
+    if neighbours:
+        members["neighbours.json"] = {
+            "form": asdict(neighbours.form),
+            "nouns": neighbours.nouns,
+            "verbs": neighbours.verbs,
+        }
+        members |= {f"neighbours/{name}.npy": getattr(neighbours, name) for name in _NEIGHBOUR_ARRAYS}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with output_file(path) as file, zipfile.ZipFile(file, "w") as archive:
+            for name, value in members.items():
+                member = zipfile.ZipInfo(name)  # With no date, so that the same model is the same bytes.
+                is_dense = name.endswith(".npy") and name != "neighbours/lists.npy"
+                member.compress_type = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
+                with archive.open(member, "w") as stream:
+                    if name.endswith(".json"):
+                        stream.write(json.dumps(value, indent=2 if name == HEADER else None).encode())
+                    else:
+                        np.lib.format.write_array(stream, value, allow_pickle=False)
+    except OSError as error:
+        raise VsdError(f"Cannot write {path} ({error.strerror}). Any model that was there is unchanged.") from error
+
+
+def read(path: Path) -> Contents:
+    with _opened(path) as archive:
+
+        def array(name: str) -> np.ndarray:
+            with archive.open(name) as stream:
+                return np.lib.format.read_array(stream, allow_pickle=False)
+
+        about, neighbours = _header(archive, path), None
+        if "ddn" in about["features"]:
+            stored = json.loads(archive.read("neighbours.json"))
+            form = Form(**{name: tuple(slots) for name, slots in stored["form"].items()})
+            arrays = (array(f"neighbours/{name}.npy") for name in _NEIGHBOUR_ARRAYS)
+            neighbours = Neighbours(form, stored["nouns"], stored["verbs"], *arrays)
+        return Contents(
+            about,
+            _Classifiers(json.loads(archive.read("verbs.json")), array("keys.npy"), array("weights.npy")),
+            neighbours,
+            json.loads(archive.read("glosses.json")),
+            array("adapter.npy").tobytes(),
+            {Path(name).stem: array(name) for name in archive.namelist() if name.startswith("extras/")},
+        )
+
+
+def check_replaceable(path: Path, counts: dict[str, Any] | None) -> None:
+    """Refuse to write over what is not a model, or to lose a user's own neighbours to the built-in ones by accident."""
+    if path.is_dir():
+        raise VsdError(f"{path} is a folder. A model is one file: name one, such as {path / 'model.vsd'}.")
+    if not path.exists() or not path.stat().st_size:
+        return
+    try:
+        with _opened(path) as archive:
+            before = _header(archive, path)["counts"]
+    except InputError:
+        raise VsdError(
+            f"{path} exists and is not a model, so it is left alone. Name another file, or delete it."
+        ) from None
+    if counts and counts["fell_back"] and before and before["corpora"] != [BUILTIN]:
+        raise VsdError(
+            f"{path} was trained with your own index, but there is none here. Run in the folder that has it, or give "
+            f"--index. To replace the model with one from the built-in counts, give --corpus {BUILTIN}."
+        )
+
+
+def _header(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+    about: dict[str, Any] = json.loads(archive.read(HEADER))
+    if (version := about["vsd_model_format"]) > FORMAT:
+        raise VsdError(f"{path} has model format {version}, and this vsd reads up to {FORMAT}. Upgrade vsd.")
+    if missing := {"features", "language", "parser", "encoder", "counts"} - about.keys():
+        raise KeyError(min(missing))
+    return about
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
+                raise ValueError("it unpacks to over 4 GB")
+            yield archive
+    except OSError as error:
+        raise InputError(f"Cannot read the model {path} ({error.strerror or error}). Check the path.") from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        MemoryError,
+    ) as error:
+        raise InputError(f"{path} is not a vsd model, or is damaged ({error}). Make one with `vsd train`.") from None
