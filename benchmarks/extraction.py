@@ -4,10 +4,9 @@ import gzip
 from collections import Counter
 from itertools import islice
 
-from vsd_indexer.parsing.conll import read_sentence
-
 from benchmarks.common import arguments, texts
 from vsd_indexer.parsing import DEFAULT_PARSER, Parse, load_parser
+from vsd_indexer.parsing.conll import read_sentence
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.text.cleaning import paragraphs
 

@@ -6,7 +6,7 @@ from conllu import parse_token_and_metadata
 from conllu.exceptions import ParseException
 
 from vsd_indexer.parsing.parse import Parse
-from vsd_indexer.parsing.parser import DEFAULT_PARSER, load_parser
+from vsd_indexer.parsing.parser import english_lemma
 from vsd_indexer.support.errors import InputError
 
 _UNIVERSAL = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split())
@@ -59,5 +59,5 @@ def _lemma(word: str, given: str, tag: str, is_universal: bool) -> str:
     """MaltParser's files leave the lemma out or repeat the word there, so English words are lemmatised here."""
     is_missing = given == "_" or (given == word and not is_universal)
     if is_missing and tag in _INFLECTED_PENN_TAGS:
-        return load_parser(DEFAULT_PARSER).lemmatizer[word.lower().replace("’", "'"), tag, "ROOT"].lemma
+        return english_lemma(word.lower().replace("’", "'"), tag)
     return (word if is_missing else given).replace("’", "'")

@@ -1,6 +1,8 @@
 """spaCy pipelines: which ones may be loaded, and running them."""
 
 import json
+import os
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -17,9 +19,17 @@ if TYPE_CHECKING:
 
 DEFAULT_PARSER = "en_core_web_sm"
 
+# A pipeline's vocabulary, its memory zones and our caches are all changed by parsing, and loading uses spaCy's global
+# registries, so threads take turns. They lose little by it, since parsing holds the interpreter's lock anyway.
+_turn = threading.RLock()
+if hasattr(os, "register_at_fork"):  # A child must not be born in the middle of another thread's turn.
+    os.register_at_fork(before=_turn.acquire, after_in_parent=_turn.release, after_in_child=_turn.release)
+
 
 @dataclass(frozen=True)
 class ParserInfo:
+    """A spaCy pipeline's name (or absolute folder), version and language code."""
+
     name: str
     version: str
     language: str
@@ -47,12 +57,15 @@ def trusted_parser(stored: str, named: str | None, owner: str) -> str:
 
 
 class Parser:
+    """A loaded spaCy pipeline; `load_parser` gives one. Threads may share it, and it pickles as its name."""
+
     def __init__(self, name: str, gpu: bool = False) -> None:
         import spacy
 
         self.info = describe_parser(name)
         self.is_fast = not gpu and (self.info.name, self.info.version) == (DEFAULT_PARSER, PIPELINE_VERSION)
-        self._folder = pipeline_folder(name)
+        self._gpu = gpu
+        self._folder = pipeline_folder(name).resolve()
         try:
             if gpu:
                 spacy.require_gpu()
@@ -62,28 +75,32 @@ class Parser:
         if not any("token.dep" in self.nlp.get_pipe_meta(pipe).assigns for pipe in self.nlp.pipe_names):
             raise UsageError(f"The pipeline {name} has no dependency parser. Use one such as {DEFAULT_PARSER}.")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_parser, (self.info.name, self._gpu)
+
     def parse(self, paragraphs: Sequence[str], fast: bool = True) -> list[Parse]:
         """Parse cleaned paragraphs. `fast=False` gives the same parses, and spares a few the fast path's start-up."""
-        if fast and self.is_fast:
-            return self._fast.parse(paragraphs)
-        with self.nlp.memory_zone():
-            return [Parse.from_doc(doc) for doc in self.nlp.pipe(paragraphs, batch_size=64)]
+        with _turn:
+            if fast and self.is_fast:
+                return self._fast.parse(paragraphs)
+            with self.nlp.memory_zone():
+                return [Parse.from_doc(doc) for doc in self.nlp.pipe(paragraphs, batch_size=64)]
 
     def verb_lemma(self, word: str) -> str:
         """The lemma of a word that is known to be a verb, though the tagger took it for something else."""
         if self.info.language != "en":
             return word
         tag = "VBG" if word.endswith("ing") else "VBZ" if word.endswith("s") else "VBD" if word.endswith("ed") else "VB"
-        return load_parser(DEFAULT_PARSER).lemmatizer[word, tag, "ROOT"].lemma
+        return english_lemma(word, tag)
 
     def entity_types(self, sentences: Sequence[str]) -> list[list[tuple[int, int, str]]]:
         """The start, end and type of each sentence's named entities."""
-        with self._recognizer.memory_zone():
+        with _turn, self._recognizer.memory_zone():
             docs = self._recognizer.pipe(sentences, batch_size=64)
             return [[(entity.start_char, entity.end_char, entity.label_) for entity in doc.ents] for doc in docs]
 
     @cached_property
-    def lemmatizer(self) -> "Lemmatizer":
+    def _lemmatizer(self) -> "Lemmatizer":
         from vsd_indexer.parsing.lemmas import Lemmatizer
 
         return Lemmatizer(self.nlp)
@@ -92,7 +109,7 @@ class Parser:
     def _fast(self) -> "FastParser":
         from vsd_indexer.parsing.fast import FastParser
 
-        return FastParser(self.nlp, self.lemmatizer)
+        return FastParser(self.nlp, self._lemmatizer)
 
     @cached_property
     def _recognizer(self) -> Any:
@@ -106,6 +123,16 @@ class Parser:
         return nlp
 
 
-@cache
+_loaded = cache(Parser)
+
+
 def load_parser(name: str, gpu: bool = False) -> Parser:
-    return Parser(name, gpu)
+    """The pipeline of that name or folder, loaded once in a process, and downloaded if need be."""
+    with _turn:
+        return _loaded(name, gpu)
+
+
+def english_lemma(word: str, tag: str) -> str:
+    """The lemma that the default parser gives a word with this Penn tag: "saw" for "sawed" and VBD."""
+    with _turn:
+        return load_parser(DEFAULT_PARSER)._lemmatizer[word, tag, "ROOT"].lemma

@@ -1,9 +1,9 @@
 import random
 
 import pytest
-from vsd_indexer.parsing.fast import lexicon
 
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
+from vsd_indexer.parsing.fast import lexicon
 from vsd_indexer.resources.downloads import nltk_corpus
 from vsd_indexer.text.cleaning import paragraphs
 

@@ -1,9 +1,9 @@
 import pytest
-from vsd_indexer.parsing.conll import read_sentence
 
 from vsd.inventories import wordnet
 from vsd_indexer.languages.corrections import mended
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
+from vsd_indexer.parsing.conll import read_sentence
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.record import PRONOUNS
 from vsd_indexer.text.cleaning import paragraphs
