@@ -78,6 +78,8 @@ def _parts(paths: list[str], reading: ReadOptions, failed: list[str], advance: A
                 yield Part(name, _as_text(document))
                 previous, position = position, max(position, source.stream.tell())
                 advance(position - previous)
+            for remark in source.remarks:
+                log.info("%s: %s", name, remark)
         except FILE_ERRORS as error:
             is_failure = source.place.was_named or not isinstance(error, Unsupported)
             if is_failure:

@@ -94,6 +94,8 @@ def _read_files(path: str, parser: str) -> Iterator[Instance]:
             raise InputError(f"{source.place.name}: {source.reason}")
         with reading(path if source.place.was_named else source.place.name):
             yield from _read_file(source, parser)
+        for remark in source.remarks:
+            log.info("%s: %s", source.place.name, remark)
 
 
 def _read_file(source: Source, parser: str) -> Iterator[Instance]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from vsd_indexer.readers import columns, pages, parsed, plain, sgml
+from vsd_indexer.readers import columns, conll, docs, pages, plain, sgml
 from vsd_indexer.readers.decoding import opened
 from vsd_indexer.readers.document import Document, ReadOptions, Unsupported
 from vsd_indexer.readers.sources import Source
@@ -19,9 +19,9 @@ FORMATS: dict[str, Callable[[Source, ReadOptions], Iterator[Document]]] = {
     "html": pages.read_html,
     "docx": pages.read_docx,
     "pdf": pages.read_pdf,
-    "conllu": parsed.read_conll,
-    "conll": parsed.read_conll,
-    "docbin": parsed.read_docbin,
+    "conllu": conll.read_conll,
+    "conll": conll.read_conll,
+    "docbin": docs.read_docbin,
 }
 
 _BINARY_SUFFIXES = {".xlsx": "xlsx", ".docx": "docx", ".pdf": "pdf", ".parquet": "parquet", ".spacy": "docbin"}

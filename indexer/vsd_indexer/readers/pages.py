@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from vsd_indexer.readers.decoding import check_fits_memory, whole_text
 from vsd_indexer.readers.document import Document, ReadOptions
+from vsd_indexer.readers.headers import page_metadata
 from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError, import_extra
 
@@ -19,12 +20,13 @@ def read_html(source: Source, options: ReadOptions) -> Iterator[Document]:
         page = trafilatura.load_html(markup if "<html" in markup.lower() else f"<html><body>{markup}</body></html>")
         if page is None:
             return
+        metadata = page_metadata(page)
         # The extractor passes over these in an article, but keeps them when a page is short.
         for furniture in page.xpath("//nav | //footer | //aside | //body/header"):
             furniture.drop_tree()
         text = trafilatura.extract(page, include_comments=False, include_tables=False) or ""
     # Each line is a paragraph, except where a <br> or preformatted text breaks a sentence.
-    yield Document("", re.sub(r"\n(?![a-z])", "\n\n", text))
+    yield Document("", re.sub(r"\n(?![a-z])", "\n\n", text), metadata=metadata)
 
 
 def read_docx(source: Source, options: ReadOptions) -> Iterator[Document]:

@@ -24,9 +24,9 @@ def read_text(source: Source, options: ReadOptions) -> Iterator[Document]:
             if is_paragraph_end or (size > PART and content != line and ends_sentence(content)) or size > 2 * PART:
                 text = "".join(part)
                 cut = len(text) if content != line else last_gap(text, 0, len(text))
-                yield Document("", text[:cut], offset)
+                yield Document("", text[:cut], offset, continues=offset > 0)
                 part, offset, size = [text[cut:]], offset + cut, len(text) - cut
-    yield Document("", "".join(part), offset)
+    yield Document("", "".join(part), offset, continues=offset > 0)
 
 
 def read_leipzig(source: Source, options: ReadOptions) -> Iterator[Document]:

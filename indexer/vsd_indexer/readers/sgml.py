@@ -1,16 +1,27 @@
 """Gigaword, Reuters-21578 and wikiextractor's `<doc>` files. None is well-formed XML, and all are regular."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from vsd_indexer.readers.decoding import lines
 from vsd_indexer.readers.document import LARGEST_ROW, MB, Document, ReadOptions
+from vsd_indexer.readers.metadata import metadata_of
 from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError
 
 _OPENING = re.compile(r"<(doc|reuters)\b([^>]*)>", re.IGNORECASE)
 _CLOSING = re.compile(r"(?<=</doc>)|(?<=</reuters>)", re.IGNORECASE)
-_ID = re.compile(r'\b(?:new)?id="([^"]*)"', re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)\.\d+$")
+_HEADER_ELEMENTS = {
+    "DOCTYPE": "type",
+    "DATE_TIME": "date",
+    "DATETIME": "date",
+    "DATE": "date",
+    "BYLINE": "byline",
+    "SECTION": "section",
+}
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _SIGN_OFF = re.compile(r"\n\s*reuter\s*(?:&#3;)?\s*$", re.IGNORECASE)
 
@@ -49,10 +60,42 @@ def _document(markup: str, line: int) -> Document:
     else:
         parts = [] if openings[0][1] == "DOC" and "<DATELINE>" in content else content.splitlines()
     paragraphs = (" ".join(_TAG.sub(" ", part).split()) for part in parts)
-    identifier = _ID.search(openings[0][2])
-    return Document(
-        identifier[1] if identifier else _element("DOCNO", content).strip(), "\n\n".join(filter(None, paragraphs))
-    )
+    attributes = attributes_of(openings[0][2])
+    name = attributes.get("newid") or attributes.get("id") or _element("DOCNO", content).strip()
+    is_reuters = openings[0][1].lower() == "reuters"
+    fields = _reuters_fields(attributes, content) if is_reuters else _doc_fields(name, attributes, content)
+    return Document(name, "\n\n".join(filter(None, paragraphs)), metadata=metadata_of(fields))
+
+
+def attributes_of(tag: str) -> dict[str, str]:
+    """The attributes in the text of an opening tag, by their names in lower case."""
+    return {
+        name.lower(): html.unescape(double or single or bare) for name, double, single, bare in _ATTRIBUTE.findall(tag)
+    }
+
+
+def _reuters_fields(attributes: dict[str, str], content: str) -> Iterator[tuple[str, str]]:
+    yield "date", _plain(_element("DATE", content))
+    for category in ("topics", "places", "people", "orgs", "exchanges", "companies"):
+        for member in _element("D", _element(category, content)).split("\n\n"):
+            yield category, _plain(member)
+    for split in ("lewissplit", "cgisplit"):
+        yield split, attributes.get(split, "")
+
+
+def _doc_fields(name: str, attributes: dict[str, str], content: str) -> Iterable[tuple[str, str]]:
+    """Attributes, the header elements of older newswire, and the day that is part of a Gigaword document's name."""
+    fields = {key: value for key, value in attributes.items() if key != "id"}
+    for element, field in _HEADER_ELEMENTS.items():
+        if f"<{element}" in content:
+            fields.setdefault(field, _plain(_element(element, content)))
+    if day := _DAY_IN_NAME.search(name):
+        fields.setdefault("date", "-".join(day.groups()))
+    return fields.items()
+
+
+def _plain(markup: str) -> str:
+    return " ".join(html.unescape(_TAG.sub(" ", markup)).split())
 
 
 def _element(name: str, markup: str) -> str:

@@ -16,7 +16,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -68,7 +68,10 @@ class Unreadable:
 
 @dataclass(frozen=True)
 class Source:
-    """One file's bytes, decompressed. The stream can be rewound, and stays open until the walk moves on."""
+    """One file's bytes, decompressed. The stream can be rewound, and stays open until the walk moves on.
+
+    A reader adds to `remarks` what it chose, such as a column or a sheet, in short sentences without the file's name.
+    """
 
     place: Place
     suffix: str
@@ -76,6 +79,12 @@ class Source:
     size: int
     digest: str
     first_non_ascii: int
+    remarks: list[str] = field(default_factory=list, compare=False)
+
+    def remark(self, sentence: str) -> None:
+        """Tell the user something about how the file was read, once however often it is read."""
+        if sentence not in self.remarks:
+            self.remarks.append(sentence)
 
     def rewound(self, to: int = 0) -> IO[bytes]:
         self.stream.seek(to)

@@ -5,9 +5,10 @@ import json
 import re
 import warnings
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
@@ -59,6 +60,8 @@ def tables_with_header(
             yield chain(first, rows)
         else:
             others += first
+            if first:
+                source.remark(f"The {first[0].place.rpartition(', row')[0]} was not read: it lacks the header.")
     if not is_found:
         yield others[:1]
 
@@ -171,7 +174,7 @@ def _parquet_rows(source: Source) -> Iterator[Row]:
     with library_errors("Parquet", "pyarrow"):
         batches = parquet.ParquetFile(source.rewound()).iter_batches(batch_size=256, use_threads=False)
         for number, values in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
-            yield _object_row(f"row {number}", values)
+            yield object_row(f"row {number}", values)
 
 
 def _json_rows(source: Source, options: ReadOptions, is_header: IsHeader) -> Iterator[Row]:
@@ -186,10 +189,10 @@ def _json_rows(source: Source, options: ReadOptions, is_header: IsHeader) -> Ite
     ):
         for number, line in enumerate(lines(source, options.encoding), 1):
             if line.strip():
-                yield _object_row(f"line {number}", _decode(line, number))
+                yield object_row(f"line {number}", _decode(line, number))
     elif opening:
         for number, value in enumerate(_items(_decode(whole_text(source, options.encoding), 1), is_header), 1):
-            yield _object_row(f"item {number}", value)
+            yield object_row(f"item {number}", value)
 
 
 def _decode(text: str, first_line: int) -> Any:
@@ -217,16 +220,24 @@ def _items(value: Any, is_header: IsHeader) -> list[Any]:
     return [value]
 
 
-def _object_row(place: str, value: Any) -> Row:
-    """Nested objects get dotted names, two levels down."""
+def object_row(place: str, value: Any) -> Row:
+    """A row from a JSON object or a dict, whose nested objects get dotted names. A string is a row's `text`."""
     if isinstance(value, str):
-        value = {"text": value}
-    if not isinstance(value, dict):
+        return Row(place, {"text": value})
+    if not isinstance(value, dict | Mapping):
         raise InputError(f"{place} is not an object or a string; make it one")
+    return Row(place, _flattened(value))
+
+
+def _flattened(nested: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
     values: dict[str, Any] = {}
-    for name, inner in value.items():
-        if isinstance(inner, dict):
-            values |= {column_name(f"{name}.{key}"): item for key, item in inner.items()}
+    for key, value in nested.items():
+        name = prefix + _key_name(key)
+        if isinstance(value, dict):
+            values |= _flattened(value, f"{name}.")
         else:
-            values[column_name(name)] = inner
-    return Row(place, values)
+            values[name] = value
+    return values
+
+
+_key_name = lru_cache(maxsize=4096)(column_name)

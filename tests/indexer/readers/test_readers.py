@@ -152,7 +152,6 @@ BAD = {
     "ragged.csv": (f"id,text\n1,{B}\n2,{A}\n", "line 3 has 3 cells"),
     "open-quote.csv": (f'id,text\n1,"{B}\n2,{B}\n', "line 2 is malformed"),
     "broken.jsonl": ('{"text": "He left."}\n{"text": \n', "line 2 is not valid JSON"),
-    "missing.jsonl": ('{"text": "He left."}\n{"other": "He left."}\n', "line 2 has no 'text'"),
     "deep.json": ("[" * 100_000, "too deep"),
     "heads.conllu": (
         conllu("eat pie", "eat pie").replace("\t1\tobj", "\t9\tobj"),

@@ -1,0 +1,75 @@
+"""CoNLL files. Each sentence is passed on as its lines, for a worker to read."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from vsd_indexer.readers.decoding import lines
+from vsd_indexer.readers.document import Document, Metadata, ReadOptions
+from vsd_indexer.readers.metadata import metadata_of
+from vsd_indexer.readers.sources import Source
+from vsd_indexer.support.errors import InputError
+
+LONGEST_SENTENCE = 20_000
+# From the first of these on, comments describe a sentence or a paragraph, and no longer its document.
+_BELOW_DOCUMENT = ("newpar", "sent_id", "text")
+
+
+class _Sentence(NamedTuple):
+    comments: list[str]
+    words: list[str]
+    first_line: int
+
+
+def read_conll(source: Source, options: ReadOptions) -> Iterator[Document]:
+    """A document begins at each `# newdoc`, and at the start of the file."""
+    name = ""
+    for number, sentence in enumerate(_sentences(lines(source, options.encoding))):
+        text = "\n".join(sentence.words)
+        has_newdoc = any(comment.startswith("newdoc") for comment in sentence.comments)
+        if has_newdoc or number == 0:
+            name, metadata = _header(sentence.comments, has_newdoc)
+            yield Document(name, text, sentence.first_line, "conll", metadata)
+        else:
+            yield Document(name, text, sentence.first_line, "conll", continues=True)
+
+
+def _sentences(file: Iterable[str]) -> Iterator[_Sentence]:
+    comments: list[str] = []
+    words: list[str] = []
+    first_line = 0
+    for number, line in enumerate(chain(file, [""]), 1):
+        line = line.strip()
+        if line.startswith("#"):
+            comments.append(line[1:].strip())
+        elif line:
+            if not words:
+                first_line = number
+            words.append(line)
+            if len(words) > LONGEST_SENTENCE:
+                raise InputError(
+                    f"the sentence at line {first_line} has over {LONGEST_SENTENCE:,} words; add blank lines"
+                )
+        elif words:
+            yield _Sentence(comments, words, first_line)
+            comments = []
+            words = []
+
+
+def _header(comments: list[str], has_newdoc: bool) -> tuple[str, Metadata]:
+    """A document's name and metadata, from the comments before its first sentence."""
+    name = ""
+    fields = []
+    is_about_document = has_newdoc
+    for comment in comments:
+        key, _, value = map(str.strip, comment.partition("="))
+        if key in ("newdoc", "newdoc id", "newdoc_id"):
+            name = value
+            is_about_document = True
+        elif key.startswith(("newdoc ", "meta::")):
+            fields.append((key.removeprefix("newdoc ").removeprefix("meta::"), value))
+        elif key.partition(" ")[0] in _BELOW_DOCUMENT:
+            is_about_document = False
+        elif is_about_document and not key.startswith("global."):
+            fields.append((key, value))
+    return name, metadata_of(fields)
