@@ -1,39 +1,36 @@
-"""Reads verbs and their arguments from a parse. The index and the classifier both use it."""
+"""Reads verbs and their arguments from a parse. The index and the classifier both use it.
+
+The rules name no word or tag of any language: those are in the tables of `vsd_indexer.languages`.
+"""
 
 import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from vsd_indexer.languages.known import language_of_tags
 from vsd_indexer.parsing import Parse
 from vsd_indexer.records.labels import LINKS, Link
-from vsd_indexer.records.record import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, PRONOUN_LEMMAS, SUBJECT, is_word
-
-COPULAS = frozenset({"be", "sein", "werden"})
-NEVER_PASSIVE = frozenset({"become", "come", "get", "go", "have"})
-MODAL_TAGS = frozenset({"MD", "VMFIN", "VMINF", "VMPP"})
-PARTICIPLE_TAGS = frozenset({"VBN", "VVPP"})
-PERSONAL_TAGS = frozenset({"PRP", "PPER", "PRF"})
-RELATIVE_WORDS = frozenset({"who", "whom", "which", "that"})
-ENGLISH_VERB_TAGS = frozenset({"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"})
-FINITE_TAGS = frozenset({"VBD", "VBP", "VBZ", "MD"})
-# Participles that work as prepositions, whatever the parser calls them.
-PREPOSITIONAL_WORDS = frozenset({"according", "concerning", "including", "regarding"})
-# Parsers and treebanks waver between calling these adverbs and particles.
-PARTICLES = frozenset({"up", "down", "out", "off", "back", "away"})
-# An argument that follows an article is a noun, even if tagged as one of these: "a fair", "the posting".
-MISTAKEN_NOUN_TAGS, ARTICLES = frozenset({"JJ", "VB", "VBG", "VBN", "VBP"}), frozenset({"a", "an", "the"})
-# Plurals that are nouns in their own right.
-OWN_LEMMAS = frozenset({"data", "media"})
+from vsd_indexer.records.record import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, SUBJECT, is_word
 
 # Enum attributes are slow to fetch, and this module is on the indexer's hot path.
-_OTHER, _CONJUNCT, _CONJUNCTION, _GOVERNED = Link.OTHER, Link.CONJUNCT, Link.CONJUNCTION, Link.GOVERNED_VERB
-_SUBJECT, _PASSIVE_SUBJECT, _OBJECT, _PARTICLE = Link.SUBJECT, Link.PASSIVE_SUBJECT, Link.OBJECT, Link.PARTICLE
 _ADVERB = Link.ADVERB
-_AUXILIARIES = (Link.AUXILIARY, Link.PASSIVE_AUXILIARY)
+_AGENT = Link.AGENT
+_AUXILIARY = Link.AUXILIARY
+_CONJUNCT = Link.CONJUNCT
+_CONJUNCTION = Link.CONJUNCTION
+_GOVERNED = Link.GOVERNED_VERB
+_OBJECT = Link.OBJECT
+_OTHER = Link.OTHER
+_PARTICLE = Link.PARTICLE
+_PASSIVE_AUXILIARY = Link.PASSIVE_AUXILIARY
+_PASSIVE_SUBJECT = Link.PASSIVE_SUBJECT
+_SUBJECT = Link.SUBJECT
 _PHRASES = (Link.PREPOSITION, Link.OBLIQUE, Link.AGENT, Link.INDIRECT_OBJECT)
 
 
 class Argument(NamedTuple):
+    """The token that heads an argument, and its relation to the verb."""
+
     relation: str
     token: int
 
@@ -47,177 +44,216 @@ class Occurrence(NamedTuple):
 
 
 class Clauses:
+    """The verbs of a parse, and their arguments. Tokens are given by their places in the parse."""
+
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
+        self.language = language_of_tags(parse.tags)
         self.links = list(map(LINKS.__getitem__, parse.labels))
-        self._is_english = not ENGLISH_VERB_TAGS.isdisjoint(parse.tags)
         self._children: dict[int, list[int]] = {}
         for token, link in enumerate(self.links):
             if link is not _OTHER and parse.heads[token] != token:
                 self._children.setdefault(parse.heads[token], []).append(token)
 
     def occurrences(self) -> Iterator[Occurrence]:
+        """Every (verb, relation, noun) of the parse, in the order of the verbs. Copulas give none."""
         for verb in self.verbs():
-            if self.parse.lemmas[verb].lower() in COPULAS or not (arguments := self.arguments(verb)):
+            if self.parse.lemmas[verb].lower() in self.language.copulas:
                 continue
-            if is_word(lemma := self.verb_lemma(verb)):
+            arguments = self.arguments(verb)
+            if arguments and is_word(lemma := self.verb_lemma(verb)):
                 for relation, token in arguments:
                     if noun := self.noun_lemma(token):
                         yield Occurrence((lemma, relation, noun), verb, token)
 
     def verbs(self) -> list[int]:
         """Every verb that is not an auxiliary, a modal, or used as a preposition ("including")."""
-        parse = self.parse
         return [
             token
-            for token, pos in enumerate(parse.pos)
+            for token, pos in enumerate(self.parse.pos)
             if (pos == "VERB" or pos == "AUX")
-            and parse.labels[token] != "prep"
-            and not (parse.labels[token] == "acl" and parse.words[token].lower() in PREPOSITIONAL_WORDS)
+            and not self._works_as_preposition(token)
             and not self._is_auxiliary(token)
         ]
 
     def dependents(self, token: int, link: Link) -> list[int]:
+        """A token's children of one kind, which is not `Link.OTHER`."""
         return [child for child in self._children.get(token, ()) if self.links[child] is link]
 
     def verb_lemma(self, verb: int) -> str:
-        """With its particle: "pick up", or for a German separable verb the joined form, "aufstehen"."""
+        """A verb as records spell it, with its particle: "pick up", or for a separable verb "aufstehen"."""
         parse = self.parse
-        lemma, particle = self._hyphenated(verb, parse.lemmas[verb]).lower(), self.particle(verb)
-        if lemma == "lie" and parse.words[verb].lower() == "lay" and self.dependents(verb, _OBJECT):
-            lemma = "lay"
+        word = parse.words[verb].lower()
+        lemma = self._hyphenated(verb, parse.lemmas[verb]).lower()
+        if (word, lemma) in self.language.transitive_lemmas and self.dependents(verb, _OBJECT):
+            lemma = self.language.transitive_lemmas[word, lemma]
+        particle = self.particle(verb)
         if particle is None:
             return lemma
-        if parse.tags[particle] == "PTKVZ" or parse.labels[particle] == "svp":
+        if parse.tags[particle] in self.language.separable_tags or parse.labels[particle] == "svp":
             return parse.words[particle].lower() + lemma
         return f"{lemma} {parse.words[particle].lower()}"
 
     def particle(self, verb: int) -> int | None:
+        """The token of a verb's particle, if it has one."""
         for child in self._children.get(verb, ()):
-            link, word = self.links[child], self.parse.words[child].lower()
-            if (link is _PARTICLE and word.isalpha()) or (link is _ADVERB and child > verb and word in PARTICLES):
+            link = self.links[child]
+            if link is _PARTICLE and self.parse.words[child].isalpha():
+                return child
+            if (
+                link is _ADVERB
+                and child > verb
+                and self.parse.words[child].lower() in self.language.adverbial_particles
+            ):
                 return child
         return None
 
     def noun_lemma(self, token: int) -> str | None:
         """A noun or personal pronoun as records spell it. Anything else, such as a number or "this", has none."""
         parse = self.parse
-        pos, tag, word, lemma = parse.pos[token], parse.tags[token], parse.words[token], parse.lemmas[token]
+        language = self.language
+        pos = parse.pos[token]
+        tag = parse.tags[token]
+        word = parse.words[token]
+        lemma = parse.lemmas[token]
         before = parse.words[token - 1] if token else ""
-        if pos == "NOUN" and word[:1].isupper() and before.islower() and self._is_english:
-            # Taggers waver over "the CEO" and "the Committee", which would split their counts. The capital decides.
-            pos, lemma = "PROPN", word
-        elif pos == "NOUN":
-            lemma = word if word.lower() in OWN_LEMMAS else lemma
-        elif pos == "PROPN":  # An English name stays as written: UD would make "State" of "the United States".
-            lemma = word if tag.startswith("NNP") else lemma
-        elif pos == "PRON" and tag == "PRP":
-            return PRONOUN_LEMMAS.get(word.lower())
-        elif pos == "PRON" and (tag in PERSONAL_TAGS or "PronType=Prs" in parse.morphs[token]):
-            lemma = "" if "Poss=Yes" in parse.morphs[token] else lemma.lower()
-        elif tag in MISTAKEN_NOUN_TAGS and before.lower() in ARTICLES:
-            pos, lemma = "NOUN", word
-        else:
-            return None
-        whole = self._hyphenated(token, lemma)
-        return (whole.lower() if pos == "NOUN" else whole) if is_word(whole) and is_word(lemma) else None
+        if pos == "NOUN":
+            if language.capitalises_only_names and word[:1].isupper() and before.islower():
+                return self._spelling(token, word)
+            return self._spelling(token, word if word.lower() in language.own_lemmas else lemma, lower=True)
+        if pos == "PROPN":
+            return self._spelling(token, word if tag in language.name_tags else lemma)
+        if pos == "PRON" and tag in language.listed_pronoun_tags:
+            return language.pronoun_lemmas.get(word.lower())
+        if pos == "PRON" and (tag in language.personal_tags or "PronType=Prs" in parse.morphs[token]):
+            return None if "Poss=Yes" in parse.morphs[token] else self._spelling(token, lemma.lower())
+        if tag in language.mistaken_noun_tags and before.lower() in language.articles:
+            return self._spelling(token, word, lower=True)
+        return None
 
     def arguments(self, verb: int) -> list[Argument]:
         """The heads of a verb's arguments, with passives undone and relative pronouns resolved."""
         subjects, passive = self.subjects(verb)
         found = [(OBJECT if passive else SUBJECT, subject) for subject in subjects]
         children = self._children.get(verb, [])
-        if (particle := self.particle(verb)) in self._children:  # Parsers hang the phrase of "go back to work" on it.
+        particle = self.particle(verb)
+        if particle in self._children:  # Parsers hang the phrase of "go back to work" on it.
             children = children + [child for child in self._children[particle] if self.links[child] in _PHRASES]
         for child in children:
             link = self.links[child]
             if link is _OBJECT:
                 found += [(OBJECT, noun) for noun in self._conjuncts(child)]
             elif link in _PHRASES:
-                for preposition, noun in self._phrases(child):
-                    if link is Link.AGENT or (passive and preposition == "by"):
-                        found.append((SUBJECT, noun))
-                    elif preposition.isalpha() or _is_spelt_out(preposition):
-                        found.append((PREPOSITIONAL + preposition, noun))
-                    elif link is Link.INDIRECT_OBJECT:
-                        found.append((INDIRECT_OBJECT, noun))
+                found += self._phrase_arguments(child, passive)
             elif self.parse.labels[child] == "ccomp":
                 found += [(OBJECT, noun) for noun in self._raised(child, verb)]
-        # In English an only object is the direct one. Recent UD calls that of "told reporters" indirect.
-        if self._is_english and all(relation != OBJECT for relation, _ in found):
+        if self.language.lone_object_is_direct and all(relation != OBJECT for relation, _ in found):
             found = [(OBJECT if relation == INDIRECT_OBJECT else relation, token) for relation, token in found]
         return [Argument(relation, self._resolve(token, verb)) for relation, token in found]
 
     def subjects(self, verb: int) -> tuple[list[int], bool]:
         """The grammatical subjects, a verb's own or shared, and whether the verb is passive."""
-        parse, passive, token = self.parse, None, verb
-        for _ in range(len(self.links)):  # A file's heads may run in a circle.
-            subject = None
-            has_auxiliary = False
-            for child in self._children.get(token, ()):
-                link = self.links[child]
-                if link is _SUBJECT or link is _PASSIVE_SUBJECT:
-                    subject = child
-                if passive is None and (link is _PASSIVE_SUBJECT or link is Link.PASSIVE_AUXILIARY):
-                    passive = True
-                has_auxiliary = has_auxiliary or link is Link.AUXILIARY
-            # A bare participle takes its voice from what it hangs on: "was designed and built".
-            if passive is None and token != verb and parse.lemmas[token] in ("werden", "worden"):
-                passive = True
-            elif passive is None and (has_auxiliary or not self._is_participle(token)):
-                passive = False
-            if subject is not None:
-                return self._conjuncts(subject), bool(passive) and not self._is_perfect(token)
+        passive = None
+        token = verb
+        for _ in self.links:  # A file's heads may run in a circle.
+            if passive is None:
+                passive = self._voice(token, verb)
+            for child in reversed(self._children.get(token, ())):
+                if self.links[child] is _SUBJECT or self.links[child] is _PASSIVE_SUBJECT:
+                    return self._conjuncts(child), bool(passive) and not self._is_perfect(token)
             if not self._shares_subject(token):
                 break
-            token = parse.heads[token]
+            token = self.parse.heads[token]
             if self.links[token] is _CONJUNCTION:
-                token = parse.heads[token]
+                token = self.parse.heads[token]
         return [], bool(passive)
+
+    def _voice(self, token: int, verb: int) -> bool | None:
+        """Whether `token`, which is `verb` or above it, makes it passive.
+
+        None for a bare participle, which takes its voice from what it hangs on: "was designed and built".
+        """
+        has_auxiliary = False
+        for child in self._children.get(token, ()):
+            link = self.links[child]
+            if link is _PASSIVE_SUBJECT or link is _PASSIVE_AUXILIARY:
+                return True
+            if link is _AUXILIARY:
+                has_auxiliary = True
+        if token != verb and self.parse.lemmas[token] in self.language.passive_auxiliaries:
+            return True
+        if has_auxiliary or not self._is_participle(token):
+            return False
+        return None
 
     def _is_perfect(self, verb: int) -> bool:
         """The "'s" of "she's eaten the cake" and "he's gone" is "has", which parsers take for a passive's "is"."""
-        if [self.parse.words[it] for it in self.dependents(verb, Link.PASSIVE_AUXILIARY)] != ["'s"]:
+        auxiliaries = self.dependents(verb, _PASSIVE_AUXILIARY)
+        if len(auxiliaries) != 1 or self.parse.words[auxiliaries[0]] not in self.language.ambiguous_auxiliaries:
             return False
-        return bool(self.dependents(verb, _OBJECT)) or self.parse.lemmas[verb] in NEVER_PASSIVE
+        return bool(self.dependents(verb, _OBJECT)) or self.parse.lemmas[verb] in self.language.never_passive
 
-    def _hyphenated(self, token: int, lemma: str) -> str:
-        """spaCy cuts "co-founder" at the hyphen. The last part gets the whole word, and the rest nothing."""
-        parse, first = self.parse, token
-        start, end = parse.starts[token], parse.end(token)
-        if parse.text[end : end + 1] == "-" and parse.text[end + 1 : end + 2].isalpha():
-            is_repeated = parse.labels[token + 2 : token + 3] == [parse.labels[token]]
-            return "" if is_repeated or len(lemma) < 3 else lemma
-        while first > 1 and parse.words[first - 1] == "-" and parse.end(first - 2) + 1 == parse.starts[first]:
-            first -= 2
-        return parse.text[parse.starts[first] : start] + lemma if parse.words[first].isalpha() else lemma
-
-    def _raised(self, clause: int, verb: int) -> list[int]:
-        """The "me" of "let me know" and "makes me happy". UD calls it the first verb's object, and spaCy does not."""
-        parse, subjects = self.parse, self.dependents(clause, _SUBJECT) + self.dependents(clause, _PASSIVE_SUBJECT)
-        if not subjects or not verb < subjects[0] < clause or parse.tags[clause] in FINITE_TAGS:
-            return []
-        between = [token for token in range(verb + 1, clause) if parse.heads[token] == clause]
-        if any(parse.tags[token] in FINITE_TAGS or parse.labels[token] == "mark" for token in between):
-            return []
-        return self._conjuncts(subjects[0]) if self._is_english and parse.lemmas[verb] != "say" else []
+    def _is_participle(self, token: int) -> bool:
+        if self.parse.tags[token] in self.language.participle_tags:
+            return True
+        feature = self.language.participle_feature
+        return feature != "" and feature in self.parse.morphs[token]
 
     def _shares_subject(self, token: int) -> bool:
         link = self.links[token]
         return link is _CONJUNCT or (link is _GOVERNED and self._is_auxiliary(self.parse.heads[token]))
 
     def _is_auxiliary(self, token: int) -> bool:
-        if self.links[token] in _AUXILIARIES or self.parse.tags[token] in MODAL_TAGS:
+        link = self.links[token]
+        if link is _AUXILIARY or link is _PASSIVE_AUXILIARY or self.parse.tags[token] in self.language.modal_tags:
             return True
         return self.parse.pos[token] == "AUX" and bool(self.dependents(token, _GOVERNED))
 
-    def _is_participle(self, token: int) -> bool:
+    def _works_as_preposition(self, verb: int) -> bool:
+        label = self.parse.labels[verb]
+        return label == "prep" or (
+            label == "acl" and self.parse.words[verb].lower() in self.language.prepositional_verbs
+        )
+
+    def _spelling(self, token: int, lemma: str, lower: bool = False) -> str | None:
+        whole = self._hyphenated(token, lemma)
+        if not is_word(whole) or not is_word(lemma):
+            return None
+        return whole.lower() if lower else whole
+
+    def _hyphenated(self, token: int, lemma: str) -> str:
+        """spaCy cuts "co-founder" at the hyphen. The last part gets the whole word, and the rest nothing."""
         parse = self.parse
-        if self._is_english:
-            return parse.tags[token] == "VBN"
-        return parse.tags[token] in PARTICIPLE_TAGS or "VerbForm=Part" in parse.morphs[token]
+        start = parse.starts[token]
+        end = start + len(parse.words[token])
+        if parse.text[end : end + 1] == "-" and parse.text[end + 1 : end + 2].isalpha():
+            is_repeated = parse.labels[token + 2 : token + 3] == [parse.labels[token]]
+            return "" if is_repeated or len(lemma) < 3 else lemma
+        first = token
+        while first > 1 and parse.words[first - 1] == "-" and parse.end(first - 2) + 1 == parse.starts[first]:
+            first -= 2
+        if first == token or not parse.words[first].isalpha():
+            return lemma
+        return parse.text[parse.starts[first] : start] + lemma
+
+    def _raised(self, clause: int, verb: int) -> list[int]:
+        """The subjects of a verb's clause that are also its objects: the "me" of "let me know" and "makes me happy"."""
+        parse = self.parse
+        language = self.language
+        if not language.raises_subjects or parse.lemmas[verb] in language.reporting_verbs:
+            return []
+        if parse.tags[clause] in language.finite_tags:
+            return []
+        subjects = self.dependents(clause, _SUBJECT) + self.dependents(clause, _PASSIVE_SUBJECT)
+        if not subjects or not verb < subjects[0] < clause:
+            return []
+        between = [token for token in range(verb + 1, clause) if parse.heads[token] == clause]
+        if any(parse.tags[token] in language.finite_tags or parse.labels[token] == "mark" for token in between):
+            return []
+        return self._conjuncts(subjects[0])
 
     def _conjuncts(self, first: int) -> list[int]:
+        """A token, and those coordinated with it."""
         if first not in self._children:
             return [first]
         found = [first]
@@ -227,20 +263,37 @@ class Clauses:
                     found.append(child)
         return [token for token in found if self.links[token] is not _CONJUNCTION]
 
+    def _phrase_arguments(self, phrase: int, passive: bool) -> Iterator[tuple[str, int]]:
+        """The relation and the noun of each part of a prepositional phrase, an agent or an indirect object."""
+        link = self.links[phrase]
+        for preposition, noun in self._phrases(phrase):
+            if link is _AGENT or (passive and preposition in self.language.agent_prepositions):
+                yield SUBJECT, noun
+            elif preposition.isalpha() or _is_spelt_out(preposition):
+                yield PREPOSITIONAL + preposition, noun
+            elif link is Link.INDIRECT_OBJECT:
+                yield INDIRECT_OBJECT, noun
+
     def _phrases(self, first: int) -> Iterator[tuple[str, int]]:
         """The preposition, if any, and the noun of a phrase and of those coordinated with it."""
         preposition = ""
         for head in self._conjuncts(first):
             if self._is_preposition(head):
-                # The first word of "out of" or "according to" names the relation, as it does in UD.
-                holders = [head, *(word for word in self.dependents(head, Link.PREPOSITION) if word == head + 1)]
-                for holder in holders:
-                    for noun in self.dependents(holder, Link.PREPOSITIONAL_OBJECT):
-                        yield from ((self._preposition(head), conjunct) for conjunct in self._conjuncts(noun))
+                for noun in self._objects_of_preposition(head):
+                    yield self._preposition(head), noun
             else:
                 if cases := self.dependents(head, Link.CASE):
                     preposition = self._preposition(cases[0])
                 yield preposition, head
+
+    def _objects_of_preposition(self, preposition: int) -> Iterator[int]:
+        """The first word of "out of" or "according to" takes the second's objects, as it does in UD."""
+        holders = [preposition]
+        if preposition + 1 in self.dependents(preposition, Link.PREPOSITION):
+            holders.append(preposition + 1)
+        for holder in holders:
+            for noun in self.dependents(holder, Link.PREPOSITIONAL_OBJECT):
+                yield from self._conjuncts(noun)
 
     def _is_preposition(self, token: int) -> bool:
         return self.parse.pos[token] == "ADP" or self.parse.labels[token] in ("prep", "agent")
@@ -252,19 +305,25 @@ class Clauses:
     def _resolve(self, token: int, verb: int) -> int:
         """The noun that a relative pronoun stands for; of a name, its last word, whichever part is its head."""
         parse = self.parse
-        if token < verb and (parse.words[token].lower() in RELATIVE_WORDS or "Rel" in parse.morphs[token]):
-            for _ in range(len(self.links)):
-                if self.links[verb] is Link.RELATIVE_CLAUSE:
-                    token = parse.heads[verb]
-                    break
-                if self.links[verb] not in (_CONJUNCT, _CONJUNCTION, _GOVERNED) and parse.labels[verb] != "xcomp":
-                    break
-                verb = parse.heads[verb]
-        if token in self._children:
-            return max(
-                [token, *(part for part in self.dependents(token, Link.NAME_PART) if parse.pos[part] == "PROPN")]
-            )
-        return token
+        if token < verb and (
+            parse.words[token].lower() in self.language.relative_pronouns or "Rel" in parse.morphs[token]
+        ):
+            token = self._antecedent(token, verb)
+        if token not in self._children:
+            return token
+        parts = [part for part in self.dependents(token, Link.NAME_PART) if parse.pos[part] == "PROPN"]
+        return max([token, *parts])
+
+    def _antecedent(self, pronoun: int, verb: int) -> int:
+        """The noun that the verb's relative clause hangs on, or else the pronoun itself."""
+        for _ in self.links:  # A file's heads may run in a circle.
+            link = self.links[verb]
+            if link is Link.RELATIVE_CLAUSE:
+                return self.parse.heads[verb]
+            if link not in (_CONJUNCT, _CONJUNCTION, _GOVERNED) and self.parse.labels[verb] != "xcomp":
+                break
+            verb = self.parse.heads[verb]
+        return pronoun
 
 
 def _is_spelt_out(word: str) -> bool:

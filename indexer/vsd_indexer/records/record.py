@@ -4,34 +4,26 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-OBJECT, SUBJECT, INDIRECT_OBJECT = "object", "subject", "indirect_object"
+from vsd_indexer.languages.known import ANY_LANGUAGE
+
+OBJECT = "object"
+SUBJECT = "subject"
+INDIRECT_OBJECT = "indirect_object"
 PREPOSITIONAL = "prep_"
 LONGEST_WORD = 100
 
 Role = Literal["verb", "noun"]
 ROLES: tuple[Role, Role] = ("verb", "noun")
 
-_ENGLISH_PRONOUNS = {
-    "i": "me",
-    "you": "ya",
-    "he": "him",
-    "she": "her",
-    "it": "",
-    "we": "us 's",
-    "they": "them 'em em",
-    **dict.fromkeys("myself yourself himself herself itself oneself ourselves yourselves themselves".split(), ""),
-}
-PRONOUN_LEMMAS = {form: lemma for lemma, forms in _ENGLISH_PRONOUNS.items() for form in (lemma, *forms.split())}
-# As lemmas, and as the inflected forms that other tools' exports keep.
-PRONOUNS = frozenset(_ENGLISH_PRONOUNS).union(
-    "I me him her us them".split(), "ich du er sie es wir ihr sich mich mir dich dir ihn ihm uns euch ihnen".split()
-)
+PRONOUNS = ANY_LANGUAGE.pronouns
 
 _RELATION = re.compile(rf"{OBJECT}|{SUBJECT}|{INDIRECT_OBJECT}|{PREPOSITIONAL}\S{{1,{LONGEST_WORD}}}")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
 class Record(NamedTuple):
+    """How often a verb takes a noun in a relation."""
+
     frequency: int
     verb: str
     relation: str
@@ -39,11 +31,15 @@ class Record(NamedTuple):
 
 
 def is_relation(name: str) -> bool:
+    """Whether this is `object`, `subject`, `indirect_object`, or `prep_` and a word."""
     return name.isprintable() and _RELATION.fullmatch(name) is not None
 
 
 def is_word(lemma: str) -> bool:
-    return len(lemma) <= LONGEST_WORD and (lemma.isalpha() or (lemma.isprintable() and bool(_LETTER.search(lemma))))
+    """Whether a record may hold this lemma: it is short enough, printable, and has a letter."""
+    if len(lemma) > LONGEST_WORD:
+        return False
+    return lemma.isalpha() or (lemma.isprintable() and _LETTER.search(lemma) is not None)
 
 
 def respelt(typed: str) -> str:
@@ -52,4 +48,5 @@ def respelt(typed: str) -> str:
 
 
 def other_role(role: Role) -> Role:
+    """The role of a word's partners: nouns for a verb, and verbs for a noun."""
     return "noun" if role == "verb" else "verb"

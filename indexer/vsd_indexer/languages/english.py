@@ -1,0 +1,62 @@
+"""English, with the tags of the Penn Treebank."""
+
+from vsd_indexer.languages.table import Language, grouped, words
+
+_REFLEXIVES = "myself yourself himself herself itself oneself ourselves yourselves themselves"
+_PRONOUN_LEMMAS = {
+    **grouped(
+        {
+            "i": "i me",
+            "you": "you ya",
+            "he": "he him",
+            "she": "she her",
+            "it": "it",
+            "we": "we us 's",
+            "they": "they them 'em em",
+        }
+    ),
+    **{reflexive: reflexive for reflexive in _REFLEXIVES.split()},
+}
+
+ENGLISH = Language(
+    function_words=words(
+        """the and of to that with this these those from by for at is are were be been has have had would could should
+        can not it its he she his they their them you your we our who which what when there but or if about said says"""
+    ),
+    verb_tags=words("VB VBD VBG VBN VBP VBZ"),
+    finite_tags=words("VBD VBP VBZ MD"),
+    modal_tags=words("MD"),
+    participle_tags=words("VBN"),
+    personal_tags=words("PRP"),
+    name_tags=words("NNP NNPS"),
+    mistaken_noun_tags=words("JJ VB VBG VBN VBP"),
+    word_classes=grouped(
+        {
+            "VERB": "VB VBD VBG VBN VBP VBZ",
+            "AUX": "MD",
+            "NOUN": "NN NNS",
+            "PROPN": "NNP NNPS",
+            "PRON": "PRP WP WDT",
+            "ADP": "IN TO",
+        }
+    ),
+    participle_feature="",  # The forms in -ing have it too.
+    copulas=words("be"),
+    ambiguous_auxiliaries=words("'s"),
+    never_passive=words("become come get go have"),
+    reporting_verbs=words("say"),
+    transitive_lemmas={("lay", "lie"): "lay"},
+    prepositional_verbs=words("according concerning including regarding"),
+    agent_prepositions=words("by"),
+    adverbial_particles=words("up down out off back away"),
+    free_particles=words("up down out off back away on along around about through together apart"),
+    articles=words("a an the"),
+    relative_pronouns=words("who whom which that"),
+    pronouns=words(f"i I me you he him she her it we us they them {_REFLEXIVES}"),
+    listed_pronoun_tags=words("PRP"),
+    pronoun_lemmas=_PRONOUN_LEMMAS,
+    own_lemmas=words("data media"),
+    capitalises_only_names=True,
+    lone_object_is_direct=True,
+    raises_subjects=True,
+)
