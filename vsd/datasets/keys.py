@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vsd.datasets.instance import Instance
-from vsd_indexer.readers import Unreadable, reading, walk
+from vsd_indexer.readers import Unreadable, naming_errors, walk
 from vsd_indexer.readers.decoding import lines
 from vsd_indexer.support.atomic import check_replaceable, output_file
 from vsd_indexer.support.errors import InputError
@@ -19,7 +19,7 @@ def read_key(path: str | os.PathLike[str]) -> dict[str, tuple[str, ...]]:
     """Senses by instance id. A line is `id sense...`, or in Senseval's format `item id sense...`."""
     rows = []
     for source in walk([os.fspath(path)]):
-        with reading(os.fspath(path)):
+        with naming_errors(os.fspath(path)):
             if isinstance(source, Unreadable):
                 raise InputError(source.reason)
             for number, line in enumerate(lines(source, None), 1):

@@ -14,7 +14,7 @@ from vsd.datasets.keys import read_key
 from vsd.datasets.markup import read_xml
 from vsd.datasets.rows import instances_of_rows, read_rows
 from vsd.datasets.running import read_semcor
-from vsd_indexer.readers import ReadOptions, Source, Unreadable, reading, walk
+from vsd_indexer.readers import ReadOptions, Source, Unreadable, naming_errors, walk
 from vsd_indexer.readers.decoding import opened
 from vsd_indexer.readers.formats import TABLES, format_of
 from vsd_indexer.support.errors import InputError
@@ -92,7 +92,7 @@ def _read_files(path: str, parser: str) -> Iterator[Instance]:
     for source in walk([path]):
         if isinstance(source, Unreadable):
             raise InputError(f"{source.place.name}: {source.reason}")
-        with reading(path if source.place.was_named else source.place.name):
+        with naming_errors(path if source.place.was_named else source.place.name):
             yield from _read_file(source, parser)
         for remark in source.remarks:
             log.info("%s: %s", source.place.name, remark)

@@ -8,7 +8,7 @@ from pathlib import Path
 from vsd.datasets.instance import Instance
 from vsd.datasets.markup import POS_NAMES
 from vsd.datasets.running import Token, instances_of
-from vsd_indexer.readers import Source, reading
+from vsd_indexer.readers import Source, naming_errors
 from vsd_indexer.readers.decoding import lines
 from vsd_indexer.support.errors import InputError
 
@@ -23,11 +23,11 @@ def is_release(path: Path) -> bool:
 def read_release(path: Path) -> Iterator[Instance]:
     """A sense line is `document sentence word lemma-pos ... sense`. Words are counted from 0, traces included."""
     for file in sorted(path.rglob("*.sense")) if path.is_dir() else [path]:
-        with reading(file.with_suffix(".parse")):
+        with naming_errors(file.with_suffix(".parse")):
             trees = _leaves(file.with_suffix(".parse").read_text(encoding="utf-8-sig", errors="replace"))
         sentences = [[Token(word) if tag != TRACE else None for tag, word in tree] for tree in trees]
         name = file.relative_to(path).with_suffix("").as_posix() if path.is_dir() else file.stem
-        with reading(file):
+        with naming_errors(file):
             for number, line in enumerate(file.read_text(encoding="utf-8-sig", errors="replace").splitlines(), 1):
                 if not (fields := line.split()):
                     continue

@@ -1,8 +1,8 @@
 """Files in, documents out. `sources` finds the files, `formats` picks a reader, and each other module is one."""
 
-from vsd_indexer.readers.document import Document, Kind, ReadOptions, Unsupported
-from vsd_indexer.readers.formats import FORMATS, read
-from vsd_indexer.readers.sources import STDIN, Source, Unreadable, reading, walk
+from vsd_indexer.readers.document import FORMATS, Document, Kind, ReadOptions, Unsupported
+from vsd_indexer.readers.formats import read
+from vsd_indexer.readers.sources import STDIN, Source, Unreadable, naming_errors, walk
 
 __all__ = [
     "FORMATS",
@@ -13,7 +13,7 @@ __all__ = [
     "Source",
     "Unreadable",
     "Unsupported",
+    "naming_errors",
     "read",
-    "reading",
     "walk",
 ]

@@ -9,6 +9,9 @@ MB = 2**20
 LARGEST_ROW = 64 * MB
 LARGEST_WHOLE_FILE = 256 * MB
 
+TABLES = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")
+FORMATS = ("text", "leipzig", "sgml", *TABLES, "html", "docx", "pdf", "conllu", "conll", "docbin")
+
 Kind = Literal["text", "conll", "records"]
 # Pairs of a field's name and its value as written. A field with several values, such as a list of topics, is repeated.
 Metadata = tuple[tuple[str, str], ...]
@@ -30,13 +33,13 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """What the user says of how files are to be read. Whatever is None is told from each file."""
+
     format: str | None = None
     text_field: str | None = None
     encoding: str | None = None
 
     def __post_init__(self) -> None:
-        from vsd_indexer.readers.formats import FORMATS
-
         if self.format is not None and self.format not in FORMATS:
             raise UsageError(f"There is no format {self.format!r}. Use one of: {', '.join(FORMATS)}.")
         try:

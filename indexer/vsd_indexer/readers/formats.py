@@ -6,12 +6,11 @@ from functools import partial
 
 from vsd_indexer.readers import columns, conll, docs, pages, plain, sgml
 from vsd_indexer.readers.decoding import opened
-from vsd_indexer.readers.document import Document, ReadOptions, Unsupported
+from vsd_indexer.readers.document import TABLES, Document, ReadOptions, Unsupported
 from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError
 
-TABLES = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")
-FORMATS: dict[str, Callable[[Source, ReadOptions], Iterator[Document]]] = {
+READERS: dict[str, Callable[[Source, ReadOptions], Iterator[Document]]] = {
     "text": plain.read_text,
     "leipzig": plain.read_leipzig,
     "sgml": sgml.read_sgml,
@@ -50,7 +49,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Document]:
     format = options.format or format_of(source, options)
     if format == "xml":
         raise Unsupported("it is XML of a kind that vsd does not read; take its text out first")
-    return FORMATS[format](source, options)
+    return READERS[format](source, options)
 
 
 def table_format(source: Source, options: ReadOptions, otherwise: str) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from vsd_indexer.languages.sentences import ends_sentence, last_gap
 from vsd_indexer.readers.decoding import lines, opened
 from vsd_indexer.readers.document import Document, ReadOptions
 from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError
-from vsd_indexer.text.layout import ends_sentence, last_gap
 
 PART = 100_000
 

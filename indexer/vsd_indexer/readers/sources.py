@@ -104,7 +104,7 @@ class _Allowance:
 
 
 @contextmanager
-def reading(name: object) -> Iterator[None]:
+def naming_errors(name: object) -> Iterator[None]:
     """Put the file's name in front of whatever goes wrong with it."""
     try:
         yield
