@@ -1,77 +1,31 @@
 """Index which verbs go with which nouns, search it, and tell verb senses apart. docs/python.md is the guide.
 
-Names are imported on first use, so that a look-up never waits for spaCy or scikit-learn.
+`__init__.pyi` is the one list of what is exported. Editors and type checkers read it, and so does this module, which
+imports each name on first use, so that a look-up never waits for spaCy or scikit-learn.
 """
 
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from vsd.api.download import download
-    from vsd.api.frames import fit, frames
-    from vsd.api.index import Index
-    from vsd.api.senses import senses
-    from vsd.api.tagging import load, tag
-    from vsd.learning.evaluation import Evaluation, cross_validate, evaluate, score
-    from vsd.learning.study import experiment
-    from vsd.learning.training import train
-    from vsd.taggers.model import Model
-    from vsd.taggers.tagger import Tag, Tagger
-    from vsd_indexer.records.record import Record
-    from vsd_indexer.support.errors import NotFoundError, VsdError
-    from vsd_indexer.support.settings import Settings, load_settings
-    from vsd_search.collocations.ranking import Hit
 
-__all__ = [
-    "Evaluation",
-    "Hit",
-    "Index",
-    "Model",
-    "NotFoundError",
-    "Record",
-    "Settings",
-    "Tag",
-    "Tagger",
-    "VsdError",
-    "cross_validate",
-    "download",
-    "evaluate",
-    "experiment",
-    "fit",
-    "frames",
-    "load",
-    "load_settings",
-    "score",
-    "senses",
-    "tag",
-    "train",
-]
-
-_HOMES = {
-    "vsd_indexer.support.errors": "NotFoundError VsdError",
-    "vsd_indexer.records.record": "Record",
-    "vsd_search.collocations.ranking": "Hit",
-    "vsd.learning.evaluation": "Evaluation cross_validate evaluate score",
-    "vsd.api.index": "Index",
-    "vsd.api.senses": "senses",
-    "vsd.api.tagging": "load tag",
-    "vsd.taggers.model": "Model",
-    "vsd.api.download": "download",
-    "vsd_indexer.support.settings": "Settings load_settings",
-    "vsd.learning.study": "experiment",
-    "vsd.taggers.tagger": "Tag Tagger",
-    "vsd.learning.training": "train",
-    "vsd.api.frames": "fit frames",
-}
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for module, names in _HOMES.items():
-            if name in names.split():
-                return getattr(import_module(module), name)
+def __getattr__(name: str) -> object:
+    if name == "__all__":
+        return __dir__()
+    if name not in _modules():
         raise AttributeError(f"module 'vsd' has no attribute {name!r}")
+    return getattr(import_module(_modules()[name]), name)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return sorted(_modules())
+
+
+@cache
+def _modules() -> dict[str, str]:
+    """The module that defines each exported name."""
+    import ast
+    from pathlib import Path
+
+    stub = ast.parse(Path(__file__).with_suffix(".pyi").read_bytes())
+    imports = [statement for statement in stub.body if isinstance(statement, ast.ImportFrom)]
+    return {alias.name: statement.module for statement in imports for alias in statement.names}

@@ -1,0 +1,37 @@
+# All that `import vsd` exports. `X as X` is how a stub marks a name as public.
+
+from vsd.api.download import download as download
+from vsd.api.frames import Fit as Fit
+from vsd.api.frames import Frames as Frames
+from vsd.api.frames import PreferredClass as PreferredClass
+from vsd.api.frames import Roleset as Roleset
+from vsd.api.frames import SenseFrames as SenseFrames
+from vsd.api.frames import SlotInfo as SlotInfo
+from vsd.api.frames import VerbClass as VerbClass
+from vsd.api.frames import fit as fit
+from vsd.api.frames import frames as frames
+from vsd.api.index import Index as Index
+from vsd.api.senses import SenseInfo as SenseInfo
+from vsd.api.senses import senses as senses
+from vsd.api.tagging import load as load
+from vsd.api.tagging import tag as tag
+from vsd.datasets.instance import Instance as Instance
+from vsd.learning.evaluation import Confusion as Confusion
+from vsd.learning.evaluation import Evaluation as Evaluation
+from vsd.learning.evaluation import VerbResult as VerbResult
+from vsd.learning.evaluation import cross_validate as cross_validate
+from vsd.learning.evaluation import evaluate as evaluate
+from vsd.learning.evaluation import score as score
+from vsd.learning.study import experiment as experiment
+from vsd.learning.training import train as train
+from vsd.taggers.model import Model as Model
+from vsd.taggers.tagger import Alternative as Alternative
+from vsd.taggers.tagger import Evidence as Evidence
+from vsd.taggers.tagger import Tag as Tag
+from vsd.taggers.tagger import Tagger as Tagger
+from vsd_indexer.records.record import Record as Record
+from vsd_indexer.support.errors import NotFoundError as NotFoundError
+from vsd_indexer.support.errors import VsdError as VsdError
+from vsd_indexer.support.settings import Settings as Settings
+from vsd_indexer.support.settings import load_settings as load_settings
+from vsd_search.collocations.ranking import Hit as Hit
