@@ -19,9 +19,11 @@ _PRONOUN_LEMMAS = {
 }
 
 ENGLISH = Language(
+    name="English",
     function_words=words(
-        """the and of to that with this these those from by for at is are were be been has have had would could should
-        can not it its he she his they their them you your we our who which what when there but or if about said says"""
+        """a an the and or but if as so of to in on at by for from with about into over than that this these those am
+        is are was were be been has have had do does did will would can could should may not no all i me my you your he
+        him his she her it its we us our they them their who which what when how there also said says"""
     ),
     verb_tags=words("VB VBD VBG VBN VBP VBZ"),
     finite_tags=words("VBD VBP VBZ MD"),

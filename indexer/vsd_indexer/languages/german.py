@@ -7,9 +7,12 @@ _AUXILIARIES = "VAFIN VAIMP VAINF VAPP"
 _MODALS = "VMFIN VMINF VMPP"
 
 GERMAN = Language(
+    name="German",
     function_words=words(
-        """der das dem und oder aber nicht ein eine einen einem einer ist sind wird werden wurde haben sich sie ich wir
-        mit von vom zu zum zur für auf aus bei nach im auch dass wie noch nur"""
+        """der die das den dem des ein eine einen einem einer eines und oder aber wenn dass als wie so also nicht kein
+        keine ist sind war waren bin wird werden wurde hat haben habe hatte kann will ich du er sie es wir ihr man sich
+        mich mir uns sein seine ihre diese was in im an am mit von vom zu zum zur für auf aus bei nach um über durch
+        vor auch noch nur sehr"""
     ),
     verb_tags=words(f"{_FULL_VERBS} {_AUXILIARIES} {_MODALS}"),
     modal_tags=words(_MODALS),

@@ -6,13 +6,10 @@ from typing import Any
 
 from vsd_indexer.languages.english import ENGLISH
 from vsd_indexer.languages.german import GERMAN
+from vsd_indexer.languages.others import OTHER_LANGUAGES
 from vsd_indexer.languages.table import Language
 
-# The rest come with Universal Dependencies, whose labels and features say nearly all that is needed.
-LANGUAGES = {
-    "en": ENGLISH,
-    "de": GERMAN,
-}
+LANGUAGES = {"en": ENGLISH, "de": GERMAN, **OTHER_LANGUAGES}
 
 
 def _combined(languages: Iterable[Language]) -> Language:

@@ -18,7 +18,8 @@ def grouped(groups: Mapping[str, str]) -> dict[str, str]:
 class Language:
     """One language's words, tags and habits. A rule whose entry is empty does not apply."""
 
-    # Very common words that are rare in other languages. A text with enough of them is taken to be in this one.
+    name: str = ""
+    # The commonest words, by which a text's language is told. They include those that other languages share.
     function_words: frozenset[str] = frozenset()
 
     # The tags of the language's own treebanks. `verb_tags` occur in no other language, so they tell which this is.
