@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vsd.api.tagging import load
-from vsd.taggers.tagger import Tag, Tagger, batched
+from vsd.taggers.tagger import CHARACTERS_A_BATCH, Tag, Tagger, batched
 from vsd_indexer.readers import Document, ReadOptions, Unreadable, Unsupported, read, walk
 from vsd_indexer.readers.sources import FILE_ERRORS, checked, describe, is_single_use
 from vsd_indexer.store.manifest import is_index
@@ -54,7 +54,7 @@ def tag_files(paths: Iterable[str], reading: ReadOptions, job: Job) -> Iterator[
     workers = 1 if is_small or job.settings.indexer.gpu else worker_count(job.settings.indexer.workers)
     with local_pool(workers) as pool, progress("Tagging", size) as advance:
         _ = tagger_of(job).parser  # Mistakes and downloads happen here, once.
-        batches = batched(_parts(given, reading, failed, advance), lambda part: len(part.document.text))
+        batches = batched(_parts(given, reading, tagger_of(job), failed, advance), lambda part: len(part.document.text))
         for _batch, future in pool.in_order((None, pool.submit(_tag, job, batch)) for batch in batches):
             yield from future.result()
     if failed:
@@ -68,14 +68,16 @@ def tagger_of(job: Job) -> Tagger:
     return load(job.model, method=job.method, corpus=job.corpus, settings=job.settings)
 
 
-def _parts(paths: list[str], reading: ReadOptions, failed: list[str], advance: Advance) -> Iterator[Part]:
+def _parts(
+    paths: list[str], reading: ReadOptions, tagger: Tagger, failed: list[str], advance: Advance
+) -> Iterator[Part]:
     for source in walk(paths, is_index):
         name, position = source.place.name, 0
         try:
             if isinstance(source, Unreadable):
                 raise InputError(source.reason)
-            for document in read(source, reading):
-                yield Part(name, _as_text(document))
+            for document in _language_checked(map(_as_text, read(source, reading)), tagger):
+                yield Part(name, document)
                 previous, position = position, max(position, source.stream.tell())
                 advance(position - previous)
             for remark in source.remarks:
@@ -85,6 +87,22 @@ def _parts(paths: list[str], reading: ReadOptions, failed: list[str], advance: A
             if is_failure:
                 failed.append(name)
             log.log(logging.ERROR if is_failure else logging.INFO, "%s: %s", name, describe(error))
+
+
+def _language_checked(documents: Iterator[Document], tagger: Tagger) -> Iterator[Document]:
+    """A file's documents, once those of its first batch have shown that it is in the tagger's language."""
+    opening: list[Document] = []
+    size = 0
+    try:
+        while size < CHARACTERS_A_BATCH and (document := next(documents, None)) is not None:
+            opening.append(document)
+            size += len(document.text) + 1
+    except FILE_ERRORS:
+        yield from opening  # What comes before a fault is still tagged.
+        raise
+    tagger.check_language("\n".join(document.text for document in opening))
+    yield from opening
+    yield from documents
 
 
 def _as_text(document: Document) -> Document:

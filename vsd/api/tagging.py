@@ -44,6 +44,7 @@ def load(
             f"This tagger is for {tagger.language!r}, and the parser {parser} for {language!r}. Use another."
         )
     tagger.parser_name, tagger.gpu = parser or tagger.parser_name, settings.indexer.gpu
+    tagger.checks_language = not parser
     return tagger
 
 

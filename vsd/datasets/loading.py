@@ -40,6 +40,11 @@ class Dataset:
     def has_sense_keys(self) -> bool:
         return any("%" in sense for instance in self.instances for sense in instance.senses)
 
+    @property
+    def text_sample(self) -> str:
+        """The texts of about a hundred instances, evenly spread."""
+        return "\n".join(instance.text for instance in self.instances[:: len(self.instances) // 100 + 1])
+
     def only(self, lemmas: Iterable[str] | None) -> "Dataset":
         if lemmas is None:
             return self

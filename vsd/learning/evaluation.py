@@ -74,6 +74,7 @@ def evaluate(
     if pos not in ("verb", "noun") or (pos == "noun" and not tagger.tags_nouns):
         raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
     dataset = load_dataset(data, key, tagger.parser_name, pos).only(verbs)
+    tagger.check_language(dataset.text_sample)
     contexts = contexts_of(dataset.instances, tagger.parser, 0)
     starts = tracked(range(0, len(contexts), AT_ONCE), "Tagging")
     answers = [decision.sense for start in starts for decision in tagger.decide(contexts[start : start + AT_ONCE])]
@@ -107,6 +108,7 @@ def cross_validate(
     check_folds(folds)
     plan = make_plan((settings or Settings()).updated(features=features, **options), index, corpus)
     chosen, dataset = plan.settings.vsd, load_dataset(data, key, plan.settings.indexer.parser).only(verbs)
+    plan.check_language(dataset)
     instances, describer = dataset.instances, plan.describer()
     contexts = contexts_of(instances, plan.parser, chosen.cache_megabytes)
     vectors = describer.vectors(contexts, chosen.cache_megabytes, plan.settings.indexer.workers)

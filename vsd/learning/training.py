@@ -19,7 +19,9 @@ from vsd.learning.folds import by_lemma
 from vsd.taggers import svm
 from vsd.taggers.model import Model
 from vsd.taggers.modelfile import FORMAT, Contents, check_replaceable
+from vsd_indexer.languages.detection import check_text_language
 from vsd_indexer.parsing import Parser, load_parser
+from vsd_indexer.readers import naming_errors
 from vsd_indexer.records.record import OBJECT
 from vsd_indexer.resources.downloads import ENCODER
 from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
@@ -49,6 +51,12 @@ class Plan:
     @property
     def ranking(self) -> Ranking:
         return Ranking(self.settings.search.rank, self.settings.search.top, self.settings.search.min_count)
+
+    def check_language(self, dataset: Dataset) -> None:
+        """Raise an error if the data is plainly not in the parser's language, unless the user named the parser."""
+        if not self.settings.named("parser"):
+            with naming_errors(dataset.name):
+                check_text_language(dataset.text_sample, self.parser.info.language)
 
     def about_counts(self) -> dict[str, Any] | None:
         if self.counts is None:
@@ -147,6 +155,7 @@ def train(
 
 
 def train_on(dataset: Dataset, plan: Plan) -> Model:
+    plan.check_language(dataset)
     settings, describer = plan.settings, plan.describer()
     contexts = contexts_of(dataset.instances, plan.parser, settings.vsd.cache_megabytes)
     vectors = describer.vectors(contexts, settings.vsd.cache_megabytes, settings.indexer.workers)

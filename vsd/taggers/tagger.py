@@ -8,10 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from vsd.features.contexts import Context, Sentence, around, sentences_of
+from vsd_indexer.languages.detection import foreign_language, mismatch
 from vsd_indexer.languages.inflections import base_forms, irregular_base
 from vsd_indexer.parsing import DEFAULT_PARSER, Parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.record import is_word
+from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.cleaning import traced_paragraphs
 
 # Below this, starting the fast parser costs more than it saves. The parses are the same.
@@ -97,12 +99,14 @@ class Tagger(ABC):
     language = "en"
     tags_nouns = False
     gpu = False
+    checks_language = True
     about: dict[str, Any]
 
     def tag(self, text: str, *, word: str | None = None, explain: bool = False, alternatives: int = 0) -> list[Tag]:
         """Tag every verb of a text, or only one lemma. `alternatives` is the number of runners-up to list."""
         if not isinstance(text, str):
             raise TypeError(f"tag() takes one string, not a {type(text).__name__}. For many texts, use pipe().")
+        self.check_language(text)
         return self.tag_batch([text], word, explain, alternatives)[0]
 
     def pipe(
@@ -111,8 +115,32 @@ class Tagger(ABC):
         """Tag many texts lazily, in batches: a list of tags for each."""
         if isinstance(texts, str | bytes):
             raise TypeError("pipe() takes a list of strings. For one text, use tag().")
-        batches = batched(map(_checked, texts), len)
+        batches = self._opening_checked(batched(map(_checked, texts), len))
         return (tags for batch in batches for tags in self.tag_batch(batch, word, explain, alternatives))
+
+    def check_language(self, text: str) -> None:
+        """Raise an error if a text is plainly in another language, unless the user has named the parser."""
+        if reason := self._wrong_language(text):
+            raise InputError(
+                f"{reason}; train a model for it and give --model, "
+                f"or give --parser {self.parser_name} to tag it all the same"
+            )
+
+    def _wrong_language(self, text: str) -> str | None:
+        foreign = foreign_language(text, self.language) if self.checks_language else None
+        return mismatch(foreign, self.language) if foreign else None
+
+    def _opening_checked(self, batches: Iterable[list[str]]) -> Iterator[list[str]]:
+        for number, batch in enumerate(batches):
+            if number == 0:
+                self.check_language("\n".join(batch))
+            yield batch
+
+    def _decide_in_language(self, contexts: Sequence[Context], explain: bool) -> list[Decision]:
+        """A paragraph in another language, such as one row of many, stops nothing, but its words get no senses."""
+        reasons = {text: self._wrong_language(text) for text in {context.parse.text for context in contexts}}
+        decisions = iter(self.decide([context for context in contexts if not reasons[context.parse.text]], explain))
+        return [undecided(why) if (why := reasons[context.parse.text]) else next(decisions) for context in contexts]
 
     @property
     def parser(self) -> Parser:
@@ -131,7 +159,7 @@ class Tagger(ABC):
                 places.append((number, *owned[at][0].typed_span(*span)))
         tags: list[list[Tag]] = [[] for _ in texts]
         for context, (number, start, end), decision in zip(
-            contexts, places, self.decide(contexts, explain), strict=True
+            contexts, places, self._decide_in_language(contexts, explain), strict=True
         ):
             tags[number].append(self.report(context, decision, texts[number][start:end], start, alternatives))
         return tags

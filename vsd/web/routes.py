@@ -20,7 +20,7 @@ from vsd.api.index import CorpusInfo, Index
 from vsd.api.tagging import load
 from vsd.taggers.tagger import Tag
 from vsd.web.guard import Guard
-from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
+from vsd_indexer.support.errors import InputError, NotFoundError, UsageError, VsdError
 from vsd_indexer.support.spreadsheets import write_rows
 from vsd_search.collocations.lookup import completions
 from vsd_search.collocations.ranking import Hit
@@ -188,5 +188,5 @@ def _cell(value: Any) -> Any:
 def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         return JSONResponse({"detail": "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())}, 422)
-    status = 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, UsageError) else 503
+    status = 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, UsageError | InputError) else 503
     return JSONResponse({"detail": str(error)}, status)

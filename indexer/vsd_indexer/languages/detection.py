@@ -104,8 +104,9 @@ def _other_function_words(sample: str, expected: str) -> Foreign | None:
     theirs = LANGUAGES[code].function_words
     ours = LANGUAGES[expected].function_words
     clues = (theirs - ours).intersection(counts)
-    # Single letters are as likely to be variables, so they cannot make up the number alone.
-    if len(clues) < FEWEST_CLUES or sum(len(clue) > 1 for clue in clues) < FEWEST_CLUES - 1:
+    # A single letter may be a variable, and "die" may be English, so only one such helps to make up the number.
+    sure_clues = [clue for clue in clues - LANGUAGES[expected].lookalikes if len(clue) > 1]
+    if len(clues) < FEWEST_CLUES or len(sure_clues) < FEWEST_CLUES - 1:
         return None
     if frequency(clues) < LEAST_CLUE_SHARE * total or frequency(clues) <= LEAST_LEAD * frequency(ours - theirs):
         return None

@@ -25,6 +25,10 @@ ENGLISH = Language(
         is are was were be been has have had do does did will would can could should may not no all i me my you your he
         him his she her it its we us our they them their who which what when how there also said says"""
     ),
+    lookalikes=words(
+        """ad ale bin bio come con den die door era ex han hat hay ha man med men met pa par per plus pour pro
+        sin son ten van war"""
+    ),
     verb_tags=words("VB VBD VBG VBN VBP VBZ"),
     finite_tags=words("VBD VBP VBZ MD"),
     modal_tags=words("MD"),

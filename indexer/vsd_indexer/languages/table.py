@@ -21,6 +21,8 @@ class Language:
     name: str = ""
     # The commonest words, by which a text's language is told. They include those that other languages share.
     function_words: frozenset[str] = frozenset()
+    # Its own words that are spelt like another language's function words.
+    lookalikes: frozenset[str] = frozenset()
 
     # The tags of the language's own treebanks. `verb_tags` occur in no other language, so they tell which this is.
     verb_tags: frozenset[str] = frozenset()

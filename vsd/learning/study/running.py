@@ -52,6 +52,7 @@ def experiment(
     counts, is_english = plan.counts, plan.parser.info.language == "en"
     assert counts
     dataset = load_dataset(data, key, settings.indexer.parser, min_instances=min_instances).only(verbs)
+    plan.check_language(dataset)
     report.prepare(folder)
     contexts = contexts_of(dataset.instances, plan.parser, chosen.cache_megabytes)
     assigned = assign_folds(dataset.instances, contexts, folds, chosen.seed, by_document)

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+from starlette.testclient import TestClient
+
+import vsd
+from tests.helpers import conllu, write
+from vsd.web.routes import make_app
+
+GERMAN = "Die Kinder spielen im Garten und die Eltern trinken Kaffee."
+ENGLISH = "The chef prepared the dinner while we were waiting for it."
+REFUSAL = "the text is in German, not English"
+ROWS = [{"text": GERMAN.replace("spielen", "[[spielen]]"), "sense": sense} for sense in "ab"]
+
+
+def test_tagging_refuses_another_language_unless_the_parser_is_named():
+    with pytest.raises(vsd.VsdError, match=f"{REFUSAL}.*--parser en_core_web_sm"):
+        vsd.tag(GERMAN)
+    with pytest.raises(vsd.VsdError, match=REFUSAL):
+        list(vsd.load().pipe([GERMAN, GERMAN]))
+    assert any(tag.sense for tag in vsd.load(parser="en_core_web_sm").tag(GERMAN))
+
+
+def test_a_foreign_row_among_english_ones_gets_no_senses():
+    first, foreign, last = vsd.load().pipe([ENGLISH, GERMAN, ENGLISH])
+    assert first == last == vsd.tag(ENGLISH)
+    assert {(tag.sense, tag.reason) for tag in foreign} == {(None, REFUSAL)}
+
+
+def test_a_foreign_file_is_refused_and_the_others_are_tagged(cli):
+    write("texts/a.txt", GERMAN)
+    write("texts/b.jsonl", "\n".join(json.dumps({"text": text}) for text in (GERMAN, ENGLISH, ENGLISH)))
+    result = cli("tag", "--input", "texts", status=1)
+    assert f"a.txt: {REFUSAL}" in result.err
+    rows = [json.loads(line) for line in result.out.splitlines()]
+    assert [row["lemma"] for row in rows if row["sense"]] == ["prepare", "wait"] * 2
+
+
+def test_the_server_refuses_another_language(index):
+    index.add(write("a.conllu", conllu("eat soup")))
+    answer = TestClient(make_app(index), base_url="http://localhost").post("/api/tag", json={"text": GERMAN})
+    assert answer.status_code == 400
+    assert REFUSAL in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("learn", [vsd.train, vsd.cross_validate])
+def test_training_rows_in_another_language_need_their_parser(learn):
+    with pytest.raises(vsd.VsdError, match=f"{REFUSAL}; give --parser de_core_news_sm"):
+        learn(ROWS, features="lexical")
+    assert learn(ROWS, features="lexical", parser="de_core_news_sm")
