@@ -25,6 +25,8 @@ from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.reader import IndexReader
 
 LEAST_NOUN_FOR_SINGLE_OBJECTS = 5
+# Sources whose terms keep them out of what ships.
+FOR_RESEARCH_ONLY = frozenset({"bbc"})
 
 
 def pruned(counts: Counts) -> Table:
@@ -49,8 +51,12 @@ def pruned(counts: Counts) -> Table:
 
 def main(texts: Path, index: Path) -> None:
     for file in sorted(texts.iterdir()):
-        add(index, [file], Request(corpus=file.name.split(".")[0].split("-")[0]), IndexerSettings())
+        source = file.name.split(".")[0].split("-")[0]
+        if source not in FOR_RESEARCH_ONLY:
+            add(index, [file], Request(corpus=source), IndexerSettings())
     counts = IndexReader(index, is_named=True).counts()
+    if unfit := FOR_RESEARCH_ONLY.intersection(counts.names):
+        raise SystemExit(f"{index} holds {', '.join(unfit)}, which may not ship. Remove that corpus first.")
     about = {"words": counts.words, "parser": counts.corpora[0].state.parsers[0]}
     packed = json.dumps(about).encode() + b"\n" + pruned(counts).pack()
     with new_file(COUNTS_FILE) as output:

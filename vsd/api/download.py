@@ -4,17 +4,24 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.resources import downloads
+from vsd_indexer.resources import cache, downloads
+from vsd_indexer.resources.table import ENCODER, NLTK_CORPORA
 from vsd_search.corpora.builtin import builtin_corpus
 
 
 def download(parsers: Iterable[str] = ()) -> Path:
-    """Returns the cache folder. `parsers` are spaCy pipelines to fetch besides the default one."""
-    for name in [parsers] if isinstance(parsers, str) else parsers:
+    """Fetch and prepare whatever is missing from the cache or damaged there, and return the cache's folder.
+
+    `parsers` are spaCy pipelines to fetch besides the default one.
+    """
+    cache.tidy()
+    downloads.check_again()
+    wanted = [parsers] if isinstance(parsers, str) else list(parsers)
+    for name in (*wanted, DEFAULT_PARSER, *downloads.cached_pipelines()):
         downloads.pipeline_folder(name)
     load_parser(DEFAULT_PARSER).parse(["Parsing this compiles the fast parser."])
-    downloads.encoder_files(downloads.ENCODER)
-    for corpus in downloads.NLTK_CORPORA:
+    downloads.encoder_files(ENCODER)
+    for corpus in NLTK_CORPORA:
         downloads.nltk_corpus(corpus)
     builtin_corpus()
-    return downloads.cache_folder()
+    return cache.cache_folder()

@@ -44,10 +44,16 @@ def demo(
 
 def download(
     parser: Annotated[list[str] | None, Option(help="Also fetch this spaCy pipeline.", show_default=False)] = None,
+    show: Annotated[
+        bool, Option("--list", help="Fetch nothing; list what ships and what can be downloaded, with licences.")
+    ] = False,
     json: o.Json = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Fetch and prepare all that vsd needs, for later use with no network."""
+    """Fetch, check and prepare all that vsd needs, for later use with no network."""
+    if show:
+        _list_resources(json)
+        return
     from vsd.api.download import download
 
     folder = download(parser or ())
@@ -55,3 +61,12 @@ def download(
         print_json({"folder": str(folder)})
     elif not quiet:
         say(f"Everything is ready in {folder}.")
+
+
+def _list_resources(as_json: bool) -> None:
+    from vsd_indexer.resources.table import RESOURCES
+
+    if as_json:
+        print_json([resource._asdict() for resource in RESOURCES.values()])
+    else:
+        print_rows(list(RESOURCES.values()), ("name", "source", "version", "licence", "checksum"), False, False)

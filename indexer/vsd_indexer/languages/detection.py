@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from vsd_indexer.languages.known import LANGUAGES
 from vsd_indexer.languages.table import words
-from vsd_indexer.resources.downloads import PIPELINES
+from vsd_indexer.resources.table import PIPELINES
 from vsd_indexer.support.errors import InputError
 
 # A long text is judged by this many stretches, evenly spread.

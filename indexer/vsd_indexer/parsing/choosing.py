@@ -3,7 +3,7 @@
 import re
 
 from vsd_indexer.parsing import ParserInfo, describe_parser, trusted_parser
-from vsd_indexer.resources.downloads import PIPELINES
+from vsd_indexer.resources.table import PIPELINES
 from vsd_indexer.support.errors import UsageError, VsdError
 
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vsd_indexer.parsing.parse import Parse
-from vsd_indexer.resources.downloads import PIPELINE_VERSION, PIPELINES, pipeline_folder
+from vsd_indexer.resources.downloads import advice_on_damage, pipeline_folder
+from vsd_indexer.resources.network import reason_of
+from vsd_indexer.resources.table import PIPELINE_VERSION, PIPELINES
 from vsd_indexer.support.errors import UsageError, VsdError
 
 if TYPE_CHECKING:
@@ -41,7 +43,10 @@ class ParserInfo:
 def describe_parser(name: str) -> ParserInfo:
     """Name a pipeline from its files, without loading it."""
     folder = pipeline_folder(name)
-    meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
+    try:
+        meta = json.loads((folder / "meta.json").read_text(encoding="utf-8"))
+    except (OSError, ValueError) as error:
+        raise _unloadable(name, folder, error) from error
     is_path = name not in PIPELINES and folder == Path(name)
     return ParserInfo(str(folder.resolve()) if is_path else name, meta["version"], meta["lang"])
 
@@ -71,7 +76,7 @@ class Parser:
                 spacy.require_gpu()
             self.nlp = spacy.load(self._folder, exclude=["ner", "senter"])
         except (ValueError, OSError, ImportError) as error:
-            raise VsdError(f"spaCy cannot load {name}: {str(error).strip().splitlines()[0]}") from error
+            raise _unloadable(name, self._folder, error) from error
         if not any("token.dep" in self.nlp.get_pipe_meta(pipe).assigns for pipe in self.nlp.pipe_names):
             raise UsageError(f"The pipeline {name} has no dependency parser. Use one such as {DEFAULT_PARSER}.")
 
@@ -121,6 +126,10 @@ class Parser:
         feeders = [name for name, pipe in nlp.pipeline if "ner" in getattr(pipe, "listening_components", ())]
         nlp.select_pipes(enable=[*feeders, "ner"])
         return nlp
+
+
+def _unloadable(name: str, folder: Path, error: Exception) -> VsdError:
+    return VsdError(f"spaCy cannot load {name}: {reason_of(error)}.{advice_on_damage(folder)}")
 
 
 _loaded = cache(Parser)

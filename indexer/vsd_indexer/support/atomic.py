@@ -3,15 +3,19 @@
 import os
 import re
 import shutil
+import sys
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from vsd_indexer.support.errors import VsdError
 
 PARTIAL = ".partial"
+# Seconds between tries to replace a file, about five in all.
+PAUSES_ON_WINDOWS = tuple(0.01 * 2**tries for tries in range(9))
 
 
 @contextmanager
@@ -23,7 +27,7 @@ def new_file(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        replace_file(partial, path)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -52,20 +56,49 @@ def check_replaceable(path: Path, kind: str, opening: bytes) -> None:
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Fill a folder beside `path`, then rename it. If another process got there first, its folder stays."""
-    partial = _beside(path)
-    partial.mkdir(parents=True, mode=0o755)
-    try:
+    with scratch_folder(path) as partial:
         yield partial
         try:
             partial.rename(path)
         except OSError:
             if not path.is_dir():
                 raise
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+
+
+@contextmanager
+def scratch_folder(path: Path) -> Iterator[Path]:
+    """An empty folder beside `path`, for one process at a time. It is removed afterwards, or else by the next."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    remove_leftovers(path.parent)
+    partial = _beside(path)
+    with _lock_of(path):
+        partial.mkdir(mode=0o755)
+        try:
+            yield partial
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the scratch folders whose processes were killed, as far as permissions allow."""
+    for partial in folder.glob(f".*.????????{PARTIAL}/"):
+        name = partial.name[1:].rsplit(".", 2)[0]
+        with suppress(OSError), _lock_of(folder / name).acquire(timeout=0):
+            shutil.rmtree(partial)
+
+
+def replace_file(fresh: Path, path: Path) -> None:
+    """Rename a file over another. Windows refuses while a reader or a virus scanner has either open, so it waits."""
+    for pause in PAUSES_ON_WINDOWS if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            fresh.replace(path)
+            return
+        time.sleep(pause)
+    fresh.replace(path)
 
 
 def sync_file(path: Path) -> None:
+    """Make a file's content durable."""
     with path.open("rb+") as file:
         os.fsync(file.fileno())
 
@@ -82,3 +115,10 @@ def sync_folder(path: Path) -> None:
 
 def _beside(path: Path) -> Path:
     return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
+
+
+def _lock_of(path: Path) -> Any:
+    from filelock import FileLock
+
+    # Writable by all, since a cache may be shared and the lock file may stay.
+    return FileLock(path.with_name(f".{path.name}.lock"), mode=0o666)

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from vsd_indexer.resources.downloads import cache_folder
+from vsd_indexer.resources.cache import cache_folder
 from vsd_indexer.store.manifest import FORMAT
 from vsd_indexer.store.snapshot import Snapshot, StoredCorpus
 from vsd_indexer.support.errors import VsdError
