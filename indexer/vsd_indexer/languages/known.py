@@ -1,7 +1,6 @@
 """Every language that has a table, and the table that applies to a parse."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from typing import Any
 
 from vsd_indexer.languages.english import ENGLISH
@@ -15,7 +14,7 @@ LANGUAGES = {"en": ENGLISH, "de": GERMAN, **OTHER_LANGUAGES}
 def _combined(languages: Iterable[Language]) -> Language:
     """The words and tags of all the languages, and the habits of none."""
     entries: dict[str, Any] = {}
-    for name in (field.name for field in fields(Language)):
+    for name in Language._fields:
         values = [getattr(language, name) for language in languages]
         if isinstance(values[0], frozenset):
             entries[name] = frozenset().union(*values)

@@ -1,7 +1,7 @@
 """The shape of a language's table: all the words and tags that reading its clauses depends on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
 def words(spaced: str) -> frozenset[str]:
@@ -14,8 +14,7 @@ def grouped(groups: Mapping[str, str]) -> dict[str, str]:
     return {member: group for group, members in groups.items() for member in members.split()}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Language:
+class Language(NamedTuple):
     """One language's words, tags and habits. A rule whose entry is empty does not apply."""
 
     name: str = ""
@@ -35,7 +34,7 @@ class Language:
     # A word that follows an article is a noun, even if tagged as one of these: "a fair", "the posting".
     mistaken_noun_tags: frozenset[str] = frozenset()
     # The universal word class of each tag that records depend on, for files that give only the tag.
-    word_classes: Mapping[str, str] = field(default_factory=dict)
+    word_classes: Mapping[str, str] = {}
     # The feature that marks a participle which may be passive, if the tags are not enough.
     participle_feature: str = "VerbForm=Part"
 
@@ -49,7 +48,7 @@ class Language:
     # Verbs whose clause never lends them its subject as an object.
     reporting_verbs: frozenset[str] = frozenset()
     # The lemma that a (form, parser's lemma) really has when it takes an object.
-    transitive_lemmas: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    transitive_lemmas: Mapping[tuple[str, str], str] = {}
     # Participles that work as prepositions, whatever the parser calls them.
     prepositional_verbs: frozenset[str] = frozenset()
     # Prepositions that bring in the agent of a passive.
@@ -70,7 +69,7 @@ class Language:
     pronouns: frozenset[str] = frozenset()
     # Pronouns with these tags take their lemma from `pronoun_lemmas`, since parsers and treebanks differ over it.
     listed_pronoun_tags: frozenset[str] = frozenset()
-    pronoun_lemmas: Mapping[str, str] = field(default_factory=dict)
+    pronoun_lemmas: Mapping[str, str] = {}
     # Plurals that are nouns in their own right.
     own_lemmas: frozenset[str] = frozenset()
 

@@ -1,49 +1,64 @@
-"""Settings: the defaults, under config.yaml, under `VSD_*` variables, under flags."""
+"""Settings: the defaults, under config.yaml, under `VSD_*` variables, under flags.
+
+Each setting's type says what it takes, and msgspec converts to it. Names are unique across the sections.
+"""
 
 import os
-import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, get_args, get_origin
 
-from vsd_indexer.support.errors import UsageError, VsdError
+from msgspec import Meta, ValidationError, convert
 
-CONFIG_FILE = "config.yaml"
+from vsd_indexer.support import configfile
+from vsd_indexer.support.errors import UsageError
+
+# The descriptions are for the message when a value will not do.
+Count = Annotated[int, Meta(ge=0, lt=2**31, description="a whole number from 0")]
+Positive = Annotated[int, Meta(ge=1, lt=2**31, description="a whole number from 1")]
+Weight = Annotated[float, Meta(ge=1e-6, lt=2**31, description="a number from 1e-06")]
+Switch = Annotated[bool, Meta(description="true or false")]
+Text = Annotated[str, Meta(min_length=1, description="text")]
+Names = Annotated[tuple[str, ...], Meta(description="a list of names")]
 
 
 @dataclass(frozen=True)
 class IndexerSettings:
-    index: str = "index_store"
-    parser: str = "en_core_web_sm"
-    workers: int = 0
-    examples: int = 5
-    gpu: bool = False
+    """The `indexer` section of config.yaml, which explains each setting."""
+
+    index: Text = "index_store"
+    parser: Text = "en_core_web_sm"
+    workers: Count = 0
+    examples: Count = 5
+    gpu: Switch = False
 
 
 @dataclass(frozen=True)
 class SearchSettings:
-    rank: str = "frequency"
-    top: int = 50
-    relation: str = "object"
-    min_count: int | None = None
+    """The `search` section of config.yaml."""
+
+    rank: Literal["frequency", "mi", "lmi", "logdice"] = "frequency"
+    top: Count = 50
+    relation: Text = "object"
+    min_count: Positive | None = None
 
 
 @dataclass(frozen=True)
 class SenseSettings:
-    """The `vsd` section of config.yaml, which explains each setting."""
+    """The `vsd` section of config.yaml."""
 
-    features: tuple[str, ...] | None = None
-    ddn_form: str = "blended"
-    ddn_nouns: int = 50_000
-    encoder: str = "Xenova/all-MiniLM-L6-v2"
-    cost: float = 1.0
-    seed: int = 0
-    cache_megabytes: int = 1_000
-    lesk_context: str = "glosses"
-    lesk_relations: tuple[str, ...] = ("hypernyms", "hyponyms", "derivations", "similar")
-    lesk_depth: int = 1
+    features: Names | None = None
+    ddn_form: Literal["blended", "paper"] = "blended"
+    ddn_nouns: Positive = 50_000
+    encoder: Text = "Xenova/all-MiniLM-L6-v2"
+    cost: Weight = 1.0
+    seed: Count = 0
+    cache_megabytes: Count = 1_000
+    lesk_context: Literal["words", "glosses"] = "glosses"
+    lesk_relations: Names = ("hypernyms", "hyponyms", "derivations", "similar")
+    lesk_depth: Count = 1
 
 
 @dataclass(frozen=True)
@@ -57,100 +72,81 @@ class Settings:
 
     def updated(self, source: str = "The setting", **values: Any) -> "Settings":
         """A copy with some settings changed, each by its own name. None leaves one as it is."""
+        return self._updated(values, source)
+
+    def named(self, name: str) -> Any:
+        """A setting's value if the user gave it, else None."""
+        return self._value(name) if name in self.given else None
+
+    def _updated(self, values: dict[str, Any], source: str) -> "Settings":
         settings = self
         for name, value in values.items():
             if name not in _SECTIONS:
                 raise UsageError(f"{source} {name!r} is unknown. {_nearest(name, _SECTIONS)}")
             if value is not None:
-                section = getattr(settings, _SECTIONS[name])
-                changed = replace(section, **{name: _converted(name, value, section, source)})
-                settings = replace(settings, given=settings.given | {name}, **{_SECTIONS[name]: changed})
+                settings = settings._with(name, _converted(name, value, source))
+                settings = replace(settings, given=settings.given | {name})
         return settings
 
-    def named(self, name: str) -> Any:
-        """A setting's value if the user gave it, else None."""
-        return getattr(getattr(self, _SECTIONS[name]), name) if name in self.given else None
+    def _value(self, name: str) -> Any:
+        return getattr(getattr(self, _SECTIONS[name]), name)
+
+    def _with(self, name: str, value: Any) -> "Settings":
+        section = replace(getattr(self, _SECTIONS[name]), **{name: value})
+        return replace(self, **{_SECTIONS[name]: section})
 
 
 _CLASSES = {"indexer": IndexerSettings, "search": SearchSettings, "vsd": SenseSettings}
-_SECTIONS = {each.name: section for section, kind in _CLASSES.items() for each in fields(kind)}
-_LEAST = {"min_count": 1, "ddn_nouns": 1, "cost": 1e-6}
-_CHOICES = {
-    "rank": ("frequency", "mi", "lmi", "logdice"),
-    "ddn_form": ("blended", "paper"),
-    "lesk_context": ("words", "glosses"),
-}
+_SECTIONS = {setting.name: section for section, kind in _CLASSES.items() for setting in fields(kind)}
+_TYPES: dict[str, Any] = {setting.name: setting.type for kind in _CLASSES.values() for setting in fields(kind)}
 
 
 def load_settings(config: str | Path | None = None) -> Settings:
     """Read the file named here or by `VSD_CONFIG`, else ./config.yaml if it is ours; then the variables."""
-    config = config or os.environ.get("VSD_CONFIG")
-    settings = _from_file(Path(config or CONFIG_FILE), bool(config))
+    named = config or os.environ.get("VSD_CONFIG")
+    path = Path(named) if named else configfile.find(_SECTIONS)
+    settings = _from_file(path) if path else Settings()
     for name in _SECTIONS:
         variable = f"VSD_{name.upper()}"
-        settings = settings.updated(f"{variable}: the setting", **{name: os.environ.get(variable) or None})
+        settings = settings._updated({name: os.environ.get(variable) or None}, f"{variable}: the setting")
     return settings
 
 
-def _from_file(path: Path, is_named: bool) -> Settings:
-    if not is_named and not path.is_file():
-        return Settings()
-    import yaml
+def _from_file(path: Path) -> Settings:
+    """A value that equals the default does not count as given, since the whole of our own config.yaml may be copied."""
+    defaults = Settings()
+    settings = defaults._updated(configfile.read(path, _SECTIONS), f"{path}: the setting")
+    given = frozenset(name for name in settings.given if settings._value(name) != defaults._value(name))
+    settings = settings._with("index", str(path.parent / Path(settings.indexer.index).expanduser()))
+    for name in given & {"parser", "encoder"}:
+        folder = path.parent / Path(settings._value(name)).expanduser()
+        if folder.is_dir():
+            settings = settings._with(name, str(folder))
+    return replace(settings, given=given)
 
+
+def _converted(name: str, value: Any, source: str) -> Any:
+    kind = _TYPES[name]
+    # Paths and NumPy's numbers go in as a variable would give them.
+    plain = str(value) if isinstance(value, Number | os.PathLike) else value
+    if kind in (Names, Names | None) and isinstance(value, str):
+        plain = [part.strip() for part in value.split(",") if part.strip()]
     try:
-        content = path.read_bytes()
-        stored = yaml.safe_load(content)
-    except OSError as error:
-        raise VsdError(f"Cannot read {path} ({error.strerror}). Check the path.") from None
-    except yaml.YAMLError as error:
-        if not is_named and not re.search(rb"(?m)^(indexer|search|vsd):", content):
-            return Settings()
-        raise UsageError(f"{path} is not valid YAML: {' '.join(str(error).split())[:200]}. Mend it.") from None
-    if not isinstance(stored, dict) or not stored.keys() & _CLASSES.keys():
-        if is_named and stored is not None:
-            raise UsageError(f"{path} has none of the sections {', '.join(_CLASSES)}. Put its settings under them.")
-        stored = {}
-        if not is_named:
-            return Settings()
-    values: dict[str, Any] = {}
-    for section, entries in stored.items():
-        if section not in _CLASSES or not isinstance(entries or {}, dict):
-            raise UsageError(f"{path}: {section!r} is not a section of settings. Use: {', '.join(_CLASSES)}.")
-        for name, value in (entries or {}).items():
-            if _SECTIONS.get(name, section) != section:
-                raise UsageError(f"{path}: {name!r} is not a setting of {section}. Move it under {_SECTIONS[name]}.")
-            values[str(name)] = value
-    settings = Settings().updated(f"{path}: the setting", **values)
-    given = {name for name in settings.given if settings.named(name) != getattr(_CLASSES[_SECTIONS[name]], name)}
-    beside = {
-        name: path.parent / Path(settings.named(name) or "").expanduser() for name in given & {"parser", "encoder"}
-    }
-    paths = {name: str(place) for name, place in beside.items() if place.is_dir()}
-    index = path.parent / Path(settings.indexer.index).expanduser()
-    return replace(settings.updated(index=index, **paths), given=frozenset(given))
+        return convert(plain, kind, strict=False)
+    except ValidationError:
+        raise UsageError(f"{source} {name!r} cannot be {value!r}. It takes {_described(kind)}.") from None
 
 
-def _converted(name: str, value: Any, section: object, source: str) -> Any:
-    kind = str(next(each.type for each in fields(section) if each.name == name))  # type: ignore[arg-type]
-    wanted = f"one of: {', '.join(_CHOICES[name])}" if name in _CHOICES else "text"
-    with suppress(ValueError, KeyError, TypeError):
-        if "tuple" in kind:
-            wanted = "a list of names"
-            return tuple(filter(None, map(str.strip, value.split(",") if isinstance(value, str) else value)))
-        if "bool" in kind:
-            wanted = "true or false"
-            return {"true": True, "1": True, "false": False, "0": False}[str(value).lower()]
-        if "int" in kind or "float" in kind:
-            wanted = f"a {'whole ' * ('int' in kind)}number from {_LEAST.get(name, 0)}"
-            if _LEAST.get(name, 0) <= (number := (int if "int" in kind else float)(str(value))) < 2**31:
-                return number
-        elif os.fspath(value) in _CHOICES.get(name, [os.fspath(value)]) and value != "":
-            return os.fspath(value)
-    raise UsageError(f"{source} {name!r} cannot be {value!r}. It takes {wanted}.")
+def _described(kind: Any) -> str:
+    if get_origin(kind) is Literal:
+        return f"one of: {', '.join(get_args(kind))}"
+    if get_origin(kind) is Annotated:
+        return get_args(kind)[-1].description
+    return _described(get_args(kind)[0])  # Of a type or None.
 
 
 def _nearest(name: str, names: Iterable[str]) -> str:
     from difflib import get_close_matches
 
-    close = get_close_matches(name, list(names), 1)
+    close = get_close_matches(name.lower(), list(names), 1)
     return f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(names)}."
