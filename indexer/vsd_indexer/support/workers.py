@@ -1,14 +1,13 @@
 """Where jobs run: in this process, in several, or on a cluster."""
 
 import gc
-import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -19,6 +18,12 @@ JOBS_A_WORKER = 6
 MOST_BY_DEFAULT = 8
 # Starting workers takes longer than parsing this many bytes.
 TOO_SMALL_FOR_WORKERS = 400_000
+WORKER_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # loky would take a parser's growing caches, which are bounded, for a leak, and start the worker again.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
+}
 T = TypeVar("T")
 
 
@@ -40,31 +45,39 @@ class Pool:
 
 
 def worker_count(asked: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return asked or min(cores, MOST_BY_DEFAULT)
+    """The number asked for; for 0, the cores that this process may use, within a container's limit too."""
+    if asked:
+        return asked
+    from loky import cpu_count
+
+    return min(cpu_count(), MOST_BY_DEFAULT)
 
 
 @contextmanager
 def local_pool(workers: int) -> Iterator[Pool]:
+    """A pool of processes on this machine, which end with the `with` block. One worker is this process itself."""
     if workers <= 1:
         yield Pool(_run_now, lambda: 1)
         return
-    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _prepare_worker)
-    try:
-        # A worker that is still starting has not yet shut out Ctrl-C, unless it is born that way.
-        with _interrupts_ignored():
-            for _ in range(workers):
+    from loky import ProcessPoolExecutor
+    from loky.backend import get_context
+
+    lifeline, our_end = get_context().Pipe(duplex=False)
+    executor = ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(lifeline,), env=WORKER_ENVIRONMENT)
+    with lifeline, our_end:
+        try:
+            # A worker that is still starting has not yet shut out Ctrl-C, unless it is born that way.
+            with _interrupts_ignored():
                 executor.submit(int)
-        yield Pool(executor.submit, lambda: JOBS_A_WORKER * workers)
-    except BrokenExecutor:
-        raise VsdError(
-            "A worker process died, perhaps for lack of memory. Run the same command again, or with fewer --workers."
-        ) from None
-    finally:
-        # Otherwise Ctrl-C would wait for the jobs in hand, and a clean end for each worker to free its memory.
-        for process in list(executor._processes.values()):
-            process.kill()
-        executor.shutdown(cancel_futures=True)
+            yield Pool(executor.submit, lambda: JOBS_A_WORKER * workers)
+        except BrokenExecutor:
+            raise VsdError(
+                "A worker process died, perhaps for lack of memory. "
+                "Run the same command again, or with fewer --workers."
+            ) from None
+        finally:
+            # Otherwise Ctrl-C would wait for the jobs in hand, and a clean end for each worker to free its memory.
+            executor.shutdown(kill_workers=True)
 
 
 def _run_now(job: Callable[..., T], *arguments: object) -> Future[T]:
@@ -88,14 +101,14 @@ def _interrupts_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _prepare_worker() -> None:
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+def _prepare_worker(lifeline: Any) -> None:
     # Jobs make many small lists and no cycles; the default threshold would spend a tenth of the time on them.
     gc.set_threshold(200_000, 50, 1_000)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _exit_with_parent(lifeline: Any) -> None:
+    """loky's workers would outlive a parent that is killed. Nothing is sent on this pipe, so it wakes only then."""
+    with suppress(EOFError, OSError):
+        lifeline.recv()
+    os._exit(1)

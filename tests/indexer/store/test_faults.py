@@ -66,7 +66,7 @@ def test_the_same_command_resumes_inside_a_file(pie, fault):
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     process = psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed)
     wait_for(lambda: len(list(pie.path.glob("chunks/?/[!.]*"))) > 2)
-    workers = [child for child in process.children() if "spawn_main" in " ".join(child.cmdline())]
+    workers = [child for child in process.children() if "LokyProcess" in " ".join(child.cmdline())]
     if fault == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
     else:
