@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -114,7 +113,7 @@ def sync_folder(path: Path) -> None:
 
 
 def _beside(path: Path) -> Path:
-    return path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
+    return path.with_name(f".{path.name}.{os.urandom(4).hex()}{PARTIAL}")
 
 
 def _lock_of(path: Path) -> Any:

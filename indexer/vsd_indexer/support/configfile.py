@@ -17,10 +17,9 @@ MISNAMED_FILES = (Path("config.yml"), Path("config.yaml.txt"))
 
 # Lines that make a file ours, even if it is not YAML: one of our sections, a setting that no other program has, or
 # the one whose loss would store text against the user's wish.
-_OUR_LINE = re.compile(
-    r"^(?:search|(?i:indexer|vsd))\s*:"
-    r"|^[ \t-]*(?:ddn_form|ddn_nouns|lesk_\w+|(?i:(?:indexer\.)?examples\s*[:=]\s*0)\b)",
-    re.MULTILINE,
+_OUR_LINE = (
+    r"(?m)^(?:search|(?i:indexer|vsd))\s*:"
+    r"|^[ \t-]*(?:ddn_form|ddn_nouns|lesk_\w+|(?i:(?:indexer\.)?examples\s*[:=]\s*0)\b)"
 )
 
 
@@ -62,7 +61,7 @@ def _is_ours(path: Path, sections: Mapping[str, str]) -> bool:
     """Names such as `seed` and `workers` are in many programs' files, so they count only if they are most of it."""
     if not path.is_file():
         return False
-    if _OUR_LINE.search(_ascii(path)):
+    if re.search(_OUR_LINE, _ascii(path)):
         return True
     try:
         stored = _load(_content(path), path)
