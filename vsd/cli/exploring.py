@@ -171,7 +171,7 @@ def examples(
 def serve(
     port: Annotated[int, Option(help="0 takes any free one.", min=0, max=65535)] = 8000,
     host: Annotated[
-        str, Option(help="The address to listen on. Anyone who can reach it can read the index.")
+        str, Option(help="The address to listen on. Off loopback, requests need the token in the printed URL.")
     ] = "127.0.0.1",
     model: o.ModelFile = None,
     parser: o.ParserName = None,

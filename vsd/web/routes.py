@@ -12,13 +12,13 @@ from typing import Annotated, Any, Literal
 
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
 from vsd.api.index import CorpusInfo, Index
 from vsd.api.tagging import load
 from vsd.taggers.tagger import Tag
+from vsd.web.answers import JsonAnswer
 from vsd.web.guard import Guard
 from vsd_indexer.support.errors import InputError, NotFoundError, UsageError, VsdError
 from vsd_indexer.support.spreadsheets import write_rows
@@ -52,10 +52,10 @@ class Overview(BaseModel):
     builtin: str | None
 
 
-def make_app(index: Index, model: Path | None = None, host: str = "127.0.0.1") -> FastAPI:
+def make_app(index: Index, model: Path | None = None, host: str = "127.0.0.1", token: str | None = None) -> FastAPI:
     # The pages that FastAPI makes from a schema load their scripts from the internet, so they are off.
-    app = FastAPI(title="vsd", version=version("vsd"), docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, host=host)
+    app = FastAPI(title="vsd", version=version("vsd"), docs_url=None, redoc_url=None, default_response_class=JsonAnswer)
+    app.add_middleware(Guard, host=host, token=token)
     app.add_exception_handler(VsdError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
     tagger, one_text_at_a_time = cache(lambda: load(model, settings=index.settings)), threading.Lock()
@@ -177,7 +177,9 @@ def _answer(value: Any, kind: type, format: Format, rows: Sequence[Any] | None =
     write_rows(sheet, columns, cells, ",")
     disposition = f'attachment; filename="vsd-{kind.__name__.lower()}s.csv"'
     return Response(
-        sheet.getvalue().encode(errors="replace"), media_type="text/csv", headers={"Content-Disposition": disposition}
+        sheet.getvalue().encode(errors="backslashreplace"),
+        media_type="text/csv",
+        headers={"Content-Disposition": disposition},
     )
 
 
@@ -187,6 +189,6 @@ def _cell(value: Any) -> Any:
 
 def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        return JSONResponse({"detail": "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())}, 422)
+        return JsonAnswer({"detail": "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())}, 422)
     status = 404 if isinstance(error, NotFoundError) else 400 if isinstance(error, UsageError | InputError) else 503
-    return JSONResponse({"detail": str(error)}, status)
+    return JsonAnswer({"detail": str(error)}, status)
