@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import vsd
 from benchmarks.common import VSD, arguments, run
-from vsd_indexer.resources.downloads import cache_folder
+from vsd_indexer.resources.cache import cache_folder
 from vsd_search.corpora.builtin import BUILTIN
 
 TRIALS = (

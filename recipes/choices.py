@@ -13,7 +13,7 @@ from vsd_indexer.parsing import DEFAULT_PARSER
 
 @dataclass(frozen=True)
 class Choices:
-    """`signals[instance, sense, signal]`, padded to the most senses; which senses are real, and which right."""
+    """The `signals[instance, sense, signal]`, padded to the most senses; which are real, and which right."""
 
     signals: np.ndarray
     real: np.ndarray
@@ -21,6 +21,7 @@ class Choices:
 
     @classmethod
     def of(cls, signals: list[np.ndarray], right: list[list[bool]]) -> "Choices":
+        """From each instance's signals, a row a sense, and whether each sense is right."""
         most = max(map(len, right))
         return cls(
             np.array([np.pad(rows, ((0, most - len(rows)), (0, 0))) for rows in signals]),
@@ -29,12 +30,15 @@ class Choices:
         )
 
     def only(self, columns: list[int]) -> "Choices":
+        """The same with only some signals."""
         return Choices(self.signals[:, :, columns], self.real, self.right)
 
     def scores(self, weights: np.ndarray) -> np.ndarray:
+        """By instance and sense."""
         return np.where(self.real, self.signals @ weights, -1e9)
 
     def accuracy(self, weights: np.ndarray) -> float:
+        """In percent."""
         return 100 * self.right[np.arange(len(self.right)), self.scores(weights).argmax(axis=1)].mean()
 
     def loss(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -42,13 +46,15 @@ class Choices:
         answerable = self.right.any(axis=1)
         scores = self.scores(weights)[answerable]
         right = np.where(self.right[answerable], scores, -1e9)
-        totals = [logsumexp(side, axis=1, keepdims=True) for side in (scores, right)]
-        surprise = np.exp(scores - totals[0]) - np.exp(right - totals[1])
-        return (totals[0] - totals[1]).mean(), np.einsum("is,isk->k", surprise, self.signals[answerable]) / len(scores)
+        of_all = logsumexp(scores, axis=1, keepdims=True)
+        of_right = logsumexp(right, axis=1, keepdims=True)
+        surprise = np.exp(scores - of_all) - np.exp(right - of_right)
+        gradient = np.einsum("is,isk->k", surprise, self.signals[answerable]) / len(scores)
+        return (of_all - of_right).mean(), gradient
 
 
 def fit(sets: list[Choices], signed: bool = True) -> np.ndarray:
-    """Each set counts alike, whatever its size. Unless `signed`, no weight is negative."""
+    """The best weights. Each set counts alike, whatever its size. Unless `signed`, no weight is negative."""
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         values, gradients = zip(*(each.loss(weights) for each in sets), strict=True)
@@ -58,7 +64,13 @@ def fit(sets: list[Choices], signed: bool = True) -> np.ndarray:
     return minimize(loss, np.zeros(size), jac=True, method="L-BFGS-B", bounds=[(None if signed else 0, None)] * size).x
 
 
+def accuracies(sets: dict[str, Choices], weights: np.ndarray) -> str:
+    """Each set's name and accuracy, on one line."""
+    return ", ".join(f"{name} {each.accuracy(weights):.1f}" for name, each in sets.items())
+
+
 def semeval2007(data: Path, pos: str = "verb") -> list[Instance]:
+    """The customary development set."""
     folder = data / "senses" / "all-words"
     return load_dataset(
         folder / "semeval2007.data.xml", folder / "semeval2007.gold.key.txt", DEFAULT_PARSER, pos

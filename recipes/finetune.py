@@ -18,52 +18,65 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes import semcor
+from recipes.examples import example_instances
 from recipes.minilm import WIDTH, MiniLM
 from recipes.options import arguments
 from vsd.datasets.instance import Instance
-from vsd.features.pieces import Pieces
+from vsd.features.pieces import Pieces, Span
 from vsd.inventories import wordnet
-from vsd_indexer.resources.downloads import ENCODER, encoder_files
+from vsd_indexer.resources.downloads import encoder_files
+from vsd_indexer.resources.table import ENCODER
 from vsd_indexer.support.atomic import new_file
 from vsd_indexer.support.reporting import log, tracked
-from vsd_indexer.text.cleaning import traced_paragraphs
+from vsd_indexer.text.cleaning import Paragraph, traced_paragraphs
 
 EPOCHS = 4
 PIECES_A_STEP = 1100
-ENCODER_RATE, SENSE_RATE = 1.2e-4, 7e-4
+ENCODER_RATE = 1.2e-4
+SENSE_RATE = 7e-4
 SHARPNESS = 16
 STEPS_BETWEEN_SAVES = 200
 
 
 class Target(NamedTuple):
+    """A verb's pieces in its sentence, the numbers of its synsets, and the place of the right one among those."""
+
     pieces: slice
     candidates: list[int]
     answer: int
 
 
 class Sentence(NamedTuple):
+    """One input for the encoder, and the verbs in it."""
+
     ids: list[int]
     targets: list[Target]
 
 
 class Senses(nn.Module):
+    """Each synset's vector, from its fixed `views` and the number of its lexicographer's file."""
+
     def __init__(self, views: Tensor, files: Tensor) -> None:
         super().__init__()
-        self.views, self.files = views, files
+        self.views = views
+        self.files = files
         self.mix = nn.Sequential(nn.Dropout(0.15), nn.Linear(views.shape[1], 512), nn.GELU(), nn.Linear(512, WIDTH))
         self.file = nn.Parameter(torch.zeros(int(files.max()) + 1, WIDTH))
         self.own = nn.Parameter(torch.zeros(len(views), WIDTH))
 
     def forward(self, numbers: Tensor) -> Tensor:
-        views, own = self.views[numbers], self.own[numbers]
+        views = self.views[numbers]
+        own = self.own[numbers]
         if self.training:  # Half the time a sense must do without its correction, as an unseen sense always does.
             own = own * (torch.rand(len(numbers), 1) < 0.5)
         return functional.normalize(views[:, :WIDTH] + self.mix(views) + self.file[self.files[numbers]] + 4 * own)
 
 
 def sense_views(encoder: MiniLM, pieces: Pieces, synsets: list) -> Tensor:
+    """For each synset, side by side: the untuned vectors of its gloss, synonyms and hypernym, and its frames."""
+
     def embed(texts: list[str]) -> Tensor:
-        inputs = [next(pieces.windows(text, []))[0] for text in texts]
+        inputs = [pieces.windows(text, [])[0].ids for text in texts]
         order = sorted(range(len(inputs)), key=lambda number: len(inputs[number]))
         vectors = torch.empty(len(inputs), WIDTH)
         for start in tracked(range(0, len(order), 64), "Encoding glosses"):
@@ -81,6 +94,7 @@ def sense_views(encoder: MiniLM, pieces: Pieces, synsets: list) -> Tensor:
 
 
 def sentences_of(instances: list[Instance], pieces: Pieces, number_of: dict[str, int]) -> list[Sentence]:
+    """The inputs that have an ambiguous verb. `number_of` numbers the synsets."""
     by_text = defaultdict(list)
     for instance in instances:
         if len(wordnet.senses(instance.lemma)) > 1:
@@ -89,20 +103,28 @@ def sentences_of(instances: list[Instance], pieces: Pieces, number_of: dict[str,
     for text, group in by_text.items():
         for paragraph in traced_paragraphs(text):
             inside = [instance for instance in group if instance.start in paragraph.starts]
-            starts = [paragraph.starts.index(instance.start) for instance in inside]
-            spans = [(at, at + instance.end - instance.start) for at, instance in zip(starts, inside, strict=True)]
-            for ids, found in pieces.windows(paragraph.text, spans) if inside else ():
-                targets = []
-                for number, span in found.items():
-                    senses = wordnet.senses(inside[number].lemma)
-                    if right := [at for at, sense in enumerate(senses) if sense.key in inside[number].senses]:
-                        targets.append(Target(span, [number_of[sense.synset] for sense in senses], right[0]))
-                sentences += [Sentence(ids, targets)] if targets else []
+            for window in pieces.windows(paragraph.text, [span_in(paragraph, instance) for instance in inside]):
+                targets = [target_of(inside[number], place, number_of) for number, place in window.targets.items()]
+                if any(targets):
+                    sentences.append(Sentence(window.ids, list(filter(None, targets))))
     return sentences
 
 
+def span_in(paragraph: Paragraph, instance: Instance) -> Span:
+    """An instance's place in its cleaned paragraph."""
+    start = paragraph.starts.index(instance.start)
+    return start, start + instance.end - instance.start
+
+
+def target_of(instance: Instance, pieces: slice, number_of: dict[str, int]) -> Target | None:
+    """None if WordNet has none of the instance's senses."""
+    senses = wordnet.senses(instance.lemma)
+    right = [place for place, sense in enumerate(senses) if sense.key in instance.senses]
+    return Target(pieces, [number_of[sense.synset] for sense in senses], right[0]) if right else None
+
+
 def batches(sentences: list[Sentence], seed: int) -> list[list[Sentence]]:
-    """Sentences of like length go together, so that little is padding."""
+    """One pass's batches, in random order. Sentences of like length go together, so that little is padding."""
     shuffler = random.Random(seed)
     made: list[list[Sentence]] = [[]]
     for sentence in sorted(sentences, key=lambda sentence: len(sentence.ids) + shuffler.random()):
@@ -119,7 +141,8 @@ def scores(encoder: MiniLM, senses: Senses, batch: list[Sentence]) -> tuple[Tens
     candidates = nn.utils.rnn.pad_sequence([torch.tensor(target.candidates) for target in targets], True, -1)
     distinct, places = candidates.clamp(min=0).unique(return_inverse=True)
     with torch.autocast("cpu", torch.bfloat16):
-        outputs, meanings = encoder([sentence.ids for sentence in batch]), senses(distinct)
+        outputs = encoder([sentence.ids for sentence in batch])
+        meanings = senses(distinct)
     pooling = torch.zeros(len(targets), *outputs.shape[:2])
     rows = (row for row, sentence in enumerate(batch) for _ in sentence.targets)
     for number, (row, target) in enumerate(zip(rows, targets, strict=True)):
@@ -133,11 +156,12 @@ def main(folder: Path) -> None:
     torch.manual_seed(0)
     folder.mkdir(parents=True, exist_ok=True)
     network, tokenizer = encoder_files(ENCODER)
-    pieces, encoder = Pieces(tokenizer), MiniLM().eval()
-    synsets = list(wordnet.wordnet().all_synsets("v"))
+    pieces = Pieces(tokenizer)
+    encoder = MiniLM().eval()
+    synsets = list(wordnet.reader().all_synsets("v"))
     number_of = {synset.name(): number for number, synset in enumerate(synsets)}
     training, held_out = semcor.split()
-    sentences = sentences_of([*training, *wordnet.example_instances()], pieces, number_of)
+    sentences = sentences_of([*training, *example_instances()], pieces, number_of)
     development = batches(sentences_of(held_out, pieces, number_of), 0)
     with torch.no_grad():
         views = sense_views(encoder, pieces, synsets)
@@ -146,10 +170,14 @@ def main(folder: Path) -> None:
     both = nn.ModuleList([encoder, senses])
 
     steps = [batch for epoch in range(EPOCHS) for batch in batches(sentences, epoch)]
-    groups = [{"params": encoder.parameters(), "lr": ENCODER_RATE}, {"params": senses.parameters(), "lr": SENSE_RATE}]
+    groups = [
+        {"params": encoder.bert.encoder.parameters(), "lr": ENCODER_RATE},
+        {"params": senses.parameters(), "lr": SENSE_RATE},
+    ]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min(step / 150, 1 - step / len(steps)))
-    stateful, checkpoint = (both, optimizer, schedule), folder / "checkpoint.pt"
+    stateful = (both, optimizer, schedule)
+    checkpoint = folder / "checkpoint.pt"
     if checkpoint.exists():
         for part, state in zip(stateful, torch.load(checkpoint), strict=True):
             part.load_state_dict(state)

@@ -1,4 +1,4 @@
-"""Fit the weights of the `selectional` and `knowledge` methods, to be copied into vsd/knowledge/methods.py.
+"""Fit the weights of the `selectional` and `knowledge` methods, to be copied into vsd/taggers/knowledge/methods.py.
 
     python -m recipes.knowledge DATA_FOLDER
 
@@ -19,7 +19,8 @@ from vsd.datasets import Instance
 from vsd.datasets.running import read_semcor
 from vsd.features.contexts import contexts_of
 from vsd.inventories import wordnet
-from vsd.taggers.knowledge import open_method
+from vsd.taggers.knowledge import KnowledgeTagger
+from vsd.taggers.knowledge.clues import Clue
 from vsd.taggers.knowledge.methods import OVERLAPS, PRIORS
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.support.settings import SenseSettings
@@ -29,17 +30,19 @@ SAMPLE = {"verb": 2_500, "noun": 800}
 
 
 def clues_of(instances: list[Instance], is_semcor: bool) -> tuple[list[str], Choices]:
+    """The kinds of clue, and their values for each sense of the ambiguous instances."""
     instances = [it for it in instances if len(wordnet.senses(it.lemma, it.pos)) > 1]
     contexts = contexts_of(instances, load_parser(DEFAULT_PARSER), 0)
-    found = open_method("knowledge", Index(), BUILTIN, SenseSettings()).clues(contexts)
-    signals, right = [], []
+    found = KnowledgeTagger("knowledge", Index().reader, BUILTIN, SenseSettings()).clues(contexts)
+    signals = []
+    right = []
     for instance, by_sense in zip(instances, found, strict=True):
         senses = wordnet.senses(instance.lemma, instance.pos)
         right.append([sense.key in instance.senses for sense in senses])
         for sense, clues, is_right in zip(senses, by_sense, right[-1], strict=True):
             if is_semcor and is_right:  # WordNet's counts come from SemCor, so they include this very instance.
-                clues["count"] = log(max(sense.count - 1, 0) + 0.5), {}
-        signals.append(np.array([[value for value, _ in clues.values()] for clues in by_sense]))
+                clues["count"] = Clue(log(max(sense.count - 1, 0) + 0.5), {})
+        signals.append(np.array([[clue.value for clue in clues.values()] for clues in by_sense]))
     return list(found[0][0]), Choices.of(signals, right)
 
 
@@ -47,17 +50,14 @@ def main(data: Path) -> None:
     semcor = list(read_semcor())
     for pos, size in SAMPLE.items():
         sample = random.Random(0).sample([it for it in semcor if it.pos == pos], size)
-        (kinds, first), (_, second) = clues_of(sample, True), clues_of(choices.semeval2007(data, pos), False)
+        kinds, in_semcor = clues_of(sample, is_semcor=True)
+        _, in_semeval = clues_of(choices.semeval2007(data, pos), is_semcor=False)
         for method, left_out in {"knowledge": (), "selectional": (*PRIORS, *OVERLAPS)}.items():
             columns = [column for column, kind in enumerate(kinds) if kind not in left_out]
-            sets = [first.only(columns), second.only(columns)]
-            weights = choices.fit(sets, signed=False)
-            print(
-                f"{method}, {pos}s: SemCor {sets[0].accuracy(weights):.1f}, semeval2007 {sets[1].accuracy(weights):.1f}"
-            )
-            print(
-                "   ", {kinds[column]: round(float(weight), 2) for column, weight in zip(columns, weights, strict=True)}
-            )
+            sets = {"SemCor": in_semcor.only(columns), "semeval2007": in_semeval.only(columns)}
+            weights = choices.fit(list(sets.values()), signed=False)
+            print(f"{method}, {pos}s: {choices.accuracies(sets, weights)}")
+            print("   ", dict(zip([kinds[column] for column in columns], weights.round(2).tolist(), strict=True)))
 
 
 if __name__ == "__main__":

@@ -5,15 +5,12 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors.torch import load_file
 from torch import Tensor, nn
-from torch.nn import functional
+from transformers import BertModel
 
 SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
 REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-WIDTH, HEADS, LAYERS = 384, 12, 6
-DROPOUT = 0.1
+WIDTH = 384
 
 
 class MiniLM(nn.Module):
@@ -21,57 +18,37 @@ class MiniLM(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        weights = load_file(hf_hub_download(SOURCE, "model.safetensors", revision=REVISION))
-        self.weights = {
-            name: nn.Parameter(value) if name.startswith("encoder.") else value for name, value in weights.items()
-        }
-        self.trained = nn.ParameterList(value for value in self.weights.values() if isinstance(value, nn.Parameter))
+        # Dropout inside attention would rule out PyTorch's fused kernel for it on the CPU.
+        self.bert = BertModel.from_pretrained(
+            SOURCE, revision=REVISION, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        )
+        self.bert.embeddings.requires_grad_(False)
 
     def forward(self, inputs: list[list[int]]) -> Tensor:
+        """The last layer, by input, piece and dimension. Short inputs are padded."""
         ids = nn.utils.rnn.pad_sequence([torch.tensor(row) for row in inputs], batch_first=True)
-        visible = (ids != 0)[:, None, None, :]
-        words, places, kinds = (
-            self.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
-        )
-        x = self._drop(self._norm(words[ids] + places[: ids.shape[1]] + kinds[0], "embeddings"))
-        for layer in (f"encoder.layer.{number}" for number in range(LAYERS)):
-            query, key, value = (
-                self._dense(x, f"{layer}.attention.self.{name}").unflatten(2, (HEADS, -1)).transpose(1, 2)
-                for name in ("query", "key", "value")
-            )
-            mixed = functional.scaled_dot_product_attention(query, key, value, visible).transpose(1, 2).flatten(2)
-            x = self._add(x, mixed, f"{layer}.attention.output")
-            x = self._add(x, functional.gelu(self._dense(x, f"{layer}.intermediate.dense")), f"{layer}.output")
-        return x
+        return self.bert(input_ids=ids, attention_mask=ids != self.bert.config.pad_token_id).last_hidden_state
 
     def changes(self, network: Path) -> np.ndarray:
         """What to add to each byte of the ONNX file, modulo 256. Its scales are kept, so most changes are small."""
         original = network.read_bytes()
         model = onnx.load_from_string(original)
         stored = {tensor.name: tensor for tensor in model.graph.initializer}
-        tuned = {name: value.detach().numpy() for name, value in self.weights.items() if name.startswith("encoder.")}
+        tuned = {name: value.detach().numpy() for name, value in self.bert.encoder.named_parameters("encoder")}
         for node in model.graph.node:
             if node.op_type == "MatMulInteger":
-                weight = tuned[node.name.strip("/").replace("/", ".").replace("MatMul_quant", "weight")].T
-                old, scale, zero = (
-                    onnx.numpy_helper.to_array(stored[node.input[1].replace("_quantized", suffix)])
-                    for suffix in ("_quantized", "_scale", "_zero_point")
-                )
-                limit = np.abs(old.astype(int)).max()
-                tuned[node.input[1]] = np.clip(np.rint(weight / scale) + zero, -limit, limit).astype(np.int8)
+                # The node /encoder/layer.0/output/dense/MatMul_quant applies encoder.layer.0.output.dense.weight.
+                weight = tuned[node.name.strip("/").replace("/", ".").replace("MatMul_quant", "weight")]
+                tuned[node.input[1]] = _quantised(weight.T, node.input[1], stored)
         for name in stored.keys() & tuned.keys():
             stored[name].raw_data = tuned[name].tobytes()
         return np.frombuffer(model.SerializeToString(), np.uint8) - np.frombuffer(original, np.uint8)
 
-    def _add(self, x: Tensor, update: Tensor, name: str) -> Tensor:
-        return self._norm(x + self._drop(self._dense(update, f"{name}.dense")), name)
 
-    def _dense(self, x: Tensor, name: str) -> Tensor:
-        return functional.linear(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
-
-    def _norm(self, x: Tensor, name: str) -> Tensor:
-        gain, shift = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]
-        return functional.layer_norm(x, (WIDTH,), gain, shift, 1e-12)
-
-    def _drop(self, x: Tensor) -> Tensor:
-        return functional.dropout(x, DROPOUT, self.training)
+def _quantised(weight: np.ndarray, name: str, stored: dict[str, onnx.TensorProto]) -> np.ndarray:
+    """A weight in the scale and range of the stored int8 one that it replaces."""
+    old = onnx.numpy_helper.to_array(stored[name])
+    scale = onnx.numpy_helper.to_array(stored[name.replace("_quantized", "_scale")])
+    zero = onnx.numpy_helper.to_array(stored[name.replace("_quantized", "_zero_point")])
+    limit = np.abs(old.astype(int)).max()
+    return np.clip(np.rint(weight / scale) + zero, -limit, limit).astype(np.int8)

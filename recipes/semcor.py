@@ -7,6 +7,7 @@ HELD_OUT_EVERY = 16
 
 
 def split() -> tuple[list[Instance], list[Instance]]:
+    """The training instances, and the held-out ones."""
     verbs = [instance for instance in read_semcor() if instance.pos == "verb"]
     held_out = set(sorted({instance.document for instance in verbs})[::HELD_OUT_EVERY])
     return (

@@ -12,31 +12,34 @@ import zlib
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from recipes import choices, semcor
 from recipes.choices import Choices
+from recipes.examples import example_instances
 from recipes.options import arguments
 from vsd.api.index import Index
 from vsd.datasets import Dataset, Instance
-from vsd.features.contexts import Context, contexts_of
+from vsd.features.contexts import Context
 from vsd.features.encoder import Encoder
 from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
-from vsd.features.vectoriser import Describer
-from vsd.inventories import wordnet
+from vsd.features.vectoriser import Vectoriser
+from vsd.features.vectors import Vector
+from vsd.inventories import WORDNET
 from vsd.learning.folds import by_lemma
-from vsd.learning.training import make_plan
+from vsd.learning.plan import make_plan
 from vsd.taggers import modelfile, svm
 from vsd.taggers.builtin import LONGEST_EXPRESSION, MODEL_FILE, SIGNALS, BuiltinModel
-from vsd.taggers.knowledge import open_method
+from vsd.taggers.knowledge import KnowledgeTagger
 from vsd.taggers.modelfile import Contents
-from vsd.taggers.svm import Classifier, Vector
-from vsd_indexer.resources.downloads import ENCODER
+from vsd.taggers.svm import Classifier
+from vsd_indexer.resources.table import ENCODER
 from vsd_indexer.support.reporting import log, tracked
 from vsd_indexer.support.settings import Settings
 from vsd_search.collocations.matrix import CountMatrix
-from vsd_search.collocations.ranking import Ranking
+from vsd_search.collocations.measures import Ranking
 from vsd_search.corpora.builtin import BUILTIN
 
 # Smaller than a user's model has them, to fit 30 MB.
@@ -51,18 +54,32 @@ FUNCTION_WORDS = frozenset(
 )
 
 
+class Vectorised(NamedTuple):
+    """Ambiguous instances, with the context and the vector of each."""
+
+    instances: list[Instance]
+    contexts: list[Context]
+    vectors: list[Vector]
+
+
 def classifiers(instances: list[Instance], vectors: list[Vector]) -> dict[str, Classifier]:
-    """The SVMs do not see the encoder, which has all but learnt their training data by heart."""
+    """Each verb's SVM, without its weakest features.
+
+    The SVMs do not see the encoder, which has all but learnt their training data by heart.
+    """
     fitted = {}
     for verb, numbers in tracked(by_lemma(instances).items(), "Training"):
-        plain = [
-            Vector(vectors[at].sparse, {k: v for k, v in vectors[at].dense.items() if k != "encoder"}) for at in numbers
-        ]
-        whole = svm.fit(plain, [instances[at].senses for at in numbers], SETTINGS.vsd.cost, SETTINGS.vsd.seed)
+        plain = [without_encoder(vectors[number]) for number in numbers]
+        whole = svm.fit(plain, [instances[number].senses for number in numbers], SETTINGS.vsd.cost, SETTINGS.vsd.seed)
         if len(whole.senses) > 1:
-            kept = np.ptp(whole.weights, axis=1) >= LEAST_WEIGHT
-            fitted[verb] = replace(whole, keys=whole.keys[kept], weights=whole.weights[kept])
+            is_strong = np.ptp(whole.weights, axis=1) >= LEAST_WEIGHT
+            fitted[verb] = replace(whole, keys=whole.keys[is_strong], weights=whole.weights[is_strong])
     return fitted
+
+
+def without_encoder(vector: Vector) -> Vector:
+    """A vector's other blocks."""
+    return Vector(vector.sparse, {block: values for block, values in vector.dense.items() if block != "encoder"})
 
 
 def expressions(instances: list[Instance]) -> list[str]:
@@ -70,69 +87,72 @@ def expressions(instances: list[Instance]) -> list[str]:
 
     One that SemCor lacks is taken to be, unless it is only a verb and prepositions.
     """
-    listed = {lemma for lemma in wordnet.verb_lemmas() if 0 < lemma.count("_") < LONGEST_EXPRESSION}
+    listed = {lemma for lemma in WORDNET.verbs() if 0 < lemma.count("_") < LONGEST_EXPRESSION}
     votes = Counter[str]()
     for instance in instances:
         following = re.findall(r"\S+", instance.text[instance.end : instance.end + 80].lower())
         for length in range(1, LONGEST_EXPRESSION):
             if (lemma := "_".join([instance.lemma.partition("_")[0], *following[:length]])) in listed:
                 votes[lemma] += 1 if lemma == instance.lemma else -1
-    return sorted(
-        it for it in listed if (votes[it] > 0 if it in votes else not set(it.split("_")[1:]) <= FUNCTION_WORDS)
-    )
+    unseen = [lemma for lemma in listed - votes.keys() if not set(lemma.split("_")[1:]) <= FUNCTION_WORDS]
+    return sorted([*unseen, *(lemma for lemma, balance in votes.items() if balance > 0)])
 
 
-def compare(model: BuiltinModel, sets: dict[str, tuple[list[Instance], list[Context], list[Vector]]]) -> np.ndarray:
+def choices_of(model: BuiltinModel, data: Vectorised) -> Choices:
+    """The model's signals for each sense, followed by the clues of the `selectional` method."""
+    clues = KnowledgeTagger("selectional", Index().reader, BUILTIN, SETTINGS.vsd).clues(data.contexts)
+    signals = []
+    right = []
+    for instance, vector, by_sense in zip(data.instances, data.vectors, clues, strict=True):
+        values = [[clue.value for clue in own.values()] for own in by_sense]
+        signals.append(np.hstack([model.signals(instance.lemma, vector), values]))
+        right.append([sense.key in instance.senses for sense in WORDNET.senses(instance.lemma)])
+    return Choices.of(signals, right)
+
+
+def signal_weights(model: BuiltinModel, sets: dict[str, Vectorised]) -> dict[str, float]:
     """Fit the signals' weights, and show what some of them, or frames and preferences as well, would score."""
-    knowledge = open_method("selectional", Index(), BUILTIN, SETTINGS.vsd)
-    made = []
-    for instances, contexts, vectors in sets.values():
-        signals = [
-            np.hstack([model.signals(instance.lemma, vector), [[value for value, _ in it.values()] for it in clues]])
-            for instance, vector, clues in zip(instances, vectors, knowledge.clues(contexts), strict=True)
-        ]
-        made.append(Choices.of(signals, [[key in it.senses for key in model.senses(it.lemma)] for it in instances]))
+    made = {name: choices_of(model, data) for name, data in sets.items()}
+    nearness, margin, *frequency = range(len(SIGNALS))
     trials = {
-        "sense frequency alone": [2, 3, 4],
-        "with the SVM": [1, 2, 3, 4],
-        "with the encoder": [0, 2, 3, 4],
-        "with both, frames and preferences": list(range(made[0].signals.shape[2])),
-        "with both": list(range(len(SIGNALS))),
+        "sense frequency alone": frequency,
+        "with the SVM": [margin, *frequency],
+        "with the encoder": [nearness, *frequency],
+        "with both, frames and preferences": list(range(made["semeval2007"].signals.shape[2])),
+        "with both": [nearness, margin, *frequency],
     }
-    for name, columns in trials.items():
-        chosen = [each.only(columns) for each in made]
-        weights = choices.fit(chosen)
-        log.info(
-            "%s: %s",
-            name,
-            ", ".join(f"{it} {each.accuracy(weights):.1f}" for it, each in zip(sets, chosen, strict=True)),
-        )
-    foreign = chosen[list(sets).index("semeval2007")]
-    return weights * choices.fit([replace(foreign, signals=foreign.signals @ weights[:, None])])
+    fitted = {}
+    for trial, columns in trials.items():
+        chosen = {name: each.only(columns) for name, each in made.items()}
+        fitted[trial] = choices.fit(list(chosen.values()))
+        log.info("%s: %s", trial, choices.accuracies(chosen, fitted[trial]))
+    weights = fitted["with both"]
+    foreign = made["semeval2007"].only(trials["with both"])
+    scale = choices.fit([replace(foreign, signals=foreign.signals @ weights[:, None])])
+    return dict(zip(SIGNALS, (weights * scale).round(3).tolist(), strict=True))
 
 
 def main(data: Path, work: Path) -> None:
-    tuned, plan = np.load(work / "tuned.npz"), make_plan(SETTINGS, None, BUILTIN)
+    tuned = np.load(work / "tuned.npz")
+    plan = make_plan(SETTINGS, Index().reader, BUILTIN)
     matrix = CountMatrix.of(plan.counts).commonest(SETTINGS.vsd.ddn_nouns)
-    neighbours = Neighbours.of(
-        matrix, FORMS["blended"], Ranking(top=SETTINGS.search.top), dense_vectors(matrix, 0, DIMENSIONS)
-    )
-    plain = Describer(plan.groups, lambda: plan.parser, neighbours)
-    whole = replace(plain, encoder=Encoder(ENCODER, zlib.compress(tuned["adapter"].tobytes(), 9)))
+    ranking = Ranking(top=SETTINGS.search.top)
+    neighbours = Neighbours.of(matrix, FORMS["blended"], ranking, dense_vectors(matrix, 0, DIMENSIONS))
+    encoder = Encoder(ENCODER, zlib.compress(tuned["adapter"].tobytes(), 9))
 
-    def described(
-        instances: list[Instance], describer: Describer
-    ) -> tuple[list[Instance], list[Context], list[Vector]]:
-        ambiguous = [instance for instance in instances if len(wordnet.senses(instance.lemma)) > 1]
-        contexts = contexts_of(ambiguous, plan.parser, SETTINGS.vsd.cache_megabytes)
-        return ambiguous, contexts, describer.vectors(contexts, SETTINGS.vsd.cache_megabytes, 0)
+    def vectorised(instances: list[Instance], encoder: Encoder | None) -> Vectorised:
+        ambiguous = [instance for instance in instances if len(WORDNET.senses(instance.lemma)) > 1]
+        contexts = plan.contexts(Dataset("", ambiguous, 0))
+        return Vectorised(ambiguous, contexts, plan.vectors(Vectoriser(plan.groups, neighbours, encoder), contexts))
 
     training, held_out = semcor.split()
-    examples = list(wordnet.example_instances())
-    taught, _, vectors = described(training + examples, plain)
-    sets = {"held-out SemCor": described(held_out, whole), "semeval2007": described(choices.semeval2007(data), whole)}
-    senses = [sense for lemma in wordnet.verb_lemmas() for sense in wordnet.senses(lemma)]
-    rows, meanings = {name: row for row, name in enumerate(tuned["synsets"].tolist())}, tuned["vectors"]
+    examples = list(example_instances())
+    taught = vectorised(training + examples, None)
+    unseen = vectorised(held_out, encoder)
+    sets = {"held-out SemCor": unseen, "semeval2007": vectorised(choices.semeval2007(data), encoder)}
+    senses = [sense for lemma in WORDNET.verbs() for sense in WORDNET.senses(lemma)]
+    rows = {name: row for row, name in enumerate(tuned["synsets"].tolist())}
+    meanings = tuned["vectors"]
 
     def contents(fitted: dict[str, Classifier], counted: list[Instance], weights: dict[str, float]) -> Contents:
         counts = Counter(key for instance in counted for key in instance.senses)
@@ -142,17 +162,15 @@ def main(data: Path, work: Path) -> None:
             "counts": np.array([counts[sense.key] for sense in senses], np.int32),
             "expressions": np.frombuffer(" ".join(expressions(counted)).encode(), np.uint8),
         }
-        about = plan.about(Dataset("SemCor and WordNet's examples", counted + examples, 0), whole)
+        about = plan.about(Dataset("SemCor and WordNet's examples", counted + examples, 0), encoder)
         about |= {"features": [*plan.groups, "encoder"], "weights": weights}
         glosses = {sense.key: [sense.synset, sense.gloss] for sense in senses}
-        return Contents(about, fitted, neighbours, glosses, whole.encoder.adapter, extras)
+        return Contents(about, fitted, neighbours, glosses, encoder.adapter, extras)
 
-    weights = compare(BuiltinModel(contents(classifiers(taught, vectors), training, {})), sets)
-    more, _, more_vectors = sets["held-out SemCor"]
-    final = classifiers(taught + more, vectors + more_vectors)
-    modelfile.write(
-        MODEL_FILE, contents(final, training + held_out, dict(zip(SIGNALS, weights.round(3).tolist(), strict=True)))
-    )
+    trial_model = BuiltinModel(contents(classifiers(taught.instances, taught.vectors), training, {}))
+    weights = signal_weights(trial_model, sets)
+    final = classifiers(taught.instances + unseen.instances, taught.vectors + unseen.vectors)
+    modelfile.write(MODEL_FILE, contents(final, training + held_out, weights))
     log.info("%s: %.1f MB", MODEL_FILE, MODEL_FILE.stat().st_size / 1e6)
 
 

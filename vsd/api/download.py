@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from vsd.features.cache import delete_unsealed_cache
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.resources import cache, downloads
 from vsd_indexer.resources.table import ENCODER, NLTK_CORPORA
@@ -15,6 +16,7 @@ def download(parsers: Iterable[str] = ()) -> Path:
     `parsers` are spaCy pipelines to fetch besides the default one.
     """
     cache.tidy()
+    delete_unsealed_cache()
     downloads.check_again()
     wanted = [parsers] if isinstance(parsers, str) else list(parsers)
     for name in (*wanted, DEFAULT_PARSER, *downloads.cached_pipelines()):

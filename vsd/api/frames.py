@@ -3,40 +3,31 @@
 import os
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
-
-from lxml import etree
 
 from vsd.api.index import Corpora, Index
-from vsd.api.senses import wordnet_lemma
-from vsd.inventories import wordnet
-from vsd.taggers.knowledge.frames import frame_texts
-from vsd.taggers.knowledge.methods import english_counts
+from vsd.api.tagging import open_index
+from vsd.features.counts import counts_for_senses
+from vsd.inventories import WORDNET, Sense, find_lemma, propbank, verbnet, wordnet
+from vsd.inventories.propbank import Roleset
+from vsd.inventories.verbnet import VerbClass
 from vsd.taggers.knowledge.names import meanings
 from vsd.taggers.knowledge.preferences import TOO_GENERAL, Preferences, Slot
 from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.records.record import PRONOUNS
-from vsd_indexer.resources.downloads import nltk_corpus
 from vsd_indexer.support.errors import NotFoundError
-from vsd_search.collocations.lookup import size
 from vsd_search.collocations.ranking import check_relation
+from vsd_search.corpora.counts import Counts
 
 LEAST_SHARE = 0.01
-CLASSES_SHOWN, NOUNS_SHOWN = 5, 5
+CLASSES_SHOWN = 5
+NOUNS_SHOWN = 5
 NOUNS_TO_COMPARE = 300
 
 
 @dataclass(frozen=True)
-class VerbClass:
-    """A VerbNet class: each role with its restrictions, and each frame with an example."""
-
-    name: str
-    roles: dict[str, str]
-    frames: dict[str, str]
-
-
-@dataclass(frozen=True)
 class SenseFrames:
+    """One sense of a verb, with its sentence frames in WordNet and its classes in VerbNet."""
+
     sense: str
     gloss: str
     wordnet: list[str]
@@ -44,14 +35,9 @@ class SenseFrames:
 
 
 @dataclass(frozen=True)
-class Roleset:
-    name: str
-    meaning: str
-    roles: dict[str, str]
-
-
-@dataclass(frozen=True)
 class PreferredClass:
+    """A WordNet class that a slot prefers, with its share of the slot's strength and its commonest nouns there."""
+
     synset: str
     association: float
     nouns: list[str]
@@ -59,7 +45,7 @@ class PreferredClass:
 
 @dataclass(frozen=True)
 class SlotInfo:
-    """`share` is of all the verb's arguments. `strength`, in bits, is how choosy the slot is."""
+    """One relation of a verb in the counts. `share` is of all its arguments; `strength` is its choosiness in bits."""
 
     relation: str
     frequency: int
@@ -70,6 +56,8 @@ class SlotInfo:
 
 @dataclass(frozen=True)
 class Frames:
+    """All that `vsd frames` shows of a verb: each sense's frames, its PropBank rolesets, and its slots."""
+
     verb: str
     senses: list[SenseFrames]
     propbank: list[Roleset]
@@ -78,7 +66,11 @@ class Frames:
 
 @dataclass(frozen=True)
 class Fit:
-    """`percentile` is the share of the relation's commonest nouns that have a lower `score`."""
+    """How well a noun suits a verb's slot.
+
+    `percentile` is the share of the relation's commonest nouns that have a lower `score`. `like` are the slot's nouns
+    that are most like this one, and `synset` is the class of this one that the slot prefers most.
+    """
 
     verb: str
     relation: str
@@ -92,19 +84,17 @@ class Fit:
 
 
 def frames(verb: str, *, index: Index | str | os.PathLike[str] | None = None, corpus: Corpora = None) -> Frames:
-    preferences = _preferences(index, corpus)
-    lemma = _lemma(verb, preferences)
-    entry = preferences.counts.entry("verb", lemma)
+    """A verb's frames in the dictionaries, and what each of its slots prefers in the counts."""
+    counts = counts_for_senses(open_index(index).reader, corpus)
+    lemma = _verb(verb, counts)
+    totals = {relation: listed.total for relation, listed in counts.entry("verb", lemma).items()}
     slots = []
-    for relation, listed in sorted(entry.items(), key=lambda item: (-item[1].total, item[0])):
-        if (share := listed.total / size(entry)) >= LEAST_SHARE:
-            slot = preferences.slot(lemma, relation)
-            slots.append(SlotInfo(relation, listed.total, share, slot.strength, _preferred(slot)))
-    senses = [
-        SenseFrames(it.key, it.gloss, [text.replace("_", " ") for text in frame_texts(it)], _verb_classes(it.key))
-        for it in wordnet.senses(lemma)
-    ]
-    return Frames(lemma, senses, _rolesets(lemma), slots)
+    for relation in sorted(totals, key=lambda relation: (-totals[relation], relation)):
+        share = totals[relation] / sum(totals.values())
+        if share >= LEAST_SHARE:
+            slot = Preferences.of(counts).slot(lemma, relation)
+            slots.append(SlotInfo(relation, totals[relation], share, slot.strength, _preferred(slot)))
+    return Frames(lemma, list(map(_sense_frames, WORDNET.senses(lemma))), propbank.rolesets_of(lemma), slots)
 
 
 def fit(
@@ -117,111 +107,84 @@ def fit(
 ) -> Fit:
     """How well a noun suits a slot, whether or not the two were ever seen together."""
     check_relation(relation)
-    preferences = _preferences(index, corpus)
-    lemma, counts = _lemma(verb, preferences), preferences.counts
-    if not (listed := counts.entry("verb", lemma).get(relation)):
-        raise NotFoundError(f"{lemma!r} has no {relation} in {', '.join(counts.names)}. Index more text.")
-    spellings = (noun, noun.lower(), *sorted(base_forms(noun.lower())))
-    if not (known := next((each for each in spellings if counts.entry("noun", each) or meanings(each)), None)):
-        raise NotFoundError(f"Neither the counts nor WordNet have the noun {noun!r}. Check its spelling.")
-    score = preferences.fit(lemma, relation, known)
-    others = [
-        it for it, _ in Counter(counts.totals("noun", relation)).most_common(NOUNS_TO_COMPARE) if it not in PRONOUNS
-    ]
-    percentile = 100 * sum(preferences.fit(lemma, relation, other) < score for other in others) / max(len(others), 1)
-    likeness = {
-        other: preferences.likeness(known, other) for other in preferences.typical(lemma, relation)[0] if other != known
-    }
-    like = sorted(filter(likeness.get, likeness), key=lambda other: -likeness[other])[:NOUNS_SHOWN]
-    slot = preferences.slot(lemma, relation)
-    classes = [(share * best[0], *best) for name, share in meanings(known) for best in [slot.best_class(name)]]
-    _, association, synset = max(classes, default=(0, 0, None))
-    frequency = dict(listed.pairs()).get(known, 0)
+    counts = counts_for_senses(open_index(index).reader, corpus)
+    verb = _verb(verb, counts)
+    listed = counts.entry("verb", verb).get(relation)
+    if not listed:
+        raise NotFoundError(f"{verb!r} has no {relation} in {', '.join(counts.names)}. Index more text.")
+    noun = _noun(noun, counts)
+    preferences = Preferences.of(counts)
+
+    score = preferences.fit(verb, relation, noun)
+    commonest = Counter(counts.totals("noun", relation)).most_common(NOUNS_TO_COMPARE)
+    others = [preferences.fit(verb, relation, other) for other, _ in commonest if other not in PRONOUNS]
+    typical = preferences.typical(verb, relation).nouns
+    synset, association = _best_class(preferences.slot(verb, relation), noun)
     return Fit(
-        lemma, relation, known, frequency, score, percentile, like, synset if association > 0 else None, association
+        verb=verb,
+        relation=relation,
+        noun=noun,
+        frequency=dict(listed.pairs()).get(noun, 0),
+        score=score,
+        percentile=100 * sum(other < score for other in others) / max(len(others), 1),
+        like=_top_nouns({other: preferences.likeness(noun, other) for other in typical if other != noun}),
+        synset=synset if association > 0 else None,
+        association=association,
     )
 
 
-def _preferences(index: Index | str | os.PathLike[str] | None, corpus: Corpora) -> Preferences:
-    return Preferences.of(english_counts(index if isinstance(index, Index) else Index(index), corpus))
-
-
-def _lemma(verb: str, preferences: Preferences) -> str:
+def _verb(word: str, counts: Counts) -> str:
+    """The verb that a user means: one of WordNet's, or else one that only the counts have."""
     try:
-        return wordnet_lemma(verb, "verb")[0]
+        return find_lemma(WORDNET, word, "verb")[0]
     except NotFoundError:
-        if preferences.counts.entry("verb", verb.lower()):
-            return verb.lower()
+        if counts.entry("verb", word.lower()):
+            return word.lower()
         raise
 
 
+def _noun(word: str, counts: Counts) -> str:
+    for spelling in (word, word.lower(), *sorted(base_forms(word.lower()))):
+        if counts.entry("noun", spelling) or meanings(spelling):
+            return spelling
+    raise NotFoundError(f"Neither the counts nor WordNet have the noun {word!r}. Check its spelling.")
+
+
+def _sense_frames(sense: Sense) -> SenseFrames:
+    sentence_frames = [text.replace("_", " ") for text in wordnet.sentence_frames(sense)]
+    return SenseFrames(sense.key, sense.gloss, sentence_frames, verbnet.classes_of(sense.key))
+
+
+def _best_class(slot: Slot, noun: str) -> tuple[str | None, float]:
+    """The class that adds most to a noun's fit, and its association."""
+    senses = meanings(noun)
+    best = slot.best_classes(name for name, _ in senses)
+    weighted = [(share * value, value, name) for (_, share), (value, name) in zip(senses, best, strict=True)]
+    _, association, name = max(weighted, default=(0, 0, None))
+    return name, association
+
+
 def _preferred(slot: Slot) -> list[PreferredClass]:
-    """The best classes, leaving out any that is above or below a better one."""
-    chosen: list[PreferredClass] = []
-    for name, association in sorted(
-        slot.classes().items(), key=lambda item: (-round(item[1], 9), -len(wordnet.hypernyms(item[0])))
-    ):
-        if association <= 0 or len(chosen) == CLASSES_SHOWN:
+    """The best classes, leaving out any that is above or below a better one. Of equals, the narrowest is best."""
+    associations = {name: value for name, value in slot.classes().items() if value > 0 and name not in TOO_GENERAL}
+    ranked = sorted(associations, key=lambda name: (-round(associations[name], 9), -len(wordnet.hypernyms(name))))
+    chosen: list[str] = []
+    for name in ranked:
+        if not any(name in wordnet.hypernyms(better) or better in wordnet.hypernyms(name) for better in chosen):
+            chosen.append(name)
+        if len(chosen) == CLASSES_SHOWN:
             break
-        if name not in TOO_GENERAL and not any(
-            name in wordnet.hypernyms(it.synset) or it.synset in wordnet.hypernyms(name) for it in chosen
-        ):
-            inside = {
-                noun: count * sum(share for synset, share in meanings(noun) if name in wordnet.hypernyms(synset))
-                for noun, count in slot.nouns
-            }
-            nouns = sorted(filter(inside.get, inside), key=lambda noun: -inside[noun])[:NOUNS_SHOWN]
-            chosen.append(PreferredClass(name, association, nouns))
-    return chosen
+    return [PreferredClass(name, associations[name], _nouns_under(name, slot)) for name in chosen]
 
 
-def _verb_classes(key: str) -> list[VerbClass]:
-    """A subclass inherits its parents' roles and frames."""
-    verbnet, classes = nltk_corpus("verbnet"), []
-    for name in dict.fromkeys(verbnet.classids(wordnetid=key.removesuffix("::"))):
-        stem, number, *levels = name.split("-")
-        roles, examples = dict[str, str](), {}
-        for depth in range(len(levels) + 1):
-            element = verbnet.vnclass("-".join([stem, number, *levels[:depth]]))
-            roles |= {
-                role.get("type"): _restrictions(role.find("SELRESTRS"))
-                for role in element.findall("THEMROLES/THEMROLE")
-            }
-            for frame in element.findall("FRAMES/FRAME"):
-                parts = (
-                    "V" if part.tag == "VERB" else (part.get("value") or part.tag.lower()).replace(" ", "/")
-                    for part in frame.find("SYNTAX")
-                )
-                examples[" ".join(parts)] = frame.findtext("EXAMPLES/EXAMPLE", "").strip().strip('"')
-        classes.append(VerbClass(name, roles, examples))
-    return classes
+def _nouns_under(name: str, slot: Slot) -> list[str]:
+    """The slot's nouns that give a class most of its occurrences."""
+    occurrences = {}
+    for noun, count in slot.nouns:
+        share_inside = sum(share for synset, share in meanings(noun) if name in wordnet.hypernyms(synset))
+        occurrences[noun] = count * share_inside
+    return _top_nouns(occurrences)
 
 
-def _restrictions(element: Any) -> str:
-    if element is None:
-        return ""
-    parts = (
-        _restrictions(part)
-        if part.tag == "SELRESTRS"
-        else ("not " if part.get("Value") == "-" else "") + part.get("type")
-        for part in element
-    )
-    return f" {element.get('logic', 'and')} ".join(filter(None, parts))
-
-
-def _rolesets(lemma: str) -> list[Roleset]:
-    propbank, head = nltk_corpus("propbank"), lemma.partition(" ")[0]
-    if f"frames/{head}.xml" not in propbank._framefiles:
-        return []
-    with propbank.abspath(f"frames/{head}.xml").open() as file:
-        predicates = etree.fromstring(file.read()).iter("predicate")
-    return [
-        Roleset(
-            it.get("id", ""),
-            it.get("name", ""),
-            {f"Arg{role.get('n')}": role.get("descr", "") for role in it.iter("role")},
-        )
-        for predicate in predicates
-        if predicate.get("lemma") == lemma.replace(" ", "_")
-        for it in predicate.iter("roleset")
-    ]
+def _top_nouns(scores: dict[str, float]) -> list[str]:
+    return sorted((noun for noun in scores if scores[noun] > 0), key=lambda noun: -scores[noun])[:NOUNS_SHOWN]

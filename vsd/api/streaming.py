@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vsd.api.tagging import load
-from vsd.taggers.tagger import CHARACTERS_A_BATCH, Tag, Tagger, batched
+from vsd.taggers.tagger import CHARACTERS_A_BATCH, Tagger, batched
+from vsd.taggers.tags import Tag
 from vsd_indexer.readers import Document, ReadOptions, Unreadable, Unsupported, read, walk
 from vsd_indexer.readers.sources import FILE_ERRORS, checked, describe, is_single_use
 from vsd_indexer.store.manifest import is_index
@@ -20,24 +21,26 @@ from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, local_pool, worke
 
 @dataclass(frozen=True)
 class Job:
-    """Enough for a worker to open the tagger for itself."""
+    """What to tag with, and how: enough for a worker to open the tagger for itself."""
 
     model: Path | None
     method: str | None
     corpus: tuple[str, ...]
     settings: Settings
-    word: str | None
+    word: tuple[str, ...] | None
     explain: bool
     alternatives: int
 
 
 class Part(NamedTuple):
+    """A document, and the name of its file."""
+
     file: str
     document: Document
 
 
 class Tagged(NamedTuple):
-    """A file that is one text is its own document."""
+    """A tag, and where it was found. A file that is one text is its own document."""
 
     file: str
     document: str
@@ -45,8 +48,9 @@ class Tagged(NamedTuple):
 
 
 def tag_files(paths: Iterable[str], reading: ReadOptions, job: Job) -> Iterator[Tagged]:
-    """In the order of the input. A file that cannot be read is reported, and the error raised after the rest."""
-    given, failed = checked(paths), list[str]()
+    """Tag files and folders, in order. A file that cannot be read is reported, and the error raised after the rest."""
+    given = checked(paths)
+    failed: list[str] = []
     size = None
     if not any(map(is_single_use, given)):
         size = sum(source.size for source in walk(given, is_index) if not isinstance(source, Unreadable))
@@ -58,13 +62,13 @@ def tag_files(paths: Iterable[str], reading: ReadOptions, job: Job) -> Iterator[
         for _batch, future in pool.in_order((None, pool.submit(_tag, job, batch)) for batch in batches):
             yield from future.result()
     if failed:
-        raise InputError(
-            f"{failed[0]}{f' and {len(failed) - 1} more' if failed[1:] else ''} could not be read to the end."
-        )
+        others = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
+        raise InputError(f"{failed[0]}{others} could not be read to the end.")
 
 
 @cache
 def tagger_of(job: Job) -> Tagger:
+    """The job's tagger, opened once in each process."""
     return load(job.model, method=job.method, corpus=job.corpus, settings=job.settings)
 
 
@@ -72,14 +76,16 @@ def _parts(
     paths: list[str], reading: ReadOptions, tagger: Tagger, failed: list[str], advance: Advance
 ) -> Iterator[Part]:
     for source in walk(paths, is_index):
-        name, position = source.place.name, 0
+        name = source.place.name
+        position = 0
         try:
             if isinstance(source, Unreadable):
                 raise InputError(source.reason)
             for document in _language_checked(map(_as_text, read(source, reading)), tagger):
                 yield Part(name, document)
-                previous, position = position, max(position, source.stream.tell())
-                advance(position - previous)
+                reached = max(position, source.stream.tell())
+                advance(reached - position)
+                position = reached
             for remark in source.remarks:
                 log.info("%s: %s", name, remark)
         except FILE_ERRORS as error:
@@ -117,12 +123,9 @@ def _as_text(document: Document) -> Document:
 
 def _tag(job: Job, parts: list[Part]) -> list[Tagged]:
     tagged = tagger_of(job).tag_batch([part.document.text for part in parts], job.word, job.explain, job.alternatives)
-    return [
-        Tagged(
-            file,
-            document.id or Path(file).name,
-            replace(tag, start=tag.start + document.offset, end=tag.end + document.offset),
-        )
-        for (file, document), tags in zip(parts, tagged, strict=True)
-        for tag in tags
-    ]
+    found = []
+    for (file, document), tags in zip(parts, tagged, strict=True):
+        for tag in tags:
+            in_file = replace(tag, start=tag.start + document.offset, end=tag.end + document.offset)
+            found.append(Tagged(file, document.id or Path(file).name, in_file))
+    return found

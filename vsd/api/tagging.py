@@ -1,16 +1,47 @@
 """Opening a tagger: a model's file, a method by name, or the built-in model."""
 
 import os
-from copy import copy
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from vsd.api.index import Corpora, Index
-from vsd.taggers.tagger import Tag, Tagger
+from vsd.datasets.lemmas import Lemmas
+from vsd.features.cache import delete_unsealed_cache
+from vsd.features.counts import counts_for_senses
+from vsd.features.encoder import trusted_encoder
+from vsd.taggers import modelfile
+from vsd.taggers.builtin import BuiltinModel, builtin_model
+from vsd.taggers.model import Model
+from vsd.taggers.tagger import Tagger
+from vsd.taggers.tags import Tag
 from vsd_indexer.parsing import describe_parser, trusted_parser
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
+
+
+@overload
+def load(
+    model: str | os.PathLike[str] | None = None,
+    *,
+    method: None = None,
+    index: Index | str | os.PathLike[str] | None = None,
+    corpus: Corpora = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> Model: ...
+
+
+@overload
+def load(
+    model: str | os.PathLike[str] | None = None,
+    *,
+    method: str | None,
+    index: Index | str | os.PathLike[str] | None = None,
+    corpus: Corpora = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> Tagger: ...
 
 
 def load(
@@ -22,47 +53,62 @@ def load(
     settings: Settings | None = None,
     **options: Any,
 ) -> Tagger:
-    """With neither `model` nor `method`, the built-in model. Only the methods that need counts open `index`."""
+    """Open a model's file, a knowledge-based `method`, or with neither the built-in model.
+
+    Only the methods that need counts open `index`. `options` are settings by name, such as `parser`.
+    """
     settings = (settings or Settings()).updated(**options)
     if model is not None and method is not None:
         raise UsageError("Give --model or --method, not both.")
-    tagger: Tagger
+    delete_unsealed_cache()
     if method is not None:
-        from vsd.taggers.knowledge import open_method
-
-        tagger = open_method(
-            method, index if isinstance(index, Index) else Index(index, settings), corpus, settings.vsd
-        )
-    elif model is None:
-        from vsd.taggers.builtin import builtin_tagger
-
-        tagger = copy(builtin_tagger())
-    else:
+        tagger = _open_method(method, open_index(index, settings), corpus, settings)
+    elif model is not None:
         tagger = _open_model(Path(model), settings)
-    if (parser := settings.named("parser")) and (language := describe_parser(parser).language) != tagger.language:
-        raise UsageError(
-            f"This tagger is for {tagger.language!r}, and the parser {parser} for {language!r}. Use another."
-        )
-    tagger.parser_name, tagger.gpu = parser or tagger.parser_name, settings.indexer.gpu
-    tagger.checks_language = not parser
+    else:
+        tagger = builtin_model()
+    if parser := settings.named("parser"):
+        language = describe_parser(parser).language
+        if language != tagger.language:
+            raise UsageError(
+                f"This tagger is for {tagger.language!r}, and the parser {parser} for {language!r}. Use another."
+            )
+        tagger.parser_name = parser
+        tagger.checks_language = False
+    tagger.gpu = settings.indexer.gpu
     return tagger
 
 
-def tag(text: str, *, word: str | None = None, explain: bool = False, alternatives: int = 0) -> list[Tag]:
-    """Tag a text's verbs with the built-in model."""
-    return load().tag(text, word=word, explain=explain, alternatives=alternatives)
+def tag(text: str, *, word: Lemmas = None, explain: bool = False, alternatives: int = 0) -> list[Tag]:
+    """Tag a text's verbs with the built-in model, or only the lemmas in `word`."""
+    return builtin_model().tag(text, word=word, explain=explain, alternatives=alternatives)
 
 
-def _open_model(path: Path, settings: Settings) -> Tagger:
-    from vsd.features.encoder import trusted_encoder
-    from vsd.taggers import modelfile
-    from vsd.taggers.model import Model
+def open_index(index: Index | str | os.PathLike[str] | None, settings: Settings | None = None) -> Index:
+    """What the `index` argument of a function stands for."""
+    return index if isinstance(index, Index) else Index(index, settings)
 
+
+def _open_method(name: str, index: Index, corpus: Corpora, settings: Settings) -> Tagger:
+    from vsd.taggers.knowledge import KnowledgeTagger
+
+    tagger = KnowledgeTagger(name, index.reader, corpus, settings.vsd)
+    if corpus or "index" in index.settings.given:
+        counts_for_senses(index.reader, corpus)  # What was named must be there, even if no clue comes to need it.
+    return tagger
+
+
+def _open_model(path: Path, settings: Settings) -> Model:
     contents = modelfile.read(path)
-    stored, encoder = contents.about["parser"], contents.about["encoder"]
-    parser = trusted_parser(stored["name"], settings.named("parser"), f"The model {path}")
-    if (found := str(describe_parser(parser))) != (wanted := f"{stored['name']} {stored['version']}"):
+    owner = f"The model {path}"
+    trained_with = contents.about["parser"]
+    parser = trusted_parser(trained_with["name"], settings.named("parser"), owner)
+    wanted = f"{trained_with['name']} {trained_with['version']}"
+    found = str(describe_parser(parser))
+    if found != wanted:
         log.warning("The model was trained with the parser %s, and runs with %s.", wanted, found)
-    return Model(
-        contents, parser, encoder and trusted_encoder(encoder["name"], settings.named("encoder"), f"The model {path}")
-    )
+    encoder = None
+    if contents.about["encoder"]:
+        encoder = trusted_encoder(contents.about["encoder"]["name"], settings.named("encoder"), owner)
+    kind = BuiltinModel if contents.extras else Model
+    return kind(contents, parser, encoder)

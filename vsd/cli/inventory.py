@@ -51,16 +51,18 @@ def frames(
     quiet: o.Quiet = False,
 ) -> None:
     """Show a verb's argument frames and what each slot prefers."""
-    from vsd.api import frames as valency
+    from vsd.api.frames import fit, frames
 
     opened = o.index_of(config, index)
     if object is not None and subject is not None:
         raise UsageError("Give --object or --subject, not both.")
-    if (noun := subject if object is None else object) is not None:
-        fit = valency.fit(verb, noun, "subject" if object is None else "object", index=opened, corpus=corpus)
-        (print_json if json else _print_fit)(fit)
+    noun = subject if object is None else object
+    if noun is None:
+        show_frames = print_json if json else _print_frames
+        show_frames(frames(verb, index=opened, corpus=corpus))
     else:
-        (print_json if json else _print_frames)(valency.frames(verb, index=opened, corpus=corpus))
+        show_fit = print_json if json else _print_fit
+        show_fit(fit(verb, noun, "subject" if object is None else "object", index=opened, corpus=corpus))
 
 
 def _print_fit(fit: "Fit") -> None:
@@ -81,11 +83,14 @@ def _print_frames(frames: "Frames") -> None:
         say(f"{number}. {sense.sense}  {sense.gloss}")
         say(f"    WordNet: {'; '.join(sense.wordnet)}")
         for it in sense.verbnet:
-            roles = ", ".join(f"{role} ({limits})" if limits else role for role, limits in it.roles.items())
-            say(f"    VerbNet {it.name}: {'as above' if it.name in shown else roles}")
-            for frame, example in it.frames.items() if it.name not in shown else ():
-                say(f'        {frame}  "{example}"')
+            if it.name in shown:
+                say(f"    VerbNet {it.name}: as above")
+                continue
             shown.add(it.name)
+            roles = ", ".join(f"{role} ({limits})" if limits else role for role, limits in it.roles.items())
+            say(f"    VerbNet {it.name}: {roles}")
+            for frame, example in it.frames.items():
+                say(f'        {frame}  "{example}"')
     say()
     for roleset in frames.propbank:
         roles = "; ".join(f"{name} {role}" for name, role in roleset.roles.items())

@@ -57,7 +57,7 @@ Data = Annotated[
     str, Argument(help="Your own rows, Senseval or all-words XML, OntoNotes, or `semcor`.", show_default=False)
 ]
 Key = Annotated[Path | None, _option(help="The data's answers, if they are in a file of their own.")]
-Verbs = Annotated[str | None, _option(help="Use only these verbs, separated by commas.")]
+Verbs = Annotated[list[str] | None, _option(help="Use only these verbs, separated by commas.")]
 Features = Annotated[str | None, _option(help="Some of: lexical,object,syntactic,wordnet,entities,ddn,encoder.")]
 DdnForm = Annotated[str | None, _option(help="blended, or paper for the object's top neighbours alone.")]
 EncoderName = Annotated[str | None, _option("--encoder", help="An ONNX encoder's name at Hugging Face, or its folder.")]

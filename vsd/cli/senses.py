@@ -15,7 +15,7 @@ from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import counted, log
 
 if TYPE_CHECKING:
-    from vsd.taggers.tagger import Tag
+    from vsd.taggers.tags import Tag
 
 VERBS_NAMED = 10
 TAG_COLUMNS = ("text", "start", "end", "lemma", "sense", "synset", "gloss", "confidence", "method", "reason")
@@ -29,7 +29,8 @@ def tag(
     model: o.ModelFile = None,
     method: o.Method = None,
     word: Annotated[
-        str | None, Option(help="Tag only this lemma; with --method, as a noun too.", show_default=False)
+        list[str] | None,
+        Option(help="Tag only these lemmas, separated by commas; with --method, as nouns too.", show_default=False),
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Show what decided.")] = False,
     alternatives: Annotated[int, Option(help="How many runners-up to list.", min=0)] = 0,
@@ -48,19 +49,23 @@ def tag(
     quiet: o.Quiet = False,
 ) -> None:
     """Give each verb its sense."""
+    from vsd.datasets.lemmas import listed_lemmas
+
     if text == "-" or (text is None and not input and not sys.stdin.isatty()):
-        text, input = None, [*(input or ()), "-"]
+        text = None
+        input = [*(input or ()), "-"]
     if (text is None) == (not input):
         raise UsageError('Give a text, as in `vsd tag "She prepared dinner."`, or --input FILE, but not both.')
     settings = o.settings_of(config, index, workers=workers, parser=parser, encoder=encoder)
     optional = {"sentence": sentences, "alternatives": alternatives, "evidence": explain}
     details = [name for name, wanted in optional.items() if wanted]
-    sought = f"use of the lemma {word!r}" if word else "verb"
+    words = listed_lemmas(word or None)
+    sought = f"use of the lemma {' or '.join(map(repr, words))}" if words else "verb"
     if text is None:
         from vsd.api.streaming import Job, tag_files
         from vsd_indexer.readers import ReadOptions
 
-        job = Job(model, method, tuple(corpus or ()), settings, word, explain, alternatives)
+        job = Job(model, method, tuple(corpus or ()), settings, words, explain, alternatives)
         tagged = tag_files(input or (), ReadOptions(format, text_field, encoding), job)
         rows = ({"file": file, "document": document, **_row(it, details)} for file, document, it in tagged)
         if not _stream(rows, ("file", "document", *TAG_COLUMNS, *details), json, tsv):
@@ -68,9 +73,8 @@ def tag(
         return
     from vsd.api.tagging import load
 
-    tags = load(model, method=method, corpus=corpus, settings=settings).tag(
-        text, word=word, explain=explain, alternatives=alternatives
-    )
+    tagger = load(model, method=method, corpus=corpus, settings=settings)
+    tags = tagger.tag(text, word=words, explain=explain, alternatives=alternatives)
     if json or tsv:
         _stream((_row(it, details) for it in tags), (*TAG_COLUMNS, *details), json, tsv)
     else:
@@ -102,7 +106,7 @@ def train(
     quiet: o.Quiet = False,
 ) -> None:
     """Train a model on sense-tagged sentences."""
-    from vsd.learning.training import train
+    from vsd.api.learning import train
 
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
@@ -150,9 +154,9 @@ def evaluate(
     quiet: o.Quiet = False,
 ) -> None:
     """Score a model, a method, a cross-validation or a file of answers. Default: the built-in model."""
+    from vsd.api import learning
     from vsd.api.tagging import load
     from vsd.datasets.keys import check_answers_path
-    from vsd.learning import evaluation
 
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     if sum(choice is not None for choice in (model, method, folds, score)) > 1:
@@ -167,7 +171,7 @@ def evaluate(
         check_answers_path(answers)
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
     if folds is not None:
-        result = evaluation.cross_validate(
+        result = learning.cross_validate(
             data,
             folds=folds,
             by_document=by_document,
@@ -178,10 +182,10 @@ def evaluate(
             settings=settings,
         )
     elif score:
-        result = evaluation.score(data, score, key=key, pos=pos, verbs=verbs)
+        result = learning.score(data, score, key=key, pos=pos, verbs=verbs)
     else:
         tagger = load(model, method=method, corpus=corpus, settings=settings)
-        result = evaluation.evaluate(data, tagger, key=key, pos=pos, verbs=verbs)
+        result = learning.evaluate(data, tagger, key=key, pos=pos, verbs=verbs)
     if answers:
         result.write_answers(answers)
     if json:
@@ -223,7 +227,7 @@ def experiment(
     quiet: o.Quiet = False,
 ) -> None:
     """Find out whether neighbours help: the paper's tables, and the studies that it left for later."""
-    from vsd.learning.study import experiment
+    from vsd.api.learning import experiment
 
     settings = o.settings_of(
         config, index, rank=rank, top=top, min_count=min_count, parser=parser, encoder=encoder, seed=seed

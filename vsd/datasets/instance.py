@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Instance:
-    """`text[start:end]` is the target. Any one of `senses` counts as right.
+    """One occurrence of a word in sense-tagged data: `text[start:end]`. Any one of `senses` counts as right.
 
     `item` is the first column of a Senseval key, and `particles` are those that the data itself marks.
     """

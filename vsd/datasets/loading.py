@@ -11,6 +11,7 @@ from typing import Any
 from vsd.datasets import ontonotes
 from vsd.datasets.instance import Instance
 from vsd.datasets.keys import read_key
+from vsd.datasets.lemmas import Lemmas, listed_lemmas, plain_lemma
 from vsd.datasets.markup import read_xml
 from vsd.datasets.rows import instances_of_rows, read_rows
 from vsd.datasets.running import read_semcor
@@ -25,46 +26,46 @@ Data = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 @dataclass(frozen=True)
 class Dataset:
+    """The instances that are used from some data, and the number of others that were passed over."""
+
     name: str
     instances: list[Instance]
     passed_over: int
 
     @property
     def fingerprint(self) -> str:
+        """A checksum of the instances, wherever they were read from."""
         digest = hashlib.sha256()
         for it in self.instances:
             digest.update(repr((it.lemma, it.text, it.start, it.end, it.senses)).encode())
         return digest.hexdigest()[:16]
 
     @property
-    def has_sense_keys(self) -> bool:
-        return any("%" in sense for instance in self.instances for sense in instance.senses)
-
-    @property
     def text_sample(self) -> str:
         """The texts of about a hundred instances, evenly spread."""
         return "\n".join(instance.text for instance in self.instances[:: len(self.instances) // 100 + 1])
 
-    def only(self, lemmas: Iterable[str] | None) -> "Dataset":
-        if lemmas is None:
+    def only(self, verbs: Lemmas) -> "Dataset":
+        """The instances of some verbs, or with None of all."""
+        wanted = listed_lemmas(verbs)
+        if wanted is None:
             return self
-        wanted = set(map(str.strip, lemmas.split(",")) if isinstance(lemmas, str) else lemmas)
-        if missing := wanted - {instance.lemma for instance in self.instances}:
+        spellings = {lemma: plain_lemma(lemma) for lemma in {instance.lemma for instance in self.instances}}
+        if missing := set(wanted) - set(spellings.values()):
             raise InputError(f"{self.name} has no instance of {', '.join(sorted(missing))}. Leave that out of --verbs.")
-        kept = [instance for instance in self.instances if instance.lemma in wanted]
-        return Dataset(self.name, kept, self.passed_over + len(self.instances) - len(kept))
+        chosen = [instance for instance in self.instances if spellings[instance.lemma] in wanted]
+        return Dataset(self.name, chosen, self.passed_over + len(self.instances) - len(chosen))
 
 
 def load_dataset(
     data: Data, key: str | os.PathLike[str] | None, parser: str, pos: str = "verb", min_instances: int = 1
 ) -> Dataset:
-    """`parser` is loaded only for rows that leave the target's lemma or place to be worked out."""
-    if not isinstance(data, str | os.PathLike):
-        name, everything = "the rows", list(instances_of_rows(data, parser))
-    elif (name := os.fspath(data)) == "semcor" and not Path(name).is_file():
-        everything = list(read_semcor())
-    else:
-        everything = list(_read_files(name, parser))
+    """Read sense-tagged data, and keep the instances of one part of speech that have a sense.
+
+    `parser` is loaded only for rows that leave the target's lemma or place to be worked out.
+    """
+    name = os.fspath(data) if isinstance(data, str | os.PathLike) else "the rows"
+    everything = list(_read(data, parser))
     if key is not None:
         answers = read_key(key)
         if not any(instance.id in answers for instance in everything):
@@ -90,10 +91,18 @@ def load_dataset(
     return Dataset(Path(name).name, instances, len(everything) - len(instances))
 
 
-def _read_files(path: str, parser: str) -> Iterator[Instance]:
+def _read(data: Data, parser: str) -> Iterator[Instance]:
+    if not isinstance(data, str | os.PathLike):
+        return instances_of_rows(data, parser)
+    path = os.fspath(data)
+    if path == "semcor" and not Path(path).is_file():
+        return read_semcor()
     if ontonotes.is_release(Path(path)):
-        yield from ontonotes.read_release(Path(path))
-        return
+        return ontonotes.read_release(Path(path))
+    return _read_files(path, parser)
+
+
+def _read_files(path: str, parser: str) -> Iterator[Instance]:
     for source in walk([path]):
         if isinstance(source, Unreadable):
             raise InputError(f"{source.place.name}: {source.reason}")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from vsd.datasets.instance import Instance
-from vsd.datasets.keys import without_remarks
+from vsd.datasets.keys import real_senses
 from vsd.datasets.running import read_all_words
 from vsd_indexer.readers import Source
 from vsd_indexer.readers.decoding import whole_text
@@ -22,13 +22,16 @@ _BNC_MARKUP = re.compile(
 
 
 def read_xml(source: Source) -> Iterator[Instance]:
-    """The prologue is dropped and entities are looked up here, so no DTD is read and nothing is fetched or expanded."""
+    """The instances in Senseval or all-words XML.
+
+    The prologue is dropped and entities are looked up here, so no DTD is read and nothing is fetched or expanded.
+    """
     text = re.sub(r"(?s)<\?xml.*?\?>|<!DOCTYPE[^[>]*(?:\[.*?\]\s*)?>", _blank, whole_text(source, None))
     text = re.sub(r"&(?!#\d+;|#x[\da-fA-F]+;)(?:(\w+);)?", _entity, text)
     try:  # Senseval-3's test file has many roots, so every file gets one more.
         root = etree.fromstring(f"<file>{text}</file>", etree.XMLParser(remove_comments=True, remove_pis=True))
     except etree.XMLSyntaxError as error:
-        raise InputError(f"it is not well-formed XML ({error.msg}); mend that place") from None
+        raise InputError(f"it is not well-formed XML ({error.msg}); correct that place") from None
     if root.find(".//lexelt") is not None:
         return (
             _instance(element, item.get("item", ""))
@@ -55,31 +58,33 @@ def _instance(element: etree._Element, item: str) -> Instance:
     head = None if context is None else context.find("head")
     if context is None or head is None or not (head.text or "").strip():
         raise InputError(f"the instance at line {element.sourceline} has no <head> in a <context>; mark its target")
-    text, start, end, particles = _plain(context.text), 0, 0, []
+    text = _plain(context.text)
+    start = end = 0
+    particles = []
     for child in context:
         word = "".join(map(str, child.itertext())).strip()
         if child is head:
-            start, end = len(text), len(text) + len(word)
+            start = len(text)
+            end = start + len(word)
         elif child.tag == "sat" and child.get("id") in head.get("sats", "").split():
             particles.append(word.lower())
         # Senseval-2 often lost the space after a head.
-        text += word + (" " if not child.tail or child.tail[0].isalnum() else "") + _plain(child.tail)
-    lemma, _, letter = item.rpartition(".") if re.search(r"\.[a-z]$", item) else (item, "", "v")
-    senses = without_remarks(answer.get("senseid", "") for answer in element.iter("answer"))
+        space = " " if not child.tail or child.tail[0].isalnum() else ""
+        text += word + space + _plain(child.tail)
+    lemma, letter = (item[:-2], item[-1]) if re.search(r"\.[a-z]$", item) else (item, "v")
     identifier = element.get("id", "")
-    key_item = item if identifier.startswith(f"{item}.") else lemma
-    pos, document = POS_NAMES.get(letter, "other"), element.get("docsrc", "")
+    document = element.get("docsrc", "")
     return Instance(
-        identifier,
-        lemma,
-        text,
-        start,
-        end,
-        senses,
-        pos,
-        "" if document == "BNC" else document,
-        key_item,
-        tuple(particles),
+        id=identifier,
+        lemma=lemma,
+        text=text,
+        start=start,
+        end=end,
+        senses=real_senses(answer.get("senseid", "") for answer in element.iter("answer")),
+        pos=POS_NAMES.get(letter, "other"),
+        document="" if document == "BNC" else document,
+        item=item if identifier.startswith(f"{item}.") else lemma,
+        particles=tuple(particles),
     )
 
 

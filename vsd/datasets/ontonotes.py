@@ -14,43 +14,34 @@ from vsd_indexer.support.errors import InputError
 
 TRACE = "-NONE-"
 _LEAF_OR_BRACKET = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\)|[()]")
+_SENSE_LINE = re.compile(
+    r"\S+\s+(?P<sentence>\d{1,9})\s+(?P<word>\d{1,9})\s+(?P<lemma>\S+)-(?P<pos>\w+)(?:\s+\S+)*\s+(?P<answer>\S+)"
+)
 
 
 def is_release(path: Path) -> bool:
+    """Whether a path is a `.sense` file, or a folder that has some."""
     return path.suffix == ".sense" or (path.is_dir() and any(path.rglob("*.sense")))
 
 
 def read_release(path: Path) -> Iterator[Instance]:
-    """A sense line is `document sentence word lemma-pos ... sense`. Words are counted from 0, traces included."""
+    """The instances of each `.sense` file, in the sentences of the `.parse` file beside it."""
     for file in sorted(path.rglob("*.sense")) if path.is_dir() else [path]:
-        with naming_errors(file.with_suffix(".parse")):
-            trees = _leaves(file.with_suffix(".parse").read_text(encoding="utf-8-sig", errors="replace"))
-        sentences = [[Token(word) if tag != TRACE else None for tag, word in tree] for tree in trees]
         name = file.relative_to(path).with_suffix("").as_posix() if path.is_dir() else file.stem
+        with naming_errors(file.with_suffix(".parse")):
+            sentences = _sentences(_text_of(file.with_suffix(".parse")))
         with naming_errors(file):
-            for number, line in enumerate(file.read_text(encoding="utf-8-sig", errors="replace").splitlines(), 1):
-                if not (fields := line.split()):
-                    continue
-                try:
-                    _, sentence, word, item, *_, sense = fields
-                    token = sentences[int(sentence)][int(word)]
-                except (ValueError, IndexError):
-                    token = None
-                if token is None:
-                    raise InputError(f"line {number} points at no word of its .parse file; use both from one release")
-                lemma, _, letter = item.rpartition("-")
-                sentences[int(sentence)][int(word)] = replace(
-                    token,
-                    id=f"{name}.s{sentence}.t{word}",
-                    lemma=lemma,
-                    pos=POS_NAMES.get(letter, "other"),
-                    senses=(f"{lemma}.{sense}",),
-                )
-        yield from instances_of(name, [list(filter(None, sentence)) for sentence in sentences])
+            for number, line in enumerate(_text_of(file).splitlines(), 1):
+                if line.strip():
+                    _mark_target(sentences, name, line, number)
+        yield from instances_of(name, sentences)
 
 
 def read_columns(source: Source) -> Iterator[Instance]:
-    """The columns are: document, part, word number, word, tag, parse, lemma, frameset, sense, and more."""
+    """The instances of a CoNLL-2012 file.
+
+    Its columns are: document, part, word number, word, tag, parse, lemma, frameset, sense, and more.
+    """
     sentences: list[list[Token]] = [[]]
     name = ""
     for number, line in enumerate(lines(source, None), 1):
@@ -72,14 +63,49 @@ def read_columns(source: Source) -> Iterator[Instance]:
         raise InputError("its last document has no `#end document`; the file may be cut short")
 
 
-def _leaves(text: str) -> list[list[tuple[str, str]]]:
-    trees: list[list[tuple[str, str]]] = []
+def _text_of(file: Path) -> str:
+    return file.read_text(encoding="utf-8-sig", errors="replace")
+
+
+def _sentences(trees: str) -> list[list[Token]]:
+    """The words of each tree, without its traces."""
+    sentences: list[list[Token]] = []
     depth = 0
-    for match in _LEAF_OR_BRACKET.finditer(text):
+    for match in _LEAF_OR_BRACKET.finditer(trees):
         if depth == 0:
-            trees.append([])
-        if match[1]:
-            trees[-1].append((match[1], match[2]))
-        else:
+            sentences.append([])
+        tag, word = match.groups()
+        if tag is None:
             depth += 1 if match[0] == "(" else -1
-    return trees
+        elif tag != TRACE:
+            sentences[-1].append(Token(word))
+    return sentences
+
+
+def _mark_target(sentences: list[list[Token]], name: str, line: str, number: int) -> None:
+    """A line is `document sentence word lemma-pos ... answer`. Both numbers count from 0, and traces do not count."""
+    match = _SENSE_LINE.fullmatch(line.strip())
+    if not match:
+        raise InputError(f"line {number} is not `document sentence word lemma-pos sense`; correct it")
+    sentence = int(match["sentence"])
+    word = int(match["word"])
+    if sentence >= len(sentences) or word >= len(sentences[sentence]):
+        raise InputError(f"line {number} points at no word of its .parse file; use both from one release")
+    lemma = match["lemma"]
+    sense = _agreed(match["answer"])
+    sentences[sentence][word] = replace(
+        sentences[sentence][word],
+        id=f"{name}.s{sentence}.t{word}",
+        lemma=lemma,
+        pos=POS_NAMES.get(match["pos"], "other"),
+        senses=(f"{lemma}.{sense}",) if sense else (),
+    )
+
+
+def _agreed(answer: str) -> str | None:
+    """The sense in a line's last field: an adjudicator's, or two annotators' as `1,1`. None if they differ.
+
+    A `?` stands for an annotator who gave no answer.
+    """
+    given = set(answer.split(",")) - {"?", ""}
+    return given.pop() if len(given) == 1 else None

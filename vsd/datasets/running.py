@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from lxml import etree
 
 from vsd.datasets.instance import Instance
-from vsd_indexer.resources.downloads import nltk_corpus
+from vsd.inventories import corpora, wordnet
 
 POS_NAMES = {"1": "noun", "2": "verb", "NOUN": "noun", "VERB": "verb"}
 # A blank line keeps the corpus's own sentences apart for the parser.
@@ -43,17 +43,19 @@ def instances_of(document: str, sentences: list[list[Token]]) -> Iterator[Instan
 
 
 def read_all_words(corpus: etree._Element) -> Iterator[Instance]:
+    """The instances of all-words XML. Their senses are in a key of their own."""
     for text in corpus.iter("text"):
         sentences = [[_all_words_token(word) for word in sentence] for sentence in text.iter("sentence")]
         yield from instances_of(text.get("id", ""), sentences)
 
 
 def read_semcor() -> Iterator[Instance]:
-    corpus = nltk_corpus("semcor")
-    for file in corpus.fileids():
+    """The instances of NLTK's SemCor, with WordNet's keys as their senses."""
+    with corpora.opened("semcor") as semcor:
+        files = semcor.fileids()
+    for file in files:
         name = PurePosixPath(file).stem
-        with corpus.abspath(file).open() as stream:
-            root = etree.fromstring(stream.read())
+        root = etree.fromstring(corpora.file_of("semcor", file))
         sentences = [
             [_semcor_token(word, f"{name}.s{number}.t{place}") for place, word in enumerate(sentence)]
             for number, sentence in enumerate(root.iter("s"))
@@ -67,10 +69,12 @@ def _all_words_token(word: etree._Element) -> Token:
 
 
 def _semcor_token(word: etree._Element, identifier: str) -> Token:
-    text, lemma = (word.text or "").replace("_", " "), word.get("lemma", "").lower()
+    text = (word.text or "").replace("_", " ")
+    lemma = word.get("lemma", "").lower()
     # Sense number 0 marks a sense that WordNet 3.0 has dropped; `pn` marks a name tagged only with its kind.
     numbered = zip(word.get("wnsn", "").split(";"), word.get("lexsn", "").split(";"), strict=False)
     keys = [key for number, key in numbered if key and number != "0"]
     if not keys or word.get("pn"):
         return Token(text)
-    return Token(text, identifier, lemma, POS_NAMES.get(keys[0][0], "other"), tuple(f"{lemma}%{key}" for key in keys))
+    pos = POS_NAMES.get(keys[0][0], "other")
+    return Token(text, identifier, lemma, pos, tuple(wordnet.sense_key(lemma, key) for key in keys))

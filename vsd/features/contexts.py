@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from sys import intern
+from typing import NamedTuple
 
 from vsd.datasets.instance import Instance
 from vsd.features.cache import cached
@@ -15,18 +16,22 @@ from vsd_indexer.parsing import Parse, Parser
 from vsd_indexer.records.arguments import Argument, Clauses
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.spreadsheets import marked
-from vsd_indexer.text.cleaning import traced_paragraphs
+from vsd_indexer.text.cleaning import Paragraph, traced_paragraphs
 
 OPEN_CLASSES = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
+_COLUMNS = [field.name for field in fields(Parse) if field.name != "text"]
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """Some tokens of a parsed paragraph."""
+
     clauses: Clauses
     tokens: range
 
     @property
     def start(self) -> int:
+        """Its offset in the paragraph."""
         return self.clauses.parse.starts[self.tokens[0]]
 
     @cached_property
@@ -49,7 +54,10 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Context:
-    """`around` is the sentence before and the one after. `particles` are those that the data itself marks."""
+    """A target: a token of a sentence, with its lemma and part of speech.
+
+    `around` is the sentence before and the one after. `particles` are those that the data itself marks.
+    """
 
     lemma: str
     pos: str
@@ -75,6 +83,7 @@ class Context:
         return self.parse.starts[token] - self.sentence.start, self.parse.end(token) - self.sentence.start
 
     def marked_sentence(self) -> str:
+        """The sentence, with the target like [[this]]."""
         return marked(self.sentence.text, self.span(self.token))
 
     def noun(self, token: int) -> str:
@@ -83,57 +92,69 @@ class Context:
 
 
 def sentences_of(parse: Parse) -> list[Sentence]:
+    """The sentences of a parsed paragraph."""
     clauses = Clauses(parse)
     return [Sentence(clauses, tokens) for tokens in parse.sentences()]
 
 
 def around(sentences: Sequence[Sentence], number: int) -> tuple[Sentence, ...]:
+    """The sentence before one and the sentence after it, where there are such."""
     return (*sentences[max(number - 1, 0) : number], *sentences[number + 1 : number + 2])
 
 
-def contexts_of(instances: Sequence[Instance], parser: Parser, cache_megabytes: int) -> list[Context]:
-    """Only the target's paragraph and the two beside it are parsed."""
-    paragraphs_of = cache(traced_paragraphs)
-    places = []
-    for instance in instances:
-        paragraphs = paragraphs_of(instance.text)
-        number = bisect_right([paragraph.ends[-1] for paragraph in paragraphs], instance.start)
-        if number == len(paragraphs):
-            raise InputError(f"The target of the instance {instance.id} is not in its text. Correct its place.")
-        offset = bisect_right(paragraphs[number].starts, instance.start) - 1
-        places.append(([each.text for each in paragraphs[max(number - 1, 0) : number + 2]], min(number, 1), offset))
-    paragraphs_of.cache_clear()
+class _Place(NamedTuple):
+    """A target's cleaned paragraph and its offset there, with any paragraph before and after."""
 
-    texts = [text for nearby, _, _ in places for text in nearby]
-    packed = cached(
-        f"parse {parser.info} {RULES}",
-        texts,
-        lambda new: list(map(_pack, parser.parse(new))),
-        cache_megabytes,
-        "Parsing",
-    )
-    parsed = {text: sentences_of(_unpack(text, parse)) for text, parse in packed.items()}
-    contexts = []
-    for instance, (nearby, own, offset) in zip(instances, places, strict=True):
-        token = parsed[nearby[own]][0].clauses.parse.token_at(offset)
-        number = next(at for at, sentence in enumerate(parsed[nearby[own]]) if token in sentence.tokens)
-        number += len(parsed[nearby[0]]) if own else 0
-        sentences = [sentence for text in nearby for sentence in parsed[text]]
-        contexts.append(
-            Context(
-                instance.lemma, instance.pos, sentences[number], token, around(sentences, number), instance.particles
-            )
-        )
-    return contexts
+    before: list[str]
+    paragraph: str
+    after: list[str]
+    offset: int
+
+
+def contexts_of(instances: Sequence[Instance], parser: Parser, cache_megabytes: int) -> list[Context]:
+    """The context of each instance. Only the target's paragraph and the two beside it are parsed."""
+    paragraphs_of = cache(traced_paragraphs)  # Instances of running text share their texts.
+    places = [_place(instance, paragraphs_of(instance.text)) for instance in instances]
+    paragraphs_of.cache_clear()
+    texts = [text for place in places for text in (*place.before, place.paragraph, *place.after)]
+    parsed = _parsed(texts, parser, cache_megabytes)
+    return [_context(instance, place, parsed) for instance, place in zip(instances, places, strict=True)]
+
+
+def _place(instance: Instance, paragraphs: Sequence[Paragraph]) -> _Place:
+    number = bisect_right([paragraph.ends[-1] for paragraph in paragraphs], instance.start)
+    if number == len(paragraphs):
+        raise InputError(f"The target of the instance {instance.id} is not in its text. Correct its place.")
+    texts = [paragraph.text for paragraph in paragraphs]
+    offset = bisect_right(paragraphs[number].starts, instance.start) - 1
+    return _Place(texts[max(number - 1, 0) : number], texts[number], texts[number + 1 : number + 2], offset)
+
+
+def _context(instance: Instance, place: _Place, parsed: dict[str, list[Sentence]]) -> Context:
+    before = [sentence for text in place.before for sentence in parsed[text]]
+    own = parsed[place.paragraph]
+    after = [sentence for text in place.after for sentence in parsed[text]]
+    token = own[0].clauses.parse.token_at(place.offset)
+    number = next(number for number, sentence in enumerate(own) if token in sentence.tokens)
+    nearby = around([*before, *own, *after], len(before) + number)
+    return Context(instance.lemma, instance.pos, own[number], token, nearby, instance.particles)
+
+
+def _parsed(texts: list[str], parser: Parser, cache_megabytes: int) -> dict[str, list[Sentence]]:
+    def compute(new: list[str]) -> list[bytes]:
+        return list(map(_pack, parser.parse(new)))
+
+    packed = cached(f"parse {parser.info} {RULES} {_COLUMNS}", texts, compute, cache_megabytes, "Parsing")
+    return {text: sentences_of(_unpack(text, parse)) for text, parse in packed.items()}
 
 
 def _pack(parse: Parse) -> bytes:
-    return zlib.compress(json.dumps([getattr(parse, field.name) for field in fields(Parse)[1:]]).encode(), 1)
+    return zlib.compress(json.dumps([getattr(parse, name) for name in _COLUMNS]).encode(), 1)
 
 
 def _unpack(text: str, packed: bytes) -> Parse:
-    words, starts, lemmas, pos, tags, morphs, heads, labels = json.loads(zlib.decompress(packed))
-    words, lemmas, pos, tags, morphs, labels = (
-        list(map(intern, it)) for it in (words, lemmas, pos, tags, morphs, labels)
-    )
-    return Parse(text, words, starts, lemmas, pos, tags, morphs, heads, labels)
+    columns = json.loads(zlib.decompress(packed))
+    for column in columns:
+        if column and isinstance(column[0], str):  # One copy of each word and tag saves most of the memory.
+            column[:] = map(intern, column)
+    return Parse(text, *columns)

@@ -2,18 +2,20 @@
 
 import hashlib
 import json
+import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from vsd.features.cache import cached
 from vsd.features.pieces import Pieces, Span
-from vsd_indexer.resources.downloads import ENCODER, ENCODER_REVISIONS, encoder_files
+from vsd_indexer.resources.downloads import encoder_files
+from vsd_indexer.resources.table import ENCODER_REVISIONS
 from vsd_indexer.support.errors import UsageError, VsdError
 from vsd_indexer.support.workers import worker_count
 
@@ -22,21 +24,24 @@ TUNED = "builtin:semcor"
 
 
 class Encoder:
-    """`adapter` is a compressed change to each byte of the network's file, which tunes it."""
+    """A BERT-like network and its tokenizer, which threads may share. `open_encoder` gives one.
+
+    `adapter` is a compressed change to each byte of the network's file, which tunes it.
+    """
 
     def __init__(self, name: str, adapter: bytes = b"") -> None:
         import onnxruntime
 
-        network, tokenizer = encoder_files(name)
-        self.name, self.adapter = name, adapter
-        self._network = network
+        self.name = name
+        self.adapter = adapter
+        self._network, tokenizer = encoder_files(name)
         options = onnxruntime.SessionOptions()
         # One thread a sentence and one sentence a run: the int8 network scales by the whole batch's range, so in a
         # batch a sentence's vector would depend on the others.
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         try:
-            source = _adapted(network.read_bytes(), adapter) if adapter else str(network)
+            source = _adapted(self._network.read_bytes(), adapter) if adapter else str(self._network)
             self._session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
             self._pieces = Pieces(tokenizer)
             self._inputs = [each.name for each in self._session.get_inputs()]
@@ -44,59 +49,74 @@ class Encoder:
         except Exception as error:  # Neither library has a class for its errors.
             reason = str(error).partition("\n")[0]
             raise VsdError(
-                f"Cannot run the encoder in {network.parent} ({reason}). It must be a BERT-like ONNX export."
+                f"Cannot run the encoder in {self._network.parent} ({reason}). It must be a BERT-like ONNX export."
             ) from error
 
     @cached_property
     def fingerprint(self) -> str:
-        if self.name in ENCODER_REVISIONS:
-            return hashlib.sha256(ENCODER_REVISIONS[self.name].encode() + self.adapter).hexdigest()[:16]
-        return hashlib.sha256(self._network.read_bytes() + self.adapter).hexdigest()[:16]
+        """A checksum of the network and its adapter. A pinned network is known by its revision."""
+        is_pinned = self.name in ENCODER_REVISIONS
+        network = ENCODER_REVISIONS[self.name].encode() if is_pinned else self._network.read_bytes()
+        return hashlib.sha256(network + self.adapter).hexdigest()[:16]
 
     def encode(self, sentence: str, targets: Sequence[Span]) -> np.ndarray:
         """For each target, the mean of its pieces in the last layer, at unit length."""
-        vectors: dict[int, np.ndarray] = {}
-        for ids, found in self._pieces.windows(sentence, targets):
-            row = np.array([ids], np.int64)
-            given = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-            outputs = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-            vectors |= {number: outputs[pieces].mean(axis=0) for number, pieces in found.items()}
-        stacked = np.array([vectors[number] for number in range(len(targets))])
+        means: dict[int, np.ndarray] = {}
+        for window in self._pieces.windows(sentence, targets):
+            ids = np.array([window.ids], np.int64)
+            given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            last_layer = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+            means |= {number: last_layer[pieces].mean(axis=0) for number, pieces in window.targets.items()}
+        stacked = np.array([means[number] for number in range(len(targets))])
         return (stacked / np.linalg.norm(stacked, axis=1, keepdims=True)).astype(np.float16)
 
     def vectors(
         self, targets: Sequence[tuple[str, Span]], cache_megabytes: int = 0, threads: int = 1
     ) -> list[np.ndarray]:
-        """Each sentence is run once for all its targets."""
+        """The vector of each span in its sentence. A sentence is run once for all its targets."""
         spans: dict[str, list[Span]] = defaultdict(list)
         for sentence, span in dict.fromkeys(targets):
             spans[sentence].append(span)
         if cache_megabytes or threads != 1:
-            keys = {sentence: json.dumps([sentence, listed]) for sentence, listed in spans.items()}
-            with ThreadPoolExecutor(worker_count(threads)) as pool:
-
-                def compute(new: list[str]) -> list[bytes]:
-                    return list(pool.map(lambda key: self.encode(*json.loads(key)).tobytes(), new))
-
-                packed = cached(
-                    f"encoder {self.fingerprint}", list(keys.values()), compute, cache_megabytes, "Encoding"
-                )
-            found = {text: np.frombuffer(packed[key], np.float16).reshape(-1, self.width) for text, key in keys.items()}
+            encoded = self._encode_many(spans, cache_megabytes, threads)
         else:
-            found = {sentence: self.encode(sentence, listed) for sentence, listed in spans.items()}
-        return [found[sentence][spans[sentence].index(span)] for sentence, span in targets]
+            encoded = {sentence: self.encode(sentence, listed) for sentence, listed in spans.items()}
+        return [encoded[sentence][spans[sentence].index(span)] for sentence, span in targets]
+
+    def _encode_many(self, spans: dict[str, list[Span]], cache_megabytes: int, threads: int) -> dict[str, np.ndarray]:
+        questions = {sentence: json.dumps([sentence, listed]) for sentence, listed in spans.items()}
+
+        def answer(question: str) -> bytes:
+            return self.encode(*json.loads(question)).tobytes()
+
+        with ThreadPoolExecutor(worker_count(threads)) as pool:
+            answers = cached(
+                f"encoder {self.fingerprint}",
+                list(questions.values()),
+                lambda new: list(pool.map(answer, new)),
+                cache_megabytes,
+                "Encoding",
+            )
+        return {
+            sentence: np.frombuffer(answers[question], np.float16).reshape(-1, self.width)
+            for sentence, question in questions.items()
+        }
 
 
-def open_encoder(name: str) -> Encoder:
-    if name == TUNED:
-        from vsd.taggers.builtin import builtin_adapter
+_pinned = lru_cache(2)(Encoder)
+_opening = threading.Lock()
 
-        return Encoder(ENCODER, builtin_adapter())
-    is_path = name not in ENCODER_REVISIONS and Path(name).is_dir()
-    return Encoder(str(Path(name).resolve()) if is_path else name)
+
+def open_encoder(name: str, adapter: bytes = b"") -> Encoder:
+    """The encoder of that name or folder. One of vsd's own cannot change, so it is opened once in a process."""
+    if name in ENCODER_REVISIONS:
+        with _opening:
+            return _pinned(name, adapter)
+    return Encoder(str(Path(name).resolve()) if Path(name).is_dir() else name, adapter)
 
 
 def trusted_encoder(stored: str, named: str | None, owner: str) -> str:
+    """The encoder to use for a model. A stranger's choice of what to download and run needs the user's."""
     named = None if named == TUNED else named  # A model carries its adapter.
     if named is None and stored not in ENCODER_REVISIONS:
         raise UsageError(

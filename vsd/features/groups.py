@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from vsd.features.contexts import Context
+from vsd.inventories import wordnet
 from vsd_indexer.records.labels import Link
 from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
 
@@ -21,11 +22,14 @@ _CLAUSES = (Link.CLAUSE, Link.GOVERNED_VERB)
 
 def lexical(context: Context) -> Blocks:
     """Open-class words of the sentence and the two around it; the two words on each side, with their tags."""
-    parse, target, sentence = context.parse, context.token, context.sentence
+    parse = context.parse
+    target = context.token
+    sentence = context.sentence
     window = []
     for distance in (*range(-WINDOW, 0), *range(1, WINDOW + 1)):
         token = target + distance
-        word, tag = (parse.words[token].lower(), parse.tags[token]) if token in sentence.tokens else ("(none)",) * 2
+        word = parse.words[token].lower() if token in sentence.tokens else "(none)"
+        tag = parse.tags[token] if token in sentence.tokens else "(none)"
         window += [f"word {distance:+}: {word}", f"tag {distance:+}: {tag}"]
     words = [word for token, word in sentence.open_words.items() if token != target]
     words += [word for other in context.around for word in other.open_words.values()]
@@ -46,7 +50,9 @@ def object_head(context: Context) -> Blocks:
 
 def syntactic(context: Context) -> Blocks:
     """Arguments with heads, tags and paths; voice, clauses, prepositions, particles and the subcategorisation frame."""
-    parse, verb, clauses = context.parse, context.token, context.clauses
+    parse = context.parse
+    verb = context.token
+    clauses = context.clauses
     relations = {relation for relation, _ in context.arguments}
     children = [token for token in context.sentence.tokens if parse.heads[token] == verb and token != verb]
     frame = [
@@ -80,8 +86,6 @@ def syntactic(context: Context) -> Blocks:
 
 def hypernyms(context: Context) -> Blocks:
     """All that WordNet has above the arguments' commonest senses."""
-    from vsd.inventories import wordnet
-
     blocks: Blocks = {}
     for relation, token in context.arguments:
         if (noun := context.clauses.noun_lemma(token)) and noun not in PRONOUNS:
@@ -117,7 +121,7 @@ NAMED: dict[str, Callable[[Context], Blocks]] = {
 
 
 def slot(relation: str) -> str:
-    """Semantic features are too sparse to keep prepositional and indirect objects apart."""
+    """`object`, `subject` or `oblique`. Semantic features are too sparse to keep the other relations apart."""
     return relation if relation in (OBJECT, SUBJECT) else "oblique"
 
 
@@ -143,6 +147,7 @@ def _path(context: Context, token: int) -> str:
             chain.append(parse.heads[chain[-1]])
         return chain
 
-    up, down = upwards(context.token), upwards(token)
+    up = upwards(context.token)
+    down = upwards(token)
     steps = [f"↑{parse.labels[each]}" for each in up if each not in down]
     return " ".join(steps + [f"↓{parse.labels[each]}" for each in reversed(down) if each not in up])

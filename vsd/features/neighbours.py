@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vsd.features.contexts import Context
 from vsd.features.groups import slot
-from vsd.taggers.svm import Vector, key_of
+from vsd.features.vectors import Vector, key_of
 from vsd_indexer.records.record import OBJECT
 from vsd_search.collocations.ranking import Ranking
 
@@ -22,7 +23,8 @@ DIMENSIONS = 160
 # A noun of the sentence counts by 1 over the root of its distance; one of the sentences around it, by this.
 AROUND_WEIGHT = 0.15
 # The nouns that stand for any name, and any other noun, that the counts lack. No real lemma has a tab.
-A_NAME, A_NOUN = "\tname", "\tnoun"
+A_NAME = "\tname"
+A_NOUN = "\tnoun"
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,10 @@ FORMS = {"paper": Form((OBJECT,), ()), "blended": Form((OBJECT,), (*SLOTS, CONTE
 
 @dataclass(frozen=True)
 class Neighbours:
-    """Noun `n`'s neighbours, best first, are the `verbs` numbered by `lists[bounds[n]:bounds[n + 1]]`."""
+    """What a model knows of each noun: the verbs that take it as their object, and a dense vector of all its contexts.
+
+    Noun `n`'s neighbours, best first, are the `verbs` numbered by `lists[bounds[n]:bounds[n + 1]]`.
+    """
 
     form: Form
     nouns: list[str]
@@ -52,9 +57,10 @@ class Neighbours:
 
     @classmethod
     def of(cls, matrix: "CountMatrix", form: Form, ranking: Ranking, vectors: np.ndarray | None) -> "Neighbours":
-        top = matrix.top(OBJECT, ranking).tocoo()
-        contexts, lists = np.unique(top.col[np.lexsort((top.data, top.row))], return_inverse=True)
-        bounds = np.concatenate([[0], np.bincount(top.row, minlength=len(matrix.nouns) + 2).cumsum()])
+        """The neighbours of a matrix's nouns. `vectors` are its `dense_vectors`, if the form needs them."""
+        top = [*matrix.top(OBJECT, ranking), [], []]  # The two stand-ins have no neighbours.
+        contexts, lists = np.unique(np.fromiter(chain.from_iterable(top), int), return_inverse=True)
+        bounds = np.cumsum([0, *map(len, top)])
         return cls(
             form,
             [*matrix.nouns, A_NAME, A_NOUN],
@@ -65,6 +71,7 @@ class Neighbours:
         )
 
     def vector(self, context: Context) -> Vector:
+        """A context's features in this group."""
         sparse: dict[str, list[np.ndarray]] = {}
         dense: dict[str, np.ndarray] = {}
         for place, _, row in self._rows(context):
@@ -125,11 +132,14 @@ def dense_vectors(matrix: "CountMatrix", seed: int, dimensions: int = DIMENSIONS
     from sklearn.utils.extmath import randomized_svd
 
     profiles = matrix.profiles()
-    profiles = profiles[:, np.flatnonzero(np.bincount(profiles.indices) >= (2 if profiles.nnz > 10_000 else 1))]
+    # A context of one noun makes no two nouns alike. In tiny counts, though, there may be no other kind.
+    least_nouns = 2 if profiles.nnz > 10_000 else 1
+    profiles = profiles[:, np.flatnonzero(np.bincount(profiles.indices) >= least_nouns)]
     left, values, _ = randomized_svd(profiles, min(dimensions, *profiles.shape), n_iter=3, random_state=seed)
     vectors = _unit(left * np.sqrt(values))
     sizes = matrix.frequencies.sum(axis=1)
-    is_rare, is_name = sizes <= np.quantile(sizes, 0.8), np.array([not noun.islower() for noun in matrix.nouns])
+    is_rare = sizes <= np.quantile(sizes, 0.8)
+    is_name = np.array([not noun.islower() for noun in matrix.nouns])
     vectors = np.vstack([vectors, vectors[is_rare & is_name].sum(axis=0), vectors[is_rare & ~is_name].sum(axis=0)])
     return np.rint(vectors * 63 / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-9)).astype(np.int8)
 

@@ -1,43 +1,86 @@
-"""Cuts a sentence into an encoder's word pieces, and knows which pieces are which word's."""
+"""Cuts a sentence into an encoder's word pieces, and knows which pieces are a target's."""
 
-import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, chain
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-MOST_PIECES = 128
-_WORD = re.compile(r" ?(?:[^\W_]+|\S)")
+# The pieces in one input for the network, besides the two that mark its ends.
+WINDOW = 126
 
 Span = tuple[int, int]
 
 
+class Window(NamedTuple):
+    """One input for the network, and the places in it of the targets that it is read for, by their numbers."""
+
+    ids: list[int]
+    targets: dict[int, slice]
+
+
 class Pieces:
+    """An encoder's own tokenizer."""
+
     def __init__(self, tokenizer_file: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-        self._first, self._last = self._tokenizer.encode("", padding=None).ids
-        self._of_word = lru_cache(100_000)(self._encode)
+        self._opening, self._closing = self._tokenizer.encode("", padding=None).ids
 
-    def windows(self, text: str, targets: Sequence[Span]) -> Iterator[tuple[list[int], dict[int, slice]]]:
-        """Inputs for the network, each with the pieces of the targets (by number) that it is to be read for.
+    def windows(self, text: str, targets: Sequence[Span]) -> list[Window]:
+        """One window if the sentence fits in it. In a longer sentence, each target is in the middle of its own."""
+        ids = self._ids(text)
+        by_start: dict[int, dict[int, slice]] = {} if targets else {0: {}}
+        for number, span in enumerate(targets):
+            pieces = self._pieces_of(text, ids, span)[:WINDOW]
+            start = _window_start(pieces, len(ids))
+            shift = 1 - start  # The opening mark comes first.
+            by_start.setdefault(start, {})[number] = slice(pieces.start + shift, pieces.stop + shift)
+        return [
+            Window([self._opening, *ids[start : start + WINDOW], self._closing], places)
+            for start, places in by_start.items()
+        ]
 
-        A sentence that fits is one input. A longer one gives each target a window with it in the middle.
+    def _pieces_of(self, text: str, ids: list[int], span: Span) -> range:
+        """The pieces that overlap a target's word, and at least one.
+
+        The tokenizer gives no offsets. So the text is cut before and after the word, and each part's pieces are
+        compared with those of the whole.
         """
-        words = list(_WORD.finditer(text))
-        pieces = [self._of_word(word[0]) for word in words]
-        ids, bounds = list(chain.from_iterable(pieces)), [0, *accumulate(map(len, pieces))]
-        ends, room = [word.end() for word in words], MOST_PIECES - 2
-        found: dict[int, dict[int, slice]] = {}
-        for number, (start, end) in enumerate(targets):
-            first = bounds[min(bisect_right(ends, start), len(words) - 1)]
-            last = min(max(bounds[min(bisect_right(ends, end - 1) + 1, len(words))], first + 1), first + room)
-            opening = max(min((first + last - room + 1) // 2, len(ids) - room), 0)
-            found.setdefault(opening, {})[number] = slice(first - opening + 1, last - opening + 1)
-        for opening, spans in found.items() or [(0, {})]:
-            yield [self._first, *ids[opening : opening + room], self._last], spans
+        start, end = _whole_words(text, span)
+        before = self._ids(text[:start].rstrip())
+        through = self._ids(text[:end])
+        first = _common_length(ids, before)
+        stop = _common_length(ids, through)
+        if stop < len(through):  # One piece has both the word's end and what follows it.
+            stop += 1
+        return range(first, max(stop, first + 1))
 
-    def _encode(self, word: str) -> list[int]:
-        return list(self._tokenizer.encode(word, add_special_tokens=False, padding=None, truncation=None).ids)
+    def _ids(self, text: str) -> list[int]:
+        # With `encode_special_tokens`, a user's "[SEP]" is text like any other.
+        options = {"add_special_tokens": False, "encode_special_tokens": True}
+        return self._tokenizer.encode(text, padding=None, truncation=None, **options).ids
+
+
+def _whole_words(text: str, span: Span) -> Span:
+    """Widen a span that begins or ends inside a run of letters and digits, as "did" does in "didn't"."""
+    start, end = span
+    while 0 < start < len(text) and text[start - 1 : start + 1].isalnum():
+        start -= 1
+    while 0 < end < len(text) and text[end - 1 : end + 1].isalnum():
+        end += 1
+    return start, end
+
+
+def _common_length(first: list[int], second: list[int]) -> int:
+    """How many pieces two lists begin with in common."""
+    for length, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return length
+    return min(len(first), len(second))
+
+
+def _window_start(pieces: range, sentence_length: int) -> int:
+    """Where a window begins that has some pieces in its middle, or as near to that as the sentence's ends allow."""
+    centred = pieces.start - (WINDOW - len(pieces)) // 2
+    latest = sentence_length - WINDOW
+    return max(min(centred, latest), 0)

@@ -1,40 +1,34 @@
 """Turns contexts into feature vectors, with whatever resources the chosen groups need."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from vsd.features import groups as features
+from vsd.features import groups
 from vsd.features.cache import cached
 from vsd.features.contexts import Context
+from vsd.features.encoder import Encoder
 from vsd.features.groups import Blocks, Entities
 from vsd.features.neighbours import Neighbours
-from vsd.taggers.svm import Vector, key_of, keys_of
+from vsd.features.vectors import Vector, key_of, keys_of
 from vsd_indexer.parsing import Parser
-
-if TYPE_CHECKING:
-    from vsd.features.encoder import Encoder
 
 
 @dataclass(frozen=True)
-class Describer:
-    """`neighbours` and `encoder` are there exactly when their groups are. Only `entities` opens the parser."""
+class Vectoriser:
+    """Some feature groups. `neighbours` is there for `ddn`, `encoder` for its group, and `parser` for `entities`."""
 
     groups: tuple[str, ...]
-    parser: Callable[[], Parser]
     neighbours: Neighbours | None = None
-    encoder: "Encoder | None" = None
+    encoder: Encoder | None = None
+    parser: Parser | None = None
 
     def vectors(self, contexts: Sequence[Context], cache_megabytes: int = 0, threads: int = 1) -> list[Vector]:
-        vectors = [
-            Vector({block: keys_of(names) for block, names in blocks.items()})
-            for blocks in self._named(contexts, cache_megabytes)
-        ]
-        if self.neighbours:
-            vectors = [
-                vector | self.neighbours.vector(context) for vector, context in zip(vectors, contexts, strict=True)
-            ]
+        """A vector for each context."""
+        vectors = []
+        for context, blocks in zip(contexts, self._named(contexts, cache_megabytes), strict=True):
+            vector = Vector({block: keys_of(names) for block, names in blocks.items()})
+            vectors.append(vector | self.neighbours.vector(context) if self.neighbours else vector)
         if self.encoder:
             targets = [(context.sentence.text, context.span(context.token)) for context in contexts]
             for vector, encoded in zip(vectors, self.encoder.vectors(targets, cache_megabytes, threads), strict=True):
@@ -43,23 +37,34 @@ class Describer:
 
     def names(self, context: Context) -> dict[int | str, str]:
         """Words for each key and each dense block of a context's vector."""
+        (blocks,) = self._named([context], 0)
         names: dict[int | str, str] = {"encoder": "encoder: the verb in its sentence"}
-        names |= {key_of(name): name for block in next(self._named([context], 0)).values() for name in block}
-        return names | (self.neighbours.names(context) if self.neighbours else {})
+        names |= {key_of(name): name for block in blocks.values() for name in block}
+        if self.neighbours:
+            names |= self.neighbours.names(context)
+        return names
 
     def _named(self, contexts: Sequence[Context], cache_megabytes: int) -> Iterator[Blocks]:
-        entities = entities_of(contexts, self.parser(), cache_megabytes) if "entities" in self.groups else None
-        for number, context in enumerate(contexts):
-            blocks = features.entity_types(context, entities[number]) if entities else {}
+        """Each context's features that have names, which are those of all groups but `ddn` and `encoder`."""
+        entities = {}
+        if self.parser and "entities" in self.groups:
+            entities = _entities(contexts, self.parser, cache_megabytes)
+        for context in contexts:
+            blocks: Blocks = {}
+            if "entities" in self.groups:
+                blocks |= groups.entity_types(context, entities.get(context.sentence.text, []))
             for group in self.groups:
-                blocks |= features.NAMED[group](context) if group in features.NAMED else {}
+                if group in groups.NAMED:
+                    blocks |= groups.NAMED[group](context)
             yield blocks
 
 
-def entities_of(contexts: Sequence[Context], parser: Parser, cache_megabytes: int) -> list[Entities]:
+def _entities(contexts: Sequence[Context], parser: Parser, cache_megabytes: int) -> dict[str, Entities]:
+    """The named entities of each sentence whose target has arguments."""
+
     def compute(sentences: list[str]) -> list[bytes]:
         return [json.dumps(found).encode() for found in parser.entity_types(sentences)]
 
     sentences = [context.sentence.text for context in contexts if context.arguments]
     packed = cached(f"entities {parser.info}", sentences, compute, cache_megabytes, "Finding names")
-    return [json.loads(packed.get(context.sentence.text, "[]")) for context in contexts]
+    return {sentence: json.loads(found) for sentence, found in packed.items()}

@@ -1,65 +1,92 @@
-"""WordNet 3.0, through NLTK."""
+"""WordNet 3.0, through NLTK: the inventory, and the hierarchy and frames that the knowledge-based methods use."""
 
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from bisect import bisect_left
 from functools import cache
+from io import BytesIO
 from typing import Any
 
-from vsd.datasets.instance import Instance
-from vsd_indexer.resources.downloads import nltk_corpus
+from vsd.inventories import corpora
+from vsd.inventories.inventory import Sense
 
-POS_LETTERS = {"verb": "v", "noun": "n", "adjective": "a", "adverb": "r"}
-
-
-@dataclass(frozen=True)
-class Sense:
-    """One sense of one lemma. `count` is how often SemCor has it, by WordNet's own tally."""
-
-    key: str
-    synset: str
-    gloss: str
-    examples: tuple[str, ...]
-    synonyms: tuple[str, ...]
-    count: int
+_POS_LETTERS = {"verb": "v", "noun": "n", "adjective": "a", "adverb": "r"}
+_DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "s": "data.adj", "r": "data.adv"}
+# A key is `lemma%type:file:number:head:number`, and its type is the part of speech.
+_KEY = re.compile(r".+%([1-5]):\d+:\d+(:.*)?")
+_POS_OF_TYPE = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
+# Where a gloss's examples began: an empty clause, a dash before an author, or a clause with a stray quotation mark.
+_REMAINS_OF_EXAMPLES = re.compile(r'(?:;\s*[;,:-]|;\s\s|;[^;]*").*')
+_LOOSE_ENDS = re.compile(r"[\s;,:]*(?:\be\.g\.[\s;,:]*)?$")
 
 
-@cache
-def wordnet() -> Any:
-    from nltk.corpus.reader import WordNetCorpusReader
+class WordNet:
+    """The `Inventory` of WordNet's senses, whose keys are like `prepare%2:36:01::`."""
 
-    class EnglishWordNet(WordNetCorpusReader):
-        def map_wn(self, version: str = "wordnet") -> None:
-            """Skip the slow mapping between versions, which only the multilingual data needs."""
+    name = "WordNet"
 
-    from nltk.data import find
+    def is_key(self, label: str) -> bool:
+        return bool(_KEY.fullmatch(label))
 
-    nltk_corpus("wordnet")
-    try:
-        root = find("corpora/wordnet")
-    except LookupError:
-        root = find("corpora/wordnet.zip/wordnet/")
-    with warnings.catch_warnings(action="ignore"):
-        return EnglishWordNet(root, None)
+    def lemma_of(self, key: str) -> str:
+        return key.partition("%")[0]
+
+    def sense(self, key: str) -> Sense | None:
+        match = _KEY.fullmatch(key)
+        listed = senses(self.lemma_of(key), _POS_OF_TYPE[match[1]]) if match else ()
+        return next((sense for sense in listed if sense.key == key), None)
+
+    def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
+        return senses(lemma, pos)
+
+    def base_forms(self, word: str, pos: str) -> list[str]:
+        return base_forms(word, pos)
+
+    def verbs(self) -> list[str]:
+        return sorted(reader().all_lemma_names("v"))
+
+
+WORDNET = WordNet()
+
+
+def sense_key(lemma: str, lexical_sense: str) -> str:
+    """The key of a sense that SemCor gives in two parts, such as `prepare` and `2:36:01::`."""
+    return f"{lemma}%{lexical_sense}"
+
+
+def tidy_gloss(definition: str) -> str:
+    """A definition without what NLTK leaves of the examples that it takes out: "act; ; - Shakespeare" is "act"."""
+    return _LOOSE_ENDS.sub("", _REMAINS_OF_EXAMPLES.sub("", definition))
 
 
 @cache
 def senses(lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
-    """A lemma's senses in WordNet's order, commonest first."""
+    """A lemma's senses in WordNet's order, commonest first. `pos` may also be "adjective" or "adverb"."""
     found: dict[str, Sense] = {}
-    for entry in wordnet().lemmas(lemma.replace(" ", "_"), POS_LETTERS[pos]):
+    for entry in reader().lemmas(lemma.replace(" ", "_"), _POS_LETTERS[pos]):
         meaning = entry.synset()
-        synonyms = tuple(name for name in meaning.lemma_names() if name != entry.name())
-        count = _counts().get(entry.key(), 0)
-        sense = Sense(entry.key(), meaning.name(), meaning.definition(), tuple(meaning.examples()), synonyms, count)
+        sense = Sense(
+            key=entry.key(),
+            gloss=tidy_gloss(meaning.definition()),
+            synset=meaning.name(),
+            # A quotation mark that is not closed makes "examples" of the semicolons between the real ones.
+            examples=tuple(filter(None, (example.strip("; ") for example in meaning.examples()))),
+            synonyms=tuple(name for name in meaning.lemma_names() if name != entry.name()),
+            count=_counts().get(entry.key(), 0),
+        )
         found.setdefault(sense.synset, sense)
     return tuple(found.values())
 
 
+def base_forms(word: str, pos: str) -> list[str]:
+    """WordNet's lemmas that a word may be a form of."""
+    return list(reader()._morphy(word.lower(), _POS_LETTERS[pos]))
+
+
 @cache
 def synset(name: str) -> Any:
-    return wordnet().synset(name)
+    """NLTK's object for a synset such as `cook.v.02`."""
+    return reader().synset(name)
 
 
 @cache
@@ -69,43 +96,82 @@ def hypernyms(name: str) -> frozenset[str]:
     return frozenset({name}).union(*(hypernyms(parent.name()) for parent in parents))
 
 
-def base_forms(word: str, pos: str) -> list[str]:
-    return list(wordnet()._morphy(word.lower(), POS_LETTERS[pos]))
+@cache
+def sentence_frames(sense: Sense) -> tuple[str, ...]:
+    """A verb sense's frames, such as "Somebody give somebody something"."""
+    entry = next(entry for entry in synset(sense.synset).lemmas() if entry.key() == sense.key)
+    return tuple(entry.frame_strings())
+
+
+def noun_synset_count() -> int:
+    """How many noun synsets there are. `noun_number` numbers them from 0."""
+    return len(_noun_offsets())
+
+
+@cache
+def noun_number(name: str) -> int:
+    """A noun synset's place among them all."""
+    return bisect_left(_noun_offsets(), synset(name).offset())
+
+
+def numbered_noun(number: int) -> str:
+    """The name of the synset with that `noun_number`."""
+    return reader().synset_from_pos_and_offset("n", _noun_offsets()[number]).name()
 
 
 def all_glosses() -> list[str]:
-    """Read straight from the data files, which is twenty times as fast as through each synset."""
-    glosses = []
-    for kind in ("noun", "verb", "adj", "adv"):
-        with wordnet().open(f"data.{kind}") as file:
-            glosses += re.findall(r"\| (.*)", file.read())
-    return glosses
+    """Every gloss with its examples, read straight from the data files: twenty times as fast as synset by synset."""
+    files = dict.fromkeys(_DATA_FILES.values())
+    return [gloss for file in files for gloss in re.findall(r"\| (.*)", _content(file).decode())]
 
 
-def verb_lemmas() -> list[str]:
-    return sorted(wordnet().all_lemma_names("v"))
+@cache
+def reader() -> Any:
+    """NLTK's reader of WordNet, made safe to share."""
+    with corpora.opened("wordnet"):
+        return _reader()
 
 
-def example_instances() -> Iterator[Instance]:
-    """WordNet's example sentences for verbs, each as an instance of the synonym that it uses."""
-    for meaning in wordnet().all_synsets("v"):
-        for number, example in enumerate(meaning.examples()):
-            words = list(re.finditer(r"[A-Za-z]+(?:-[A-Za-z]+)*", example))
-            forms = [{word[0].lower(), *base_forms(word[0], "verb")} for word in words]
-            uses = [
-                (word, entry)
-                for entry in sorted(meaning.lemmas(), key=lambda entry: -len(entry.name()))
-                for first, *rest in [entry.name().lower().split("_")]
-                for place, word in enumerate(words)
-                if first in forms[place] and set(rest) <= set().union(*forms[place + 1 :])
-            ]
-            for word, entry in uses[:1]:
-                name = f"{meaning.name()}.{number}"
-                yield Instance(name, entry.name().lower(), example, *word.span(), (entry.key(),), document=name)
+@cache
+def _reader() -> Any:
+    from nltk.corpus.reader import WordNetCorpusReader
+    from nltk.data import SeekableUnicodeStreamReader
+
+    class SharedWordNet(WordNetCorpusReader):
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Skip the slow mapping between versions, which only the multilingual data needs."""
+
+        def _data_file(self, pos: str) -> Any:
+            """A stream for each read. NLTK keeps one open, whose position threads and forked processes would share."""
+            return SeekableUnicodeStreamReader(BytesIO(_content(_DATA_FILES[pos])), "utf-8")
+
+    with warnings.catch_warnings(action="ignore"):  # That the multilingual data is missing.
+        return SharedWordNet(_root(), None)
+
+
+def _root() -> Any:
+    """Where WordNet is. Asking NLTK's own reader would make it load, which is slow and needs the multilingual data."""
+    from nltk.data import find
+
+    try:
+        return find("corpora/wordnet")
+    except LookupError:
+        return find("corpora/wordnet.zip/wordnet/")
+
+
+@cache
+def _content(file: str) -> bytes:
+    with corpora.opened("wordnet"), _root().join(file).open() as stream:
+        return stream.read()
+
+
+@cache
+def _noun_offsets() -> list[int]:
+    return list(map(int, re.findall(rb"\n(\d{8}) ", _content(_DATA_FILES["n"]))))
 
 
 @cache
 def _counts() -> dict[str, int]:
-    with wordnet().open("index.sense") as file:
-        rows = (line.split() for line in file.read().splitlines() if not line.endswith(" 0"))
-        return {row[0]: int(row[3]) for row in rows}
+    """How often SemCor has each sense, by WordNet's own tally."""
+    rows = (line.split() for line in _content("index.sense").decode().splitlines() if not line.endswith(" 0"))
+    return {key: int(count) for key, _, _, count in rows}

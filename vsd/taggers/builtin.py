@@ -5,21 +5,22 @@ margin of the verb's SVM if SemCor has the sense, and how common the sense is.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from vsd.features.contexts import Context
+from vsd.features.vectors import Vector
+from vsd.inventories import WORDNET
 from vsd.taggers import modelfile
 from vsd.taggers.model import Model, weigh
 from vsd.taggers.modelfile import Contents
-from vsd.taggers.svm import Vector
-from vsd.taggers.tagger import Decision, Evidence, ranking, strongest, undecided
+from vsd.taggers.tags import Decision, Evidence, by_confidence, strongest
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.records.arguments import Clauses
-from vsd_indexer.resources.downloads import ENCODER
+from vsd_indexer.resources.table import ENCODER
 
 MODEL_FILE = Path(__file__).with_name("data") / "semcor.vsd"
 SIGNALS = ("nearness", "margin", "unseen", "count", "order")
@@ -27,84 +28,101 @@ LONGEST_EXPRESSION = 4
 
 
 class BuiltinModel(Model):
-    """`contents.glosses` lists every sense, each verb's in WordNet's order; the extra arrays follow that list."""
+    """The built-in model, or a saved copy of it.
 
-    def __init__(self, contents: Contents) -> None:
-        super().__init__(contents, DEFAULT_PARSER, ENCODER)
+    `contents.glosses` lists every sense, each verb's in WordNet's order, and the extra arrays follow that list.
+    """
+
+    def __init__(self, contents: Contents, parser: str = DEFAULT_PARSER, encoder: str | None = ENCODER) -> None:
+        super().__init__(contents, parser, encoder)
         self._keys = list(contents.glosses)
-        self._senses: dict[str, list[int]] = defaultdict(list)
+        self._numbers: dict[str, list[int]] = defaultdict(list)
         for number, key in enumerate(self._keys):
-            self._senses[key.partition("%")[0]].append(number)
+            self._numbers[WORDNET.lemma_of(key)].append(number)
         self._expressions = frozenset(contents.extras["expressions"].tobytes().decode().split())
 
     @property
     def verbs(self) -> list[str]:
-        return list(self._senses)
+        """The verbs that it can give a sense: all of WordNet's."""
+        return list(self._numbers)
 
     def knows(self, verb: str) -> bool:
-        return verb.replace(" ", "_") in self._senses
-
-    def baseline(self, lemma: str, pos: str) -> str | None:
-        return next(iter(self.senses(lemma)), None)
-
-    def senses(self, lemma: str) -> list[str]:
-        return [self._keys[number] for number in self._senses.get(lemma.replace(" ", "_"), ())]
+        return verb.replace(" ", "_") in self._numbers
 
     def lemma_of(self, clauses: Clauses, verb: int) -> str:
         """Besides particles, the next words may make a set expression with the verb: "take place", "deal with"."""
+        head = clauses.parse.lemmas[verb].lower()
         following = [word.lower() for word in clauses.parse.words[verb + 1 : verb + LONGEST_EXPRESSION]]
         for length in range(len(following), 0, -1):
-            if (lemma := "_".join([clauses.parse.lemmas[verb].lower(), *following[:length]])) in self._expressions:
-                return lemma
+            expression = "_".join([head, *following[:length]])
+            if expression in self._expressions:
+                return expression
         return super().lemma_of(clauses, verb)
 
-    def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
-        senses = [self.senses(context.lemma) for context in contexts]
-        open_ones = [context for context, keys in zip(contexts, senses, strict=True) if len(keys) > 1]
-        vectors, decisions = iter(self.describer.vectors(open_ones) if open_ones else ()), []
-        for context, keys in zip(contexts, senses, strict=True):
-            if not keys:
-                decisions.append(undecided(f"WordNet has no verb {context.lemma!r}"))
-            elif len(keys) == 1:
-                decisions.append(Decision([(keys[0], 1.0)], "only-sense"))
-            else:
-                decisions.append(self._choose(context, keys, next(vectors), explain))
-        return decisions
-
     def signals(self, lemma: str, vector: Vector) -> np.ndarray:
-        """A row for each sense, and a column for each of `SIGNALS`."""
-        extras, numbers = self._contents.extras, self._senses[lemma.replace(" ", "_")]
+        """A row for each sense of a verb, and a column for each of `SIGNALS`."""
+        extras = self._contents.extras
+        numbers = self._numbers[lemma.replace(" ", "_")]
         meanings = extras["synset_vectors"][extras["synset_rows"][numbers]].astype(np.float32)
         nearness = meanings @ vector.dense["encoder"].astype(np.float32) / np.linalg.norm(meanings, axis=1)
-        classifier, margins = self._classifier(lemma), {}
+
+        margins = {}
+        classifier = self._classifier(lemma)
         if classifier and len(classifier.senses) > 1:
             margins = dict(zip(classifier.senses, classifier.scores([vector])[0].tolist(), strict=True))
-        margin, counts = [margins.get(self._keys[number], -1) for number in numbers], extras["counts"][numbers]
-        return np.column_stack([nearness, margin, counts == 0, np.log(counts + 0.5), -np.log1p(range(len(numbers)))])
+        margin = [margins.get(self._keys[number], -1) for number in numbers]
 
-    def _choose(self, context: Context, keys: list[str], vector: Vector, explain: bool) -> Decision:
-        weights, signals = self.about["weights"], self.signals(context.lemma, vector)
-        parts = signals * [weights[name] for name in SIGNALS]
-        ranked, classifier = ranking(keys, parts.sum(axis=1)), self._classifier(context.lemma)
-        best, rival = (keys.index(key) for key, _ in ranked[:2])
-        has_svm = classifier is not None and len(classifier.senses) > 1 and keys[best] in classifier.senses
+        counts = extras["counts"][numbers]
+        order = -np.log1p(range(len(numbers)))
+        return np.column_stack([nearness, margin, counts == 0, np.log(counts + 0.5), order])
+
+    def _senses(self, lemma: str) -> list[str]:
+        return [self._keys[number] for number in self._numbers.get(lemma.replace(" ", "_"), ())]
+
+    def _why_unknown(self, lemma: str) -> str:
+        return f"WordNet has no verb {lemma!r}"
+
+    def _choose(self, context: Context, vector: Vector, explain: bool) -> Decision:
+        senses = self._senses(context.lemma)
+        weights = self.about["weights"]
+        parts = self.signals(context.lemma, vector) * [weights[name] for name in SIGNALS]
+        ranked = by_confidence(senses, parts.sum(axis=1))
+        best, rival = (senses.index(sense) for sense, _ in ranked[:2])
+        classifier = self._classifier(context.lemma)
+        has_svm = classifier is not None and len(classifier.senses) > 1 and senses[best] in classifier.senses
         found = []
         if explain:
-            lead = parts[best] - parts[rival]
+            nearness, _margin, *frequency = parts[best] - parts[rival]
             found = [
-                Evidence("encoder: the verb in its sentence is nearer this sense's gloss", float(lead[0])),
-                Evidence("frequency: this sense's count in SemCor and place in WordNet", float(lead[2:].sum())),
+                Evidence("encoder: the verb in its sentence is nearer this sense's gloss", float(nearness)),
+                Evidence("frequency: this sense's count in SemCor and place in WordNet", float(sum(frequency))),
             ]
             if classifier and has_svm:
-                features = weigh(classifier, vector, self.describer.names(context), ranked)
+                features = weigh(classifier, vector, self._vectoriser.names(context), ranked)
                 found += [Evidence(each.feature, each.weight * weights["margin"]) for each in features]
         return Decision(ranked, "gloss+svm" if has_svm else "gloss", evidence=strongest(found))
 
 
-@cache
-def builtin_tagger() -> BuiltinModel:
-    return BuiltinModel(modelfile.read(MODEL_FILE))
+class _ShippedModel(BuiltinModel):
+    """The model in the package. Every process has that file, so a pickle carries only the user's options."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options = {name: value for name, value in vars(self).copy().items() if name[0] != "_" and name != "about"}
+        return builtin_model, (), options
+
+
+def builtin_model() -> BuiltinModel:
+    """The built-in model. Each call's has options of its own, and all share one copy of the file's contents."""
+    model = object.__new__(_ShippedModel)
+    vars(model).update(vars(_shipped()))
+    return model
 
 
 def builtin_adapter() -> bytes:
-    return modelfile.read(MODEL_FILE).adapter
+    """The changes that tune the built-in model's encoder."""
+    return _shipped()._contents.adapter
+
+
+@cache
+def _shipped() -> BuiltinModel:
+    return BuiltinModel(modelfile.read(MODEL_FILE))

@@ -9,11 +9,16 @@ from typing import Any
 import numpy as np
 
 from vsd.features.contexts import Context
-from vsd.features.vectoriser import Describer
+from vsd.features.encoder import open_encoder
+from vsd.features.vectoriser import Vectoriser
+from vsd.features.vectors import Vector
+from vsd.inventories import WORDNET
+from vsd.inventories.wordnet import tidy_gloss
 from vsd.taggers import modelfile
 from vsd.taggers.modelfile import Contents
-from vsd.taggers.svm import Classifier, Vector
-from vsd.taggers.tagger import Decision, Evidence, Tagger, ranking, strongest, undecided
+from vsd.taggers.svm import Classifier
+from vsd.taggers.tagger import Tagger
+from vsd.taggers.tags import Decision, Evidence, by_confidence, only_sense, strongest, undecided
 from vsd_indexer.support.errors import VsdError
 
 # Margins times this, through a softmax, are calibrated best on the cross-validated Senseval training sets.
@@ -21,15 +26,24 @@ SHARPNESS = 3.1
 
 
 class Model(Tagger):
-    """`about` records the settings, versions and fingerprints that the model was made with."""
+    """A `Tagger` that was trained on sense-tagged data. `vsd.train` makes one, and `vsd.load` opens one.
+
+    `about` records the settings, versions and fingerprints that it was made with.
+    """
 
     def __init__(self, contents: Contents, parser: str, encoder: str | None) -> None:
-        self._contents, self._encoder_name = contents, encoder
+        self._contents = contents
+        self._encoder_name = encoder
         self.about: dict[str, Any] = contents.about
-        self.parser_name, self.language = parser, contents.about["language"]
+        self.parser_name = parser
+        self.language = contents.about["language"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).copy().items() if name != "_vectoriser"}
 
     @property
     def verbs(self) -> list[str]:
+        """The verbs that it can give a sense."""
         return list(self._contents.classifiers)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -37,50 +51,63 @@ class Model(Tagger):
         modelfile.check_replaceable(Path(path), self.about["counts"])
         modelfile.write(Path(path), self._contents)
 
-    @cached_property
-    def describer(self) -> Describer:
-        encoder = None
-        if self._encoder_name:
-            from vsd.features.encoder import Encoder
-
-            encoder = Encoder(self._encoder_name, self._contents.adapter)
-            if encoder.fingerprint != self.about["encoder"]["fingerprint"]:
-                raise VsdError(
-                    f"The encoder {self._encoder_name} is not the one that the model was trained with. Train again."
-                )
-        return Describer(tuple(self.about["features"]), lambda: self.parser, self._contents.neighbours, encoder)
-
     def knows(self, verb: str) -> bool:
         return verb in self._contents.classifiers
 
     def describe(self, sense: str) -> tuple[str | None, str | None]:
-        synset, gloss = self._contents.glosses.get(sense, (None, None))
-        return synset, gloss
+        if sense not in self._contents.glosses:
+            return None, None
+        synset, gloss = self._contents.glosses[sense]
+        # Release 1.0 stored WordNet's glosses as NLTK gives them.
+        return synset or None, tidy_gloss(gloss) if WORDNET.is_key(sense) else gloss
 
     def baseline(self, lemma: str, pos: str) -> str | None:
-        classifier = self._classifier(lemma)
-        return classifier.senses[0] if classifier else None
+        return next(iter(self._senses(lemma)), None)
 
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
-        classifiers = [self._classifier(context.lemma) for context in contexts]
-        open_ones = [context for context, it in zip(contexts, classifiers, strict=True) if it and len(it.senses) > 1]
-        vectors = iter(self.describer.vectors(open_ones) if open_ones else ())
+        choices = [self._senses(context.lemma) for context in contexts]
+        ambiguous = [context for context, senses in zip(contexts, choices, strict=True) if len(senses) > 1]
+        vectors = iter(self._vectoriser.vectors(ambiguous) if ambiguous else ())
         decisions = []
-        for context, classifier in zip(contexts, classifiers, strict=True):
-            if classifier is None:
-                decisions.append(undecided(f"the model was not trained on the verb {context.lemma!r}"))
-            elif len(classifier.senses) == 1:
-                decisions.append(Decision([(classifier.senses[0], 1.0)], "only-sense"))
+        for context, senses in zip(contexts, choices, strict=True):
+            if not senses:
+                decisions.append(undecided(self._why_unknown(context.lemma)))
+            elif len(senses) == 1:
+                decisions.append(only_sense(senses[0]))
             else:
-                vector = next(vectors)
-                ranked = ranking(classifier.senses, SHARPNESS * classifier.scores([vector])[0])
-                found = weigh(classifier, vector, self.describer.names(context), ranked) if explain else []
-                decisions.append(Decision(ranked, "svm", evidence=strongest(found)))
+                decisions.append(self._choose(context, next(vectors), explain))
         return decisions
 
+    @cached_property
+    def _vectoriser(self) -> Vectoriser:
+        groups = tuple(self.about["features"])
+        encoder = open_encoder(self._encoder_name, self._contents.adapter) if self._encoder_name else None
+        if encoder and encoder.fingerprint != self.about["encoder"]["fingerprint"]:
+            raise VsdError(
+                f"The encoder {self._encoder_name} is not the one that the model was trained with. Train again."
+            )
+        return Vectoriser(groups, self._contents.neighbours, encoder, self.parser if "entities" in groups else None)
+
+    def _senses(self, lemma: str) -> list[str]:
+        """A verb's senses, commonest first."""
+        classifier = self._classifier(lemma)
+        return classifier.senses if classifier else []
+
+    def _why_unknown(self, lemma: str) -> str:
+        return f"the model was not trained on the verb {lemma!r}"
+
+    def _choose(self, context: Context, vector: Vector, explain: bool) -> Decision:
+        """Decide on a verb that has several senses."""
+        classifier = self._classifier(context.lemma)
+        assert classifier
+        ranked = by_confidence(classifier.senses, SHARPNESS * classifier.scores([vector])[0])
+        found = weigh(classifier, vector, self._vectoriser.names(context), ranked) if explain else []
+        return Decision(ranked, "svm", evidence=strongest(found))
+
     def _classifier(self, lemma: str) -> Classifier | None:
-        classifiers, spellings = self._contents.classifiers, (lemma, lemma.replace(" ", "_"), lemma.replace("_", " "))
-        return next((classifiers[each] for each in spellings if each in classifiers), None)
+        classifiers = self._contents.classifiers
+        spellings = (lemma, lemma.replace(" ", "_"), lemma.replace("_", " "))
+        return next((classifiers[spelling] for spelling in spellings if spelling in classifiers), None)
 
 
 def weigh(
@@ -91,7 +118,8 @@ def weigh(
     if len(known) < 2 or ranked[0][0] not in classifier.senses:
         return []
     lead = np.zeros(len(classifier.senses), np.float32)
-    lead[known[:2]] = 1, -1
+    lead[known[0]] = 1
+    lead[known[1]] = -1
     found = []
     for keys in vector.sparse.values():
         weights = classifier.weights_of(keys) @ lead / np.sqrt(len(keys) or 1)

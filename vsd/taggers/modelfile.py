@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,10 @@ _NEIGHBOUR_ARRAYS = ("bounds", "lists", "vectors")
 
 @dataclass(frozen=True)
 class Contents:
-    """`glosses` has the synset and gloss of each WordNet sense. `extras` are the built-in model's own arrays."""
+    """All that a model's file holds.
+
+    `glosses` has the synset and gloss of each sense that an inventory knows. `extras` are the built-in model's arrays.
+    """
 
     about: dict[str, Any]
     classifiers: Mapping[str, Classifier]
@@ -35,63 +38,57 @@ class Contents:
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
 
 
+class _Part(NamedTuple):
+    """Where one verb's classifier is in the flat arrays, and the number of rows in each of its dense blocks."""
+
+    senses: list[str]
+    keys: slice
+    weights: slice
+    dense_rows: dict[str, int]
+
+
 class _Classifiers(Mapping[str, Classifier]):
     """Cuts a verb's part out of the flat arrays when it is asked for, since a model may have thousands."""
 
     def __init__(self, verbs: dict[str, Any], keys: np.ndarray, weights: np.ndarray) -> None:
-        self._keys, self._weights, self._places = keys, weights, {}
-        key = weight = 0
-        for verb, (senses, size, heights) in verbs.items():
-            self._places[verb] = senses, slice(key, key + size), weight, heights
-            key, weight = key + size, weight + (1 + size + sum(heights.values())) * len(senses)
-        if (key, weight) != (len(keys), len(weights)):
+        self._keys = keys
+        self._weights = weights
+        self._parts = {}
+        key_start = weight_start = 0
+        for verb, (senses, key_count, dense_rows) in verbs.items():
+            key_end = key_start + key_count
+            weight_end = weight_start + (1 + key_count + sum(dense_rows.values())) * len(senses)
+            self._parts[verb] = _Part(senses, slice(key_start, key_end), slice(weight_start, weight_end), dense_rows)
+            key_start = key_end
+            weight_start = weight_end
+        if key_start != len(keys) or weight_start != len(weights):
             raise ValueError("its arrays do not fit its verbs")
 
     def __getitem__(self, verb: str) -> Classifier:
-        senses, keys, start, heights = self._places[verb]
-        ends = np.cumsum([1, keys.stop - keys.start, *heights.values()])
-        rows = self._weights[start : start + ends[-1] * len(senses)].reshape(-1, len(senses))
+        part = self._parts[verb]
+        keys = self._keys[part.keys]
+        rows = self._weights[part.weights].reshape(-1, len(part.senses))
+        ends = np.cumsum([1, len(keys), *part.dense_rows.values()])
         bias, weights, *dense = np.split(rows, ends[:-1])
-        return Classifier(senses, self._keys[keys], weights, dict(zip(heights, dense, strict=True)), bias[0])
+        return Classifier(part.senses, keys, weights, dict(zip(part.dense_rows, dense, strict=True)), bias[0])
 
     def __contains__(self, verb: object) -> bool:
-        return verb in self._places
+        return verb in self._parts
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
+        return iter(self._parts)
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._parts)
 
 
 def write(path: Path, contents: Contents) -> None:
-    classifiers, neighbours = contents.classifiers, contents.neighbours
-    verbs = {
-        verb: [it.senses, len(it.keys), {block: len(weights) for block, weights in it.dense.items()}]
-        for verb, it in classifiers.items()
-    }
-    weights = [part.ravel() for it in classifiers.values() for part in (it.bias, it.weights, *it.dense.values())]
-    members: dict[str, Any] = {
-        HEADER: {"vsd_model_format": FORMAT, **contents.about},
-        "verbs.json": verbs,
-        "glosses.json": contents.glosses,
-        "keys.npy": np.concatenate([it.keys for it in classifiers.values()]),
-        "weights.npy": np.concatenate(weights, dtype=np.float16),
-        "adapter.npy": np.frombuffer(contents.adapter, np.uint8),
-        **{f"extras/{name}.npy": array for name, array in contents.extras.items()},
-    }
-    if neighbours:
-        members["neighbours.json"] = {
-            "form": asdict(neighbours.form),
-            "nouns": neighbours.nouns,
-            "verbs": neighbours.verbs,
-        }
-        members |= {f"neighbours/{name}.npy": getattr(neighbours, name) for name in _NEIGHBOUR_ARRAYS}
+    """Write a model's file, whole or not at all. The same contents give the same bytes."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with output_file(path) as file, zipfile.ZipFile(file, "w") as archive:
-            for name, value in members.items():
-                member = zipfile.ZipInfo(name)  # With no date, so that the same model is the same bytes.
+            for name, value in _members(contents).items():
+                member = zipfile.ZipInfo(name)  # It has no date.
                 is_dense = name.endswith(".npy") and name != "neighbours/lists.npy"
                 member.compress_type = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
                 with archive.open(member, "w") as stream:
@@ -104,13 +101,15 @@ def write(path: Path, contents: Contents) -> None:
 
 
 def read(path: Path) -> Contents:
+    """Read a model's file, of this format or any earlier one."""
     with _opened(path) as archive:
 
         def array(name: str) -> np.ndarray:
             with archive.open(name) as stream:
                 return np.lib.format.read_array(stream, allow_pickle=False)
 
-        about, neighbours = _header(archive, path), None
+        about = _header(archive, path)
+        neighbours = None
         if "ddn" in about["features"]:
             stored = json.loads(archive.read("neighbours.json"))
             form = Form(**{name: tuple(slots) for name, slots in stored["form"].items()})
@@ -144,6 +143,32 @@ def check_replaceable(path: Path, counts: dict[str, Any] | None) -> None:
             f"{path} was trained with your own index, but there is none here. Run in the folder that has it, or give "
             f"--index. To replace the model with one from the built-in counts, give --corpus {BUILTIN}."
         )
+
+
+def _members(contents: Contents) -> dict[str, Any]:
+    """The value of each file in the archive."""
+    verbs = {}
+    keys = []
+    weights = []
+    for verb, classifier in contents.classifiers.items():
+        dense_rows = {block: len(rows) for block, rows in classifier.dense.items()}
+        verbs[verb] = [classifier.senses, len(classifier.keys), dense_rows]
+        keys.append(classifier.keys)
+        weights += [part.ravel() for part in (classifier.bias, classifier.weights, *classifier.dense.values())]
+    members: dict[str, Any] = {
+        HEADER: {"vsd_model_format": FORMAT, **contents.about},
+        "verbs.json": verbs,
+        "glosses.json": contents.glosses,
+        "keys.npy": np.concatenate(keys),
+        "weights.npy": np.concatenate(weights, dtype=np.float16),
+        "adapter.npy": np.frombuffer(contents.adapter, np.uint8),
+        **{f"extras/{name}.npy": array for name, array in contents.extras.items()},
+    }
+    if neighbours := contents.neighbours:
+        words = {"nouns": neighbours.nouns, "verbs": neighbours.verbs}
+        members["neighbours.json"] = {"form": asdict(neighbours.form), **words}
+        members |= {f"neighbours/{name}.npy": getattr(neighbours, name) for name in _NEIGHBOUR_ARRAYS}
+    return members
 
 
 def _header(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:

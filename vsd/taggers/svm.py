@@ -1,12 +1,15 @@
 """One verb's linear SVM: fitting it with scikit-learn, and applying it with NumPy alone."""
 
+import threading
 import warnings
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from vsd.features.vectors import Vector
 
 # Each block is scaled to unit length, then by its weight here or by 1. They were chosen by cross-validation on half
 # of the noad-verbs verbs and the Senseval training sets. `fit` folds them into the weights that it returns.
@@ -21,30 +24,13 @@ BLOCK_WEIGHTS = {
     "encoder": 1.5,
 }
 
-
-def key_of(feature: str) -> int:
-    """A model stores features by hash, so it holds no word of its training text."""
-    return zlib.crc32(feature.encode(errors="replace"))
-
-
-def keys_of(features: Iterable[str]) -> np.ndarray:
-    return np.array(sorted(set(map(key_of, features))), np.uint32)
-
-
-@dataclass(frozen=True)
-class Vector:
-    """One target's features, by block: the keys of those present, or a dense vector of unit length."""
-
-    sparse: dict[str, np.ndarray] = field(default_factory=dict)
-    dense: dict[str, np.ndarray] = field(default_factory=dict)
-
-    def __or__(self, other: "Vector") -> "Vector":
-        return Vector(self.sparse | other.sparse, self.dense | other.dense)
+# LIBLINEAR has one random generator for the whole process, so two fits at once would spoil each other's seed.
+_fitting = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Classifier:
-    """Senses are commonest first. Weights have a column for each, and a row for each key.
+    """One verb's fitted SVM. Senses are commonest first. Weights have a column for each, and a row for each key.
 
     A dense block's weights have a row for each dimension, and a last one that undoes its centring.
     """
@@ -56,75 +42,116 @@ class Classifier:
     bias: np.ndarray
 
     def scores(self, vectors: Sequence[Vector]) -> np.ndarray:
+        """The margins: a row for each vector, and a column for each sense."""
         scores = np.tile(self.bias.astype(np.float32), (len(vectors), 1))
-        rows, keys, values, _ = _cells(vectors)
-        np.add.at(scores, rows, self.weights_of(keys) * values[:, None])
+        cells = _sparse_cells(vectors)
+        np.add.at(scores, cells.rows, self.weights_of(cells.keys) * cells.values[:, None])
         for block in self.dense:
             scores += self.dense_scores(block, vectors)
         return scores
 
     def dense_scores(self, block: str, vectors: Sequence[Vector]) -> np.ndarray:
+        """What one dense block adds to `scores`."""
         weights = self.dense[block].astype(np.float32)
         return _stacked(vectors, block, len(weights) - 1) @ weights[:-1] + weights[-1]
 
     def weights_of(self, keys: np.ndarray) -> np.ndarray:
+        """A row of weights for each key, of zeros for one that training never saw."""
         if not len(self.keys):
             return np.zeros((len(keys), len(self.senses)), np.float32)
         places = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
-        return self.weights[places].astype(np.float32) * (self.keys[places] == keys)[:, None]
+        is_known = self.keys[places] == keys
+        return self.weights[places].astype(np.float32) * is_known[:, None]
 
     def predict(self, vectors: Sequence[Vector]) -> list[str]:
+        """The best sense for each vector."""
         return [self.senses[best] for best in self.scores(vectors).argmax(axis=1)]
 
 
-def ranked_senses(answers: Sequence[tuple[str, ...]]) -> list[str]:
-    counts = Counter(sense for senses in answers for sense in senses)
-    return sorted(counts, key=lambda sense: (-counts[sense], sense))
+class _Cells(NamedTuple):
+    """For every sparse feature of some vectors: its vector's number, its key, its value, and its block's weight."""
+
+    rows: np.ndarray
+    keys: np.ndarray
+    values: np.ndarray
+    emphases: np.ndarray
+
+
+class _Scaling(NamedTuple):
+    """A dense block is given to the SVM as `(block - mean) * scale`."""
+
+    mean: np.ndarray
+    scale: float
 
 
 def fit(vectors: Sequence[Vector], answers: Sequence[tuple[str, ...]], cost: float, seed: int) -> Classifier:
-    """An instance with several right senses is taught as the commonest of them."""
+    """Fit one verb's SVM, given each instance's vector and right senses."""
     from scipy import sparse
-    from sklearn.svm import LinearSVC
 
-    ranked = ranked_senses(answers)
-    taught, labels = np.unique([min(map(ranked.index, senses)) for senses in answers], return_inverse=True)
-    senses = [ranked[number] for number in taught]
-    rows, keys, values, emphases = _cells(vectors)
+    senses, labels = _labels(answers)
+    cells = _sparse_cells(vectors)
     widths = {block: len(values) for vector in vectors for block, values in vector.dense.items()}
-    if len(senses) == 1 or not (len(keys) or widths):
-        prior = np.bincount(labels) / len(labels)
-        return Classifier(
-            senses, np.empty(0, np.uint32), np.empty((0, len(senses)), np.float16), {}, prior.astype(np.float16)
-        )
+    if len(senses) == 1 or not (len(cells.keys) or widths):
+        shares = (np.bincount(labels) / len(labels)).astype(np.float16)
+        return Classifier(senses, np.empty(0, np.uint32), np.empty((0, len(senses)), np.float16), {}, shares)
 
-    keys, firsts, columns = np.unique(keys, return_index=True, return_inverse=True)
-    cells = rows.astype(np.int32), columns.astype(np.int32)
-    parts = [sparse.csr_array((values * emphases, cells), (len(vectors), len(keys)))]
+    keys, first_cells, columns = np.unique(cells.keys, return_index=True, return_inverse=True)
+    places = cells.rows.astype(np.int32), columns.astype(np.int32)
+    parts = [sparse.csr_array((cells.values * cells.emphases, places), (len(vectors), len(keys)))]
     scalings = {}
     for block, width in sorted(widths.items()):
         stacked = _stacked(vectors, block, width)
-        # One verb's encoder vectors are much alike, so it is their differences that are brought to unit length.
-        mean = stacked.mean(axis=0) if block == "encoder" else np.zeros(width, np.float32)
-        spread = np.sqrt(np.square(stacked - mean).sum(axis=1).mean()) if block == "encoder" else 1
-        scalings[block] = mean, BLOCK_WEIGHTS.get(block, 1) / max(spread, 0.1)
-        parts.append(sparse.csr_array((stacked - mean) * scalings[block][1]))
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # "Many classes for so few instances."
-        machine = LinearSVC(C=cost, dual=True, tol=0.05, random_state=seed).fit(sparse.hstack(parts, "csr"), labels)
-    weights, bias = machine.coef_.T, machine.intercept_
-    if len(senses) == 2:
-        weights, bias = np.hstack([-weights, weights]), np.concatenate([-bias, bias])
-    dense, start = {}, len(keys)
-    for block, (mean, scale) in scalings.items():
-        own, start = weights[start : start + len(mean)] * scale, start + len(mean)
-        dense[block] = np.vstack([own, -mean @ own]).astype(np.float16)
-    own = weights[: len(keys)] * emphases[firsts, None]
-    used = own.any(axis=1)
-    return Classifier(senses, keys[used], own[used].astype(np.float16), dense, bias.astype(np.float16))
+        scaling = scalings[block] = _scaling(block, stacked)
+        parts.append(sparse.csr_array((stacked - scaling.mean) * scaling.scale))
+    weights, bias = _linear_svm(sparse.hstack(parts, "csr"), labels, cost, seed)
+
+    # Fold the scalings into the weights, so that they apply to vectors as they come.
+    sparse_weights, *dense_weights = np.split(weights, np.cumsum([part.shape[1] for part in parts[:-1]]))
+    sparse_weights = sparse_weights * cells.emphases[first_cells, None]
+    dense = {}
+    for (block, scaling), own in zip(scalings.items(), dense_weights, strict=True):
+        scaled = own * scaling.scale
+        dense[block] = np.vstack([scaled, -scaling.mean @ scaled]).astype(np.float16)
+    is_used = sparse_weights.any(axis=1)
+    return Classifier(senses, keys[is_used], sparse_weights[is_used].astype(np.float16), dense, bias.astype(np.float16))
 
 
-def _cells(vectors: Sequence[Vector]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The row, key, value and block weight of every sparse feature."""
+def _labels(answers: Sequence[tuple[str, ...]]) -> tuple[list[str], np.ndarray]:
+    """The senses that are taught, commonest first, and each instance's by its number there.
+
+    An instance with several right senses is taught as the commonest of them.
+    """
+    counts = Counter(sense for senses in answers for sense in senses)
+    ranked = sorted(counts, key=lambda sense: (-counts[sense], sense))
+    ranks, labels = np.unique([min(map(ranked.index, senses)) for senses in answers], return_inverse=True)
+    return [ranked[rank] for rank in ranks], labels
+
+
+def _scaling(block: str, stacked: np.ndarray) -> _Scaling:
+    emphasis = BLOCK_WEIGHTS.get(block, 1)
+    if block != "encoder":
+        return _Scaling(np.zeros(stacked.shape[1], np.float32), emphasis)
+    # One verb's encoder vectors are much alike, so it is their differences that are brought to unit length.
+    mean = stacked.mean(axis=0)
+    spread = np.sqrt(np.square(stacked - mean).sum(axis=1).mean())
+    return _Scaling(mean, emphasis / max(spread, 0.1))
+
+
+def _linear_svm(features: Any, labels: np.ndarray, cost: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Weights with a row for each feature and a column for each label, and a bias for each label."""
+    from sklearn.svm import LinearSVC
+
+    with _fitting, warnings.catch_warnings(action="ignore", category=UserWarning):  # "Many classes for so few rows."
+        machine = LinearSVC(C=cost, dual=True, tol=0.05, random_state=seed).fit(features, labels)
+    weights = machine.coef_.T
+    bias = machine.intercept_
+    if len(machine.classes_) == 2:  # Then scikit-learn gives only the second label's.
+        return np.hstack([-weights, weights]), np.concatenate([-bias, bias])
+    return weights, bias
+
+
+def _sparse_cells(vectors: Sequence[Vector]) -> _Cells:
+    """Each block's values give it unit length."""
     blocks = [
         (row, keys, len(keys) ** -0.5, BLOCK_WEIGHTS.get(block, 1))
         for row, vector in enumerate(vectors)
@@ -132,10 +159,10 @@ def _cells(vectors: Sequence[Vector]) -> tuple[np.ndarray, np.ndarray, np.ndarra
         if len(keys)
     ]
     if not blocks:
-        return np.empty(0, int), np.empty(0, np.uint32), np.empty(0), np.empty(0)
+        return _Cells(np.empty(0, int), np.empty(0, np.uint32), np.empty(0), np.empty(0))
     rows, keys, values, emphases = zip(*blocks, strict=True)
     sizes = list(map(len, keys))
-    return np.repeat(rows, sizes), np.concatenate(keys), np.repeat(values, sizes), np.repeat(emphases, sizes)
+    return _Cells(np.repeat(rows, sizes), np.concatenate(keys), np.repeat(values, sizes), np.repeat(emphases, sizes))
 
 
 def _stacked(vectors: Sequence[Vector], block: str, width: int) -> np.ndarray:

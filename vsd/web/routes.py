@@ -1,7 +1,6 @@
 """The routes. Each calls one method of `Index`; docs/web.md describes them, and /openapi.json has their schemas."""
 
 import io
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import fields
@@ -17,7 +16,7 @@ from pydantic import BaseModel, Field
 
 from vsd.api.index import CorpusInfo, Index
 from vsd.api.tagging import load
-from vsd.taggers.tagger import Tag
+from vsd.taggers.tags import Tag
 from vsd.web.answers import JsonAnswer
 from vsd.web.guard import Guard
 from vsd_indexer.support.errors import InputError, NotFoundError, UsageError, VsdError
@@ -58,7 +57,7 @@ def make_app(index: Index, model: Path | None = None, host: str = "127.0.0.1", t
     app.add_middleware(Guard, host=host, token=token)
     app.add_exception_handler(VsdError, _refused)
     app.add_exception_handler(RequestValidationError, _refused)
-    tagger, one_text_at_a_time = cache(lambda: load(model, settings=index.settings)), threading.Lock()
+    tagger = cache(lambda: load(model, settings=index.settings))
     if model:
         tagger()
     if not index.corpora() and "index" not in index.settings.given:
@@ -159,8 +158,7 @@ def make_app(index: Index, model: Path | None = None, host: str = "127.0.0.1", t
     @app.post("/api/tag", response_model=list[Tag])
     def tag(body: Text, format: Format = "json") -> Any:
         """Each verb's sense, with two runners-up and the evidence. Offsets count Unicode code points."""
-        with one_text_at_a_time:
-            return _answer(tagger().tag(body.text, explain=True, alternatives=2), Tag, format)
+        return _answer(tagger().tag(body.text, explain=True, alternatives=2), Tag, format)
 
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return app

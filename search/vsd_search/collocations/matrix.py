@@ -4,25 +4,42 @@ from array import array
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count, repeat
+from itertools import count, pairwise
 
 import numpy as np
 from scipy import sparse
 
 from vsd_indexer.support.reporting import progress
-from vsd_search.collocations.measures import measure
-from vsd_search.collocations.ranking import Ranking
+from vsd_search.collocations.measures import Ranking
 from vsd_search.corpora.counts import Counts
 
 # Raising contexts' counts to this power keeps rare ones from dominating PMI (Levy, Goldberg & Dagan 2015).
 SMOOTHING = 0.75
+# This floor lets nouns be compared in an index so small that nothing is above chance.
+LEAST_PMI = 0.01
+
+
+def smoothed_shares(context_totals: np.ndarray) -> np.ndarray:
+    """Each context's share of all occurrences, with rare ones lifted: totals of 1 and 16 give 1/9 and 8/9."""
+    weights = context_totals**SMOOTHING
+    return weights / max(weights.sum(), 1)
+
+
+def positive_pmi(both: np.ndarray, noun_totals: np.ndarray | int, context_shares: np.ndarray) -> np.ndarray:
+    """ln(observed / expected) for pairs of a noun and a context, never negative, and damped for rare pairs.
+
+    A pair that has 2 of a noun's 8 occurrences, in a context whose share is 1/8, gets ln(2 / 1) × 2 / 2.5 = 0.55.
+    """
+    pmi = np.log(both / (noun_totals * context_shares))
+    return np.maximum(pmi, LEAST_PMI) * (both / (both + 0.5))
 
 
 @dataclass(frozen=True)
 class CountMatrix:
-    """Contexts are in alphabetical order. Pruned counts have totals above their sums, so those are kept apart.
+    """The `frequencies` of some counts, with a row for each noun and a column for each context, in alphabetical order.
 
-    `noun_totals` has a column for each of `relations`.
+    Pruned counts have totals above their sums, so those are kept apart. `noun_totals` has a column for each of
+    `relations`.
     """
 
     nouns: list[str]
@@ -35,22 +52,27 @@ class CountMatrix:
 
     @classmethod
     def of(cls, counts: Counts) -> "CountMatrix":
+        """The one that is kept with the counts."""
         return counts.cached("matrix", lambda: _read(counts))
 
     @cached_property
     def numbers(self) -> dict[str, int]:
+        """Each noun's row."""
         return {noun: number for number, noun in enumerate(self.nouns)}
 
     def columns(self, relation: str) -> np.ndarray:
+        """The columns of one relation."""
         return np.flatnonzero([name == relation for _, name in self.contexts])
 
     def commonest(self, most: int) -> "CountMatrix":
         """Only the nouns above a minimum count: the lowest that leaves no more than `most`."""
         sizes = self.frequencies.sum(axis=1)
-        kept = np.flatnonzero(sizes > (np.sort(sizes)[-most - 1] if len(sizes) > most else 0))
-        kept = kept if len(kept) else np.flatnonzero(sizes)[:most]
-        nouns = [self.nouns[row] for row in kept]
-        return replace(self, nouns=nouns, frequencies=self.frequencies[kept], noun_totals=self.noun_totals[kept])
+        threshold = np.sort(sizes)[-most - 1] if len(sizes) > most else 0
+        rows = np.flatnonzero(sizes > threshold)
+        if not len(rows):  # All are equally common.
+            rows = np.flatnonzero(sizes)[:most]
+        nouns = [self.nouns[row] for row in rows]
+        return replace(self, nouns=nouns, frequencies=self.frequencies[rows], noun_totals=self.noun_totals[rows])
 
     def thinned(self, share: float, seed: int) -> "CountMatrix":
         """The counts of a random share of the text, with each occurrence kept or dropped alone."""
@@ -59,10 +81,9 @@ class CountMatrix:
         frequencies = self.frequencies.copy()
         frequencies.data = np.random.default_rng(seed).binomial(frequencies.data, share)
         frequencies.eliminate_zeros()
-        kinds = np.array([self.relations.index(relation) for _, relation in self.contexts])
-        membership = sparse.csr_array(
-            (np.ones(len(kinds), np.int64), (np.arange(len(kinds)), kinds)), (len(kinds), len(self.relations))
-        )
+        # A row for each context, with a 1 in the column of its relation.
+        relation_of = np.array([self.relations.index(relation) for _, relation in self.contexts])
+        membership = sparse.eye_array(len(self.relations), dtype=np.int64, format="csr")[relation_of]
         by_noun = sparse.csc_array(frequencies @ membership)
         return replace(
             self,
@@ -72,58 +93,71 @@ class CountMatrix:
             relation_totals=by_noun.sum(axis=0),
         )
 
-    def top(self, relation: str, ranking: Ranking) -> sparse.csr_array:
-        """Every noun's neighbours as `vsd neighbors` ranks them. An entry is its place in the list, from 1."""
+    def top(self, relation: str, ranking: Ranking) -> list[list[int]]:
+        """The columns of each noun's neighbours, as `vsd neighbors` ranks them."""
         if relation not in self.relations:
-            return sparse.csr_array(self.frequencies.shape, dtype=np.int32)
-        columns, kind = self.columns(relation), self.relations.index(relation)
-        cells = self.frequencies[:, columns].tocoo()
-        enough = cells.data >= ranking.least
-        rows, contexts, both = cells.row[enough], columns[cells.col[enough]], cells.data[enough]
-        totals = self.noun_totals[:, [kind]].toarray()[rows, 0].tolist(), self.context_totals[contexts].tolist()
-        everything = repeat(int(self.relation_totals[kind]))
-        scores = np.fromiter(map(measure(ranking.rank), both.tolist(), *totals, everything), float)
-        order = np.lexsort((contexts, -scores, rows))
-        rows, contexts = rows[order], contexts[order]
-        places = np.arange(len(rows), dtype=np.int32) - rows.searchsorted(rows).astype(np.int32) + 1
-        kept = places <= (ranking.top or len(rows))
-        return sparse.csr_array((places[kept], (rows[kept], contexts[kept])), self.frequencies.shape)
+            return [[] for _ in self.nouns]
+        kind = self.relations.index(relation)
+        noun_totals = self.noun_totals[:, [kind]].toarray()[:, 0].tolist()
+        context_totals = dict(enumerate(self.context_totals.tolist()))
+        everything = int(self.relation_totals[kind])
+        columns = self.columns(relation)
+        cells = self.frequencies[:, columns]
+        contexts = columns[cells.indices].tolist()
+        frequencies = cells.data.tolist()
+        lists = []
+        for total, (start, end) in zip(noun_totals, pairwise(cells.indptr.tolist()), strict=True):
+            pairs = zip(contexts[start:end], frequencies[start:end], strict=True)
+            lists.append([context for context, _, _ in ranking.best(pairs, total, context_totals, everything)])
+        return lists
 
     def profiles(self, columns: np.ndarray | None = None) -> sparse.csr_array:
         """Each noun's positive PMI with each context, at unit length, over all contexts or some."""
         frequencies = self.frequencies if columns is None else self.frequencies[:, columns]
-        weights = (self.context_totals if columns is None else self.context_totals[columns]) ** SMOOTHING
+        shares = smoothed_shares(self.context_totals if columns is None else self.context_totals[columns])
         cells = frequencies.tocoo()
-        expected = frequencies.sum(axis=1)[cells.row] * weights[cells.col] / max(weights.sum(), 1)
-        # The floor lets nouns be compared in an index so small that nothing is above chance.
-        values = np.maximum(np.log(cells.data / expected), 0.01) * (cells.data / (cells.data + 0.5))
+        values = positive_pmi(cells.data, frequencies.sum(axis=1)[cells.row], shares[cells.col])
         lengths = np.sqrt(np.bincount(cells.row, values**2))
         return sparse.csr_array(((values / lengths[cells.row]).astype(np.float32), cells.coords), frequencies.shape)
 
 
 def _read(counts: Counts) -> CountMatrix:
+    """The store lists each verb's nouns, so the matrix is read column by column."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    contexts, totals, rows, frequencies, bounds = [], [], array("q"), array("q"), [0]
+    contexts = []
+    context_totals = []
+    rows = array("q")
+    frequencies = array("q")
+    column_starts = [0]
     with progress("Reading the counts", counts.relations.total()) as advance:
         for verb, entry in counts.entries("verb"):
             for relation, listed in sorted(entry.items()):
                 if listed.frequencies:
                     contexts.append((verb, relation))
-                    totals.append(listed.total)
+                    context_totals.append(listed.total)
                     rows.extend(map(numbers.__getitem__, listed.names.split("\t")))
                     frequencies.extend(listed.frequencies)
-                    bounds.append(len(rows))
+                    column_starts.append(len(rows))
             advance(sum(listed.total for listed in entry.values()))
-    matrix = sparse.csc_array((np.array(frequencies), np.array(rows), bounds), (len(numbers), len(contexts))).tocsr()
+    shape = len(numbers), len(contexts)
     relations = sorted(counts.relations)
+    return CountMatrix(
+        nouns=list(numbers),
+        contexts=contexts,
+        relations=relations,
+        frequencies=sparse.csc_array((np.array(frequencies), np.array(rows), column_starts), shape).tocsr(),
+        context_totals=np.array(context_totals),
+        noun_totals=_noun_totals(counts, numbers, relations),
+        relation_totals=np.array([counts.relations[relation] for relation in relations]),
+    )
+
+
+def _noun_totals(counts: Counts, numbers: dict[str, int], relations: list[str]) -> sparse.csc_array:
     cells = [
-        (total, numbers[noun], kind)
-        for kind, relation in enumerate(relations)
-        for corpus in counts.corpora
-        for noun, total in corpus.totals("noun", relation).items()
+        (total, numbers[noun], column)
+        for column, relation in enumerate(relations)
+        for noun, total in counts.totals("noun", relation).items()
         if noun in numbers
     ]
-    sums, nouns, kinds = np.array(cells, np.int64).reshape(-1, 3).T
-    noun_totals = sparse.csc_array((sums, (nouns, kinds)), (len(numbers), len(relations)))
-    relation_totals = np.array([counts.relations[relation] for relation in relations])
-    return CountMatrix(list(numbers), contexts, relations, matrix, np.array(totals), noun_totals, relation_totals)
+    totals, rows, columns = np.array(cells, np.int64).reshape(-1, 3).T
+    return sparse.csc_array((totals, (rows, columns)), (len(numbers), len(relations)))

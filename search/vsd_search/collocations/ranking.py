@@ -9,7 +9,7 @@ from vsd_indexer.records.record import PRONOUNS, Record, Role, is_relation, othe
 from vsd_indexer.store.lists import Entry
 from vsd_indexer.support.errors import UsageError
 from vsd_search.collocations.lookup import Match
-from vsd_search.collocations.measures import least_count, measure
+from vsd_search.collocations.measures import Ranking, measure
 from vsd_search.corpora.counts import Counts
 
 ALL_RELATIONS = "all"
@@ -24,44 +24,23 @@ class Hit:
     score: float
 
 
-@dataclass(frozen=True)
-class Ranking:
-    """`top=0` keeps everything. With no `min_count`, the measure's own applies."""
-
-    rank: str = "frequency"
-    top: int = 50
-    min_count: int | None = None
-
-    def __post_init__(self) -> None:
-        measure(self.rank)
-        if self.top < 0 or self.least < 1:
-            raise UsageError("The number to show cannot be negative, and the minimum count starts at 1.")
-
-    @property
-    def least(self) -> int:
-        return least_count(self.rank, self.min_count)
-
-
 def partners(counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool = False) -> list[Hit]:
     """Best first, ties in alphabetical order."""
     check_relation(relation)
     hidden = PRONOUNS if match.role == "verb" and not pronouns else ()
-    score, least = measure(ranking.rank), ranking.least
+    least = ranking.least
     scored: list[tuple[float, str, str, int]] = []
     for name in match.entry if relation == ALL_RELATIONS else match.entry.keys() & {relation}:
         listed = match.entry[name]
         if ranking.rank == "frequency":  # The stored order, so only the head of the list is read.
             pairs = listed.pairs(ranking.top + len(hidden) if ranking.top else None)
-            scored += [(-count, word, name, count) for word, count in pairs if count >= least and word not in hidden]
+            totals = {}
         else:
-            totals, own, everything = counts.totals(other_role(match.role), name), listed.total, counts.relations[name]
-            scored += [
-                (-score(count, own, totals[word], everything), word, name, count)
-                for word, count in (
-                    takewhile(lambda pair: pair[1] >= least, listed.pairs()) if least > 1 else listed.pairs()
-                )
-                if word not in hidden
-            ]
+            pairs = takewhile(lambda pair: pair[1] >= least, listed.pairs()) if least > 1 else listed.pairs()
+            totals = counts.totals(other_role(match.role), name)
+        shown = (pair for pair in pairs if pair[0] not in hidden) if hidden else pairs
+        ranked = ranking.best(shown, listed.total, totals, counts.relations[name])
+        scored += [(-score, word, name, count) for word, count, score in ranked]
     best = sorted(scored)[: ranking.top or None]
     if match.role == "noun":
         return [Hit(word, name, match.lemma, count, -negated) for negated, word, name, count in best]

@@ -1,6 +1,7 @@
 """Nouns with like neighbours: the nearest to one noun, and a verb's objects sorted into its uses."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -23,7 +24,7 @@ OTHER_RELATIONS = 0.2
 
 @dataclass(frozen=True)
 class Similar:
-    """`score` is a cosine, and `verbs` are those that add most to it."""
+    """A noun that is like another. `score` is the cosine of their neighbours, and `verbs` add most to it."""
 
     noun: str
     score: float
@@ -39,57 +40,74 @@ class Use:
     frequency: int
 
 
+class _Compared(NamedTuple):
+    """Every noun's profile over some `columns` of the matrix, and the rows and profiles of those that are compared."""
+
+    columns: np.ndarray
+    profiles: sparse.csr_array
+    candidates: np.ndarray
+    candidate_profiles: sparse.csr_array
+
+
 def similar(counts: Counts, match: Match, relation: str, top: int) -> list[Similar]:
+    """The nouns whose neighbours in a relation are most like one noun's, best first."""
     check_relation(relation)
     matrix = CountMatrix.of(counts)
     if match.lemma not in matrix.numbers or (relation != ALL_RELATIONS and relation not in match.entry):
         return []
-
-    def prepare() -> tuple[np.ndarray, sparse.csr_array, np.ndarray, sparse.csr_array]:
-        columns = np.arange(len(matrix.contexts)) if relation == ALL_RELATIONS else matrix.columns(relation)
-        profiles = matrix.profiles(columns)
-        # A noun seen with two or three verbs looks just like anything that shares them.
-        by_variety = np.argsort(-np.diff(profiles.indptr), kind="stable")[:NOUNS_COMPARED]
-        candidates = np.array([row for row in by_variety if matrix.nouns[row] not in PRONOUNS], int)
-        return columns, profiles, candidates, profiles[candidates]
-
-    columns, profiles, candidates, compared = counts.cached(("compared", relation), prepare)
-    own = profiles[[matrix.numbers[match.lemma]]].toarray()[0]
-    scores = (compared @ own).astype(float).round(6)
-    scores[candidates == matrix.numbers[match.lemma]] = 0
+    compared = counts.cached(("compared", relation), lambda: _compared(matrix, relation))
+    others = compared.candidate_profiles
+    row = matrix.numbers[match.lemma]
+    own = compared.profiles[[row]].toarray()[0]
+    scores = (others @ own).astype(float).round(6)
+    scores[compared.candidates == row] = 0
     found = []
     for place in np.argsort(-scores, kind="stable")[: min(top or len(scores), np.count_nonzero(scores))]:
-        cells = slice(*compared.indptr[place : place + 2])
-        shares = compared.data[cells] * own[compared.indices[cells]]
-        verbs = _best_verbs(matrix, columns[compared.indices[cells]], shares)
-        found.append(Similar(matrix.nouns[candidates[place]], float(scores[place]), verbs))
+        cells = slice(others.indptr[place], others.indptr[place + 1])
+        contexts = others.indices[cells]
+        verbs = _best_verbs(matrix, compared.columns[contexts], others.data[cells] * own[contexts])
+        found.append(Similar(matrix.nouns[compared.candidates[place]], float(scores[place]), verbs))
     return sorted(found, key=lambda each: (-each.score, each.noun))
 
 
 def uses(counts: Counts, match: Match) -> list[Use]:
-    """Commonest use first."""
+    """A verb's objects, clustered by their neighbours. The commonest use is first."""
     matrix = CountMatrix.of(counts)
     hits = partners(counts, match, OBJECT, Ranking("lmi", OBJECTS_CLUSTERED))
     repeated = [hit for hit in hits if hit.frequency > 1]
-    if not (hits := repeated if len(repeated) >= ENOUGH_OBJECTS else hits):
+    if len(repeated) >= ENOUGH_OBJECTS:
+        hits = repeated
+    if not hits:
         return []
     profiles = counts.cached("profiles", matrix.profiles)[[matrix.numbers[hit.noun] for hit in hits]]
     # All of them share the verb itself, which therefore says nothing.
     emphasis = [(verb != match.lemma) * (1 if it == OBJECT else OTHER_RELATIONS) for verb, it in matrix.contexts]
     profiles = sparse.csr_array(profiles * np.array(emphasis, np.float32))
-    likeness = (profiles @ profiles.T).toarray()
-    lengths = np.sqrt(likeness.diagonal()) + 1e-9
-    likeness = likeness / lengths / lengths[:, None]
+    products = (profiles @ profiles.T).toarray()
+    lengths = np.sqrt(products.diagonal()) + 1e-9
+    likeness = products / lengths / lengths[:, None]
+
     clusters = _clusters(likeness)
-    frequencies, objects = np.array([hit.frequency for hit in hits]), matrix.columns(OBJECT)
+    frequencies = np.array([hit.frequency for hit in hits])
+    objects = matrix.columns(OBJECT)
     found = []
-    for members in (np.flatnonzero(clusters == cluster) for cluster in np.unique(clusters)):
+    for cluster in np.unique(clusters):
+        members = np.flatnonzero(clusters == cluster)
         weights = np.log1p(frequencies[members])
-        typical = np.argsort(-weights * (likeness[np.ix_(members, members)] @ weights), kind="stable")
+        typicality = weights * (likeness[np.ix_(members, members)] @ weights)
+        nouns = [hits[member].noun for member in members[np.argsort(-typicality, kind="stable")]]
         shared = weights @ profiles[members][:, objects].sqrt()
-        nouns = [hits[member].noun for member in members[typical]]
         found.append(Use(nouns, _best_verbs(matrix, objects, shared), int(frequencies[members].sum())))
     return sorted(found, key=lambda use: (-use.frequency, use.nouns))
+
+
+def _compared(matrix: CountMatrix, relation: str) -> _Compared:
+    columns = np.arange(len(matrix.contexts)) if relation == ALL_RELATIONS else matrix.columns(relation)
+    profiles = matrix.profiles(columns)
+    # A noun seen with two or three verbs looks just like anything that shares them.
+    by_variety = np.argsort(-np.diff(profiles.indptr), kind="stable")[:NOUNS_COMPARED]
+    candidates = np.array([row for row in by_variety if matrix.nouns[row] not in PRONOUNS], int)
+    return _Compared(columns, profiles, candidates, profiles[candidates])
 
 
 def _clusters(likeness: np.ndarray) -> np.ndarray:
@@ -99,24 +117,28 @@ def _clusters(likeness: np.ndarray) -> np.ndarray:
 
     size = len(likeness)
     if size < 3:
-        return np.arange(size) if size < 2 or not likeness[0, 1] else np.zeros(size, int)
+        are_alike = size == 2 and likeness[0, 1] > 0
+        return np.zeros(size, int) if are_alike else np.arange(size)
     degrees = np.sqrt(likeness.sum(axis=1) + 1e-9)
     values, vectors = np.linalg.eigh(likeness / degrees / degrees[:, None])
     points = (vectors * np.maximum(values, 0))[:, -2 * MOST_USES :]
     points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-9
-    distances = pdist(points)
-    tree, distances = linkage(distances, "ward"), squareform(distances)
+    condensed = pdist(points)
+    tree = linkage(condensed, "ward")
+    distances = squareform(condensed)
+    cuts = (fcluster(tree, number, "maxclust") for number in range(2, min(MOST_USES, size - 1) + 1))
+    return max(cuts, key=lambda clusters: _silhouette(distances, clusters))
 
-    def silhouette(clusters: np.ndarray) -> float:
-        members = clusters[:, None] == np.unique(clusters)
-        means = distances @ members / np.maximum(members.sum(axis=0) - members, 1)
-        own, nearest = means[members], np.where(members, np.inf, means).min(axis=1, initial=2)
-        is_alone = (members @ members.sum(axis=0)) == 1
-        return float(np.where(is_alone, 0, (nearest - own) / np.maximum(own, nearest + 1e-9)).mean())
 
-    return max(
-        (fcluster(tree, number, "maxclust") for number in range(2, min(MOST_USES, size - 1) + 1)), key=silhouette
-    )
+def _silhouette(distances: np.ndarray, clusters: np.ndarray) -> float:
+    """How much nearer points are to their own cluster than to the next. scikit-learn's would be slow to import."""
+    is_member = clusters[:, None] == np.unique(clusters)  # Points by clusters.
+    sizes = is_member.sum(axis=0)
+    mean_distances = distances @ is_member / np.maximum(sizes - is_member, 1)
+    own = mean_distances[is_member]
+    nearest = np.where(is_member, np.inf, mean_distances).min(axis=1, initial=2)
+    is_alone = is_member @ sizes == 1
+    return float(np.where(is_alone, 0, (nearest - own) / np.maximum(own, nearest + 1e-9)).mean())
 
 
 def _best_verbs(matrix: CountMatrix, contexts: np.ndarray, weights: np.ndarray) -> list[str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from vsd.inventories import wordnet
+from vsd.inventories import WORDNET
 from vsd_indexer.languages.corrections import mended
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.parsing.conll import read_sentence
@@ -110,6 +110,6 @@ def test_heads_that_run_in_a_circle_do_not_hang():
 
 
 def test_mending_spoils_no_real_verb():
-    changed = {lemma for lemma in wordnet.verb_lemmas() if mended("", "VBD", lemma) not in (lemma, f"{lemma}l")}
+    changed = {lemma for lemma in WORDNET.verbs() if mended("", "VBD", lemma) not in (lemma, f"{lemma}l")}
     assert {lemma for lemma in changed if "_" not in lemma} == set()
-    assert all(mended(lemma, "VBP", lemma) == lemma for lemma in wordnet.verb_lemmas())
+    assert all(mended(lemma, "VBP", lemma) == lemma for lemma in WORDNET.verbs())

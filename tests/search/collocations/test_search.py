@@ -141,8 +141,8 @@ def test_a_malformed_query_is_an_error(small, query):
 @pytest.mark.parametrize("rank", measures.MEASURES)
 def test_training_takes_the_lists_that_search_shows(small, rank):
     matrix = CountMatrix.of(small.counts())
-    places = matrix.top("object", Ranking(rank, 3)).toarray()[matrix.numbers["dinner"]]
-    listed = [matrix.contexts[column][0] for column in places.argsort() if places[column]]
+    columns = matrix.top("object", Ranking(rank, 3))[matrix.numbers["dinner"]]
+    listed = [matrix.contexts[column][0] for column in columns]
     assert listed == [hit.verb for hit in small.neighbors("dinner", rank=rank, top=3)]
 
 

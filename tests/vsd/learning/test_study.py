@@ -7,8 +7,10 @@ import pytest
 
 import vsd
 from tests.helpers import KITCHEN, PREPARE, records_table, write
+from vsd.features.vectors import Vector
+from vsd.learning.folds import VerbFolds
 from vsd.learning.study import statistics, trials
-from vsd.taggers.svm import Vector
+from vsd.taggers import svm
 
 HOSTILE = "=<script>x</script>"
 
@@ -25,7 +27,7 @@ def test_a_folds_labels_cannot_reach_its_own_choice_of_c():
     vectors = [Vector({"words": generator.choice(30, 5, replace=False).astype(np.uint32)}) for _ in range(60)]
     senses, folds = [(str(sense),) for sense in generator.integers(2, size=60)], [number % 5 for number in range(60)]
     changed = [("other",) if fold == 0 else sense for sense, fold in zip(senses, folds, strict=True)]
-    before, after = (trials._tune(trials.Task(vectors, it, folds, [True] * 60, 0), 5) for it in (senses, changed))
+    before, after = (trials.tune(VerbFolds(vectors, it, folds, seed=0), 5) for it in (senses, changed))
     assert (before[0] == after[0]).all() and (before[1:] != after[1:]).any()
 
 
@@ -40,7 +42,8 @@ def test_an_experiment_from_end_to_end_and_resumed(index, monkeypatch):
         for sense, listed in enumerate(nouns)
         for noun in listed.split()
     ]
-    figures = vsd.experiment(rows, "out", index=index)
+    own = {"index": index, "corpus": ["cars", "kitchen"]}
+    figures = vsd.experiment(rows, "out", **own)
     tables = {table["name"]: table for table in figures["tables"]}
     _, head, paper, blended = tables["table4"]["rows"]
     assert head["accuracy"] < 70 and paper["accuracy"] == blended["accuracy"] == 100 and paper["paper"] == 82.40
@@ -52,12 +55,12 @@ def test_an_experiment_from_end_to_end_and_resumed(index, monkeypatch):
     assert "&lt;script&gt;" in page and "<script" not in page and "<polyline" in page and "http:" not in page
     with Path("out/results.csv").open(encoding="utf-8-sig") as file:
         assert f"'{HOSTILE}" in [row["label"] for row in csv.DictReader(file)]
-    monkeypatch.setattr(trials.svm, "fit", None)
-    assert vsd.experiment(rows, "out", index=index) == figures == json.loads(Path("out/results.json").read_text())
+    monkeypatch.setattr(svm, "fit", None)
+    assert vsd.experiment(rows, "out", **own) == figures == json.loads(Path("out/results.json").read_text())
 
 
 def test_too_little_data_gets_a_plain_statement(cli, index):
     index.import_records(write("kitchen.tsv", KITCHEN))
     write("rows.jsonl", "\n".join(map(json.dumps, PREPARE[::5])))
-    assert "too small" in cli("experiment", "rows.jsonl", "--output", "out").out
+    assert "too small" in cli("experiment", "rows.jsonl", "--output", "out", "--corpus", "default").out
     assert "too small" in Path("out/report.html").read_text(encoding="utf-8")

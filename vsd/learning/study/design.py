@@ -1,198 +1,183 @@
 """What is compared with what."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from vsd.features.neighbours import FORMS, SLOTS, Form
-from vsd_search.collocations.measures import MEASURES
-from vsd_search.collocations.ranking import Ranking
+from vsd.learning.study.systems import Claim, Contrast, Ddn, Row, System, Table
+from vsd_search.collocations.measures import MEASURES, Ranking
 
 NEIGHBOUR_COUNTS = (10, 25, 50, 100, 200, 500)
 TEXT_SHARES = (0.01, 0.03, 0.1, 0.3, 1.0)
 TRAINING_SHARES = (0.1, 0.25, 0.5, 1.0)
+ON_OBJECTS = "Instances with an object; lexical + DDN, against lexical + object."
 
 
-@dataclass(frozen=True)
-class Ddn:
-    """Neighbours from a random `share` of the counts: of one corpus, or of all those chosen."""
+class Design:
+    """The study's systems, and the tables and claims that are made of them.
 
-    form: Form
-    ranking: Ranking
-    share: float = 1.0
-    corpus: str | None = None
+    `ranking` is that of the blended form's lists. The paper's form always has the top 50 by frequency.
+    """
 
+    def __init__(self, ranking: Ranking, is_english: bool) -> None:
+        self._is_english = is_english
+        self._paper = Ddn(FORMS["paper"], Ranking())
+        self._blended = Ddn(FORMS["blended"], ranking)
 
-@dataclass(frozen=True)
-class System:
-    """One cross-validation. It tunes its own C, unless it borrows the choices of the system `costs_of`."""
+        # On the instances that have an object.
+        self.lexical = System(("lexical",), objects_only=True)
+        self.head_word = self.lexical.with_groups("object")
+        self.lexical_paper = self.lexical.with_ddn(self._paper)
+        self.lexical_blended = self.lexical.with_ddn(self._blended)
 
-    groups: tuple[str, ...]
-    objects_only: bool
-    ddn: Ddn | None = None
-    training_share: float = 1.0
-    costs_of: "System | None" = None
+        # On all instances.
+        self.syntactic = System(("lexical", "syntactic"), objects_only=False)
+        self.syntactic_paper = self.syntactic.with_ddn(self._paper)
+        self.syntactic_blended = self.syntactic.with_ddn(self._blended)
+        self.full = self.syntactic.with_groups(*(("wordnet", "entities") if is_english else ("entities",)))
+        self.full_paper = self.full.with_ddn(self._paper)
+        self.full_blended = self.full.with_ddn(self._blended)
 
-    def varied(self, **changes: object) -> "System":
-        assert self.ddn
-        ddn = replace(self.ddn, **changes)  # type: ignore[arg-type]
-        return self if ddn == self.ddn else replace(self, ddn=ddn, costs_of=self)
+    def claims(self) -> list[Claim]:
+        """The paper's claims."""
+        return [
+            Claim("Neighbours beat the object's head word", self.lexical_paper, self.lexical_blended, self.head_word),
+            Claim("Neighbours improve the full system", self.full_paper, self.full_blended, self.full),
+            Claim(
+                "Neighbours beat the other semantic features together",
+                self.syntactic_paper,
+                self.syntactic_blended,
+                self.full,
+            ),
+        ]
 
-    def starved(self, share: float) -> "System":
-        return self if share == 1 else replace(self, training_share=share, costs_of=self)
+    def tables(self, words: int, corpus_sizes: dict[str, int], with_encoder: bool) -> list[Table]:
+        """`words` is the size of the text behind the counts, or 0. `corpus_sizes` are in occurrences."""
+        tables = [
+            self._table_4(),
+            self._table_5(),
+            self._table_6(),
+            self._neighbours(),
+            self._ranking(),
+            self._arguments(),
+            self._text(words),
+            self._training(),
+        ]
+        if len(corpus_sizes) > 1:
+            tables.append(self._corpora(corpus_sizes))
+        if with_encoder:
+            tables.append(self._encoder())
+        return tables
 
+    @property
+    def _forms(self) -> dict[str, System]:
+        return {"paper's form": self.lexical_paper, "blended form": self.lexical_blended}
 
-@dataclass(frozen=True)
-class Row:
-    """`paper` is the accuracy that the paper gives. In a curve, `series` and `x` place the row."""
-
-    label: str
-    system: System
-    against: System | None = None
-    paper: float | None = None
-    series: str | None = None
-    x: float | None = None
-
-
-@dataclass(frozen=True)
-class Table:
-    """`tests` are pairs of row numbers to compare, besides each row and its baseline. A curve has an `axis`."""
-
-    name: str
-    title: str
-    note: str
-    rows: list[Row]
-    tests: list[tuple[int, int]] = field(default_factory=list)
-    axis: str | None = None
-
-
-def tables(
-    ranking: Ranking, text_size: int, corpus_sizes: dict[str, int], with_encoder: bool, is_english: bool
-) -> list[Table]:
-    """`ranking` is that of the blended form's lists. The paper's form always has the top 50 by frequency."""
-    paper, blended = Ddn(FORMS["paper"], Ranking()), Ddn(FORMS["blended"], ranking)
-    lexical, head = System(("lexical",), True), System(("lexical", "object"), True)
-    forms = {"paper's form": replace(lexical, ddn=paper), "blended form": replace(lexical, ddn=blended)}
-    listed, best = forms.values()
-    plain = System(("lexical", "syntactic"), False)
-    wordnet = ("wordnet",) if is_english else ()
-    full = replace(plain, groups=(*plain.groups, *wordnet, "entities"))
-    plain_listed, plain_best = replace(plain, ddn=paper), replace(plain, ddn=blended)
-    semantic = [
-        Row("With WordNet", replace(plain, groups=(*plain.groups, "wordnet")), plain, 82.34),
-        Row("With entities", replace(plain, groups=(*plain.groups, "entities")), plain, 82.01),
-        Row("With WordNet + entities", full, plain, 82.38),
-    ][slice(None) if is_english else slice(1, 2)]
-    slots = [blended.form.dense[:size] for size in range(1, len(blended.form.dense) + 1)]
-    on_objects = "Instances with an object; lexical + DDN, against lexical + object."
-    made = [
-        Table(
-            "table4",
-            "Table 4: instances with an object",
-            "Do an object's neighbours say more than the object itself?",
-            [
-                Row("Lexical", lexical, None, 78.95),
-                Row("Lexical + object", head, lexical, 79.34),
-                Row("Lexical + DDN, paper's form", listed, head, 82.40),
-                Row("Lexical + DDN, blended form", best, head),
-            ],
-            [(2, 0), (3, 0), (3, 2)],
-        ),
-        Table(
-            "table5",
-            "Table 5: the full system",
-            f"All instances, with the groups {', '.join(full.groups)}.",
-            [
-                Row("All features but DDN", full, None, 82.38),
-                Row("All features, paper's form", replace(full, ddn=paper), full, 82.88),
-                Row("All features, blended form", replace(full, ddn=blended), full),
-            ],
-        ),
-        Table(
-            "table6",
-            "Table 6: each kind of semantic feature",
-            "All instances. Each row adds to lexical + syntactic.",
-            [
-                Row("Lexical + syntactic", plain, None, 81.82),
-                *semantic,
-                Row("With DDN, paper's form", plain_listed, plain, 82.97),
-                Row("With DDN, blended form", plain_best, plain),
-            ],
-            [(len(semantic) + ours, 1 + theirs) for ours in (1, 2) for theirs in range(len(semantic))],
-        ),
-        Table(
-            "neighbours",
-            "The number of neighbours",
-            on_objects,
-            [
-                Row(f"Top {top}", listed.varied(ranking=Ranking(top=top)), head, None, "paper's form", top)
-                for top in NEIGHBOUR_COUNTS
-            ],
-            axis="neighbours",
-        ),
-        Table(
-            "ranking",
-            "The ranking",
-            f"{on_objects} The paper's form, with the top 50.",
-            [Row(rank, listed.varied(ranking=Ranking(rank)), head) for rank in MEASURES],
-        ),
-        Table(
-            "arguments",
-            "Which arguments",
-            "All instances, against lexical + syntactic. Obliques are indirect and prepositional objects; "
-            "the context is every noun near the verb.",
-            [Row(f"Top 50: {', '.join(it)}", plain_listed.varied(form=Form(it, ())), plain) for it in slots[:-1]]
-            + [Row(f"Blended: {', '.join(it)}", plain_best.varied(form=Form(SLOTS[:1], it)), plain) for it in slots],
-        ),
-        Table(
-            "text",
-            "The amount of indexed text",
-            f"{on_objects} The counts are thinned at random.",
-            [
-                Row(
-                    f"{share:.0%} of the text, {name}",
-                    system.varied(share=share),
-                    head,
-                    None,
-                    name,
-                    share * (text_size or 100),
-                )
-                for name, system in forms.items()
-                for share in TEXT_SHARES
-            ],
-            axis="words" if text_size else "% of the counts",
-        ),
-        Table(
-            "training",
-            "The amount of training data",
-            f"{on_objects} Both sides get the same instances.",
-            [
-                Row(
-                    f"{share:.0%} of the instances, {name}",
-                    system.starved(share),
-                    head.starved(share),
-                    None,
-                    name,
-                    100 * share,
-                )
-                for name, system in forms.items()
-                for share in TRAINING_SHARES
-            ],
-            axis="% of the training instances",
-        ),
-    ]
-    if len(corpus_sizes) > 1:
-        least = min(corpus_sizes.values())
-        rows = [Row(name, best.varied(corpus=name, share=least / size), head) for name, size in corpus_sizes.items()]
-        made.append(
-            Table(
-                "corpora", "Each corpus, at equal size", f"{on_objects} Each is thinned to {least:,} occurrences.", rows
-            )
-        )
-    if with_encoder:
-        encoded = replace(plain, groups=(*plain.groups, "encoder"), costs_of=plain_best)
+    def _table_4(self) -> Table:
         rows = [
-            Row("Lexical + syntactic + encoder", encoded, plain),
-            Row("With DDN, blended form", replace(encoded, ddn=blended), encoded),
+            Row("Lexical", self.lexical, paper=78.95),
+            Row("Lexical + object", self.head_word, self.lexical, paper=79.34),
+            Row("Lexical + DDN, paper's form", self.lexical_paper, self.head_word, paper=82.40),
+            Row("Lexical + DDN, blended form", self.lexical_blended, self.head_word),
+        ]
+        tests = [
+            Contrast(self.lexical_paper, self.lexical),
+            Contrast(self.lexical_blended, self.lexical),
+            Contrast(self.lexical_blended, self.lexical_paper),
+        ]
+        note = "Do an object's neighbours say more than the object itself?"
+        return Table("table4", "Table 4: instances with an object", note, rows, tests)
+
+    def _table_5(self) -> Table:
+        rows = [
+            Row("All features but DDN", self.full, paper=82.38),
+            Row("All features, paper's form", self.full_paper, self.full, paper=82.88),
+            Row("All features, blended form", self.full_blended, self.full),
+        ]
+        note = f"All instances, with the groups {', '.join(self.full.groups)}."
+        return Table("table5", "Table 5: the full system", note, rows)
+
+    def _table_6(self) -> Table:
+        plain = self.syntactic
+        semantic = [Row("With entities", plain.with_groups("entities"), plain, paper=82.01)]
+        if self._is_english:
+            semantic = [
+                Row("With WordNet", plain.with_groups("wordnet"), plain, paper=82.34),
+                *semantic,
+                Row("With WordNet + entities", self.full, plain, paper=82.38),
+            ]
+        with_ddn = [
+            Row("With DDN, paper's form", self.syntactic_paper, plain, paper=82.97),
+            Row("With DDN, blended form", self.syntactic_blended, plain),
+        ]
+        rows = [Row("Lexical + syntactic", plain, paper=81.82), *semantic, *with_ddn]
+        tests = [Contrast(ours.system, theirs.system) for ours in with_ddn for theirs in semantic]
+        note = "All instances. Each row adds to lexical + syntactic."
+        return Table("table6", "Table 6: each kind of semantic feature", note, rows, tests)
+
+    def _neighbours(self) -> Table:
+        rows = []
+        for top in NEIGHBOUR_COUNTS:
+            system = self.lexical_paper.varied(ranking=Ranking(top=top))
+            rows.append(Row(f"Top {top}", system, self.head_word, series="paper's form", x=top))
+        return Table("neighbours", "The number of neighbours", ON_OBJECTS, rows, axis="neighbours")
+
+    def _ranking(self) -> Table:
+        rows = [Row(rank, self.lexical_paper.varied(ranking=Ranking(rank)), self.head_word) for rank in MEASURES]
+        return Table("ranking", "The ranking", f"{ON_OBJECTS} The paper's form, with the top 50.", rows)
+
+    def _arguments(self) -> Table:
+        rows = []
+        for slots in _beginnings(SLOTS):
+            system = self.syntactic_paper.varied(form=Form(listed=slots, dense=()))
+            rows.append(Row(f"Top 50: {', '.join(slots)}", system, self.syntactic))
+        for slots in _beginnings(self._blended.form.dense):
+            system = self.syntactic_blended.varied(form=replace(self._blended.form, dense=slots))
+            rows.append(Row(f"Blended: {', '.join(slots)}", system, self.syntactic))
+        note = (
+            "All instances, against lexical + syntactic. Obliques are indirect and prepositional objects; "
+            "the context is every noun near the verb."
+        )
+        return Table("arguments", "Which arguments", note, rows)
+
+    def _text(self, words: int) -> Table:
+        rows = []
+        for form, system in self._forms.items():
+            for share in TEXT_SHARES:
+                label = f"{share:.0%} of the text, {form}"
+                size = share * (words or 100)
+                rows.append(Row(label, system.varied(share=share), self.head_word, series=form, x=size))
+        note = f"{ON_OBJECTS} The counts are thinned at random."
+        return Table("text", "The amount of indexed text", note, rows, axis="words" if words else "% of the counts")
+
+    def _training(self) -> Table:
+        rows = []
+        for form, system in self._forms.items():
+            for share in TRAINING_SHARES:
+                label = f"{share:.0%} of the instances, {form}"
+                against = self.head_word.trained_on(share)
+                rows.append(Row(label, system.trained_on(share), against, series=form, x=100 * share))
+        note = f"{ON_OBJECTS} Both sides get the same instances."
+        return Table("training", "The amount of training data", note, rows, axis="% of the training instances")
+
+    def _corpora(self, sizes: dict[str, int]) -> Table:
+        least = min(sizes.values())
+        rows = [
+            Row(name, self.lexical_blended.varied(corpus=name, share=least / size), self.head_word)
+            for name, size in sizes.items()
+        ]
+        note = f"{ON_OBJECTS} Each is thinned to {least:,} occurrences."
+        return Table("corpora", "Each corpus, at equal size", note, rows)
+
+    def _encoder(self) -> Table:
+        encoded = replace(self.syntactic.with_groups("encoder"), costs_of=self.syntactic_blended)
+        rows = [
+            Row("Lexical + syntactic + encoder", encoded, self.syntactic),
+            Row("With DDN, blended form", encoded.with_ddn(self._blended), encoded),
         ]
         note = "All instances. The first row is against lexical + syntactic. The paper had no encoder."
-        made.append(Table("encoder", "Beside an encoder", note, rows))
-    return made
+        return Table("encoder", "Beside an encoder", note, rows)
+
+
+def _beginnings(slots: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """The first slot, the first two, and so on."""
+    return [slots[:size] for size in range(1, len(slots) + 1)]

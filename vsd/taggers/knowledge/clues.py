@@ -4,15 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import log
+from typing import NamedTuple
 
-from vsd.features.contexts import Context, sentences_of
-from vsd.inventories import wordnet
-from vsd.inventories.wordnet import Sense
+from vsd.features.contexts import Context
+from vsd.inventories import Sense, wordnet
 from vsd.taggers.knowledge import lesk
 from vsd.taggers.knowledge.frames import frame_fit
 from vsd.taggers.knowledge.names import Meanings, animacy, meanings
 from vsd.taggers.knowledge.preferences import Preferences
 from vsd_indexer.parsing import Parser
+from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
 from vsd_indexer.support.settings import SenseSettings
 from vsd_indexer.text.cleaning import clean
@@ -21,8 +22,18 @@ LEAST_NOUNS = 3
 # Shrinks a mean over few synonyms towards 0.
 DOUBT = 0.05
 
-# A value, and the words that explain it with their parts of it.
-Clue = tuple[float, dict[str, float]]
+# How much a hypernym says beside a synonym, and a noun of a definition beside one of an example.
+HYPERNYM_WEIGHT = 0.5
+DEFINITION_WEIGHT = 0.6
+
+
+class Clue(NamedTuple):
+    """A number that speaks for a sense, and the words that explain it with their parts of it."""
+
+    value: float
+    parts: dict[str, float]
+
+
 Clues = dict[str, Clue]
 
 
@@ -34,153 +45,172 @@ class Filler:
     noun: str
     meanings: Meanings
 
+    @property
+    def importance(self) -> float:
+        """The object says most."""
+        return 1 if self.relation == OBJECT else 0.5
 
+
+@dataclass(frozen=True)
 class Sources:
-    """What clues are drawn from. The counts are opened only when one needs them."""
+    """What clues are drawn from. The first two are functions, so that each is opened only if a clue needs it."""
 
-    def __init__(
-        self, preferences: Callable[[], Preferences], parser: Callable[[], Parser], settings: SenseSettings
-    ) -> None:
-        self._preferences, self._parser, self.settings = preferences, parser, settings
-        self.example_fillers = lru_cache(5_000)(self._example_fillers)
-
-    @cached_property
-    def preferences(self) -> Preferences:
-        return self._preferences()
-
-    def _example_fillers(self, synset: str) -> list[tuple[str, str]]:
-        """The relations and nouns that a verb sense has in WordNet's examples."""
-        meaning, found = wordnet.synset(synset), []
-        verbs = {name.partition("_")[0] for name in meaning.lemma_names()}
-        for parse in self._parser().parse(list(filter(None, map(clean, meaning.examples())))):
-            clauses = sentences_of(parse)[0].clauses
-            for token in (at for at, word in enumerate(parse.words) if verbs & {*wordnet.base_forms(word, "verb")}):
-                found += [(relation, clauses.noun_lemma(noun) or "") for relation, noun in clauses.arguments(token)]
-        return found
+    preferences: Callable[[], Preferences]
+    parser: Callable[[], Parser]
+    settings: SenseSettings
 
 
 class Target:
     """One context, and the clues that it gives to any of its senses."""
 
     def __init__(self, context: Context, names: dict[int, Meanings], sources: Sources) -> None:
-        self._context, self._names, self._sources = context, names, sources
+        self._context = context
+        self._names = names
+        self._sources = sources
 
     def order(self, sense: Sense) -> Clues:
+        """The sense's place in WordNet, and its count in SemCor."""
         rank = wordnet.senses(self._context.lemma, self._context.pos).index(sense)
         return {
-            "order": _plain(-log(1 + rank), "WordNet's order"),
-            "count": _plain(log(sense.count + 0.5), "WordNet's order"),
+            "order": _clue({"WordNet's order": -log(1 + rank)}),
+            "count": _clue({"WordNet's order": log(sense.count + 0.5)}),
         }
 
     def gloss(self, sense: Sense) -> Clues:
+        """The context's overlap with the sense's gloss."""
         return {"gloss": self._overlap(lesk.sense_bag(sense.synset, (), 0))}
 
     def related_glosses(self, sense: Sense) -> Clues:
+        """The context's overlap with the glosses of the sense and those around it."""
         settings = self._sources.settings
-        return {
-            "related glosses": self._overlap(lesk.sense_bag(sense.synset, settings.lesk_relations, settings.lesk_depth))
-        }
+        bag = lesk.sense_bag(sense.synset, settings.lesk_relations, settings.lesk_depth)
+        return {"related glosses": self._overlap(bag)}
 
     def frames(self, sense: Sense) -> Clues:
+        """How well a verb's clause fits the sense's frames."""
         if self._context.pos != "verb":
             return {}
         animacies = {it.relation: 0.0 if it.noun == "it" else animacy(it.meanings) for it in self._fillers}
-        return {kind: _plain(fit, f"fits a {kind}") for kind, fit in frame_fit(sense, self._context, animacies).items()}
+        fits = frame_fit(sense, self._context, animacies)
+        return {kind: _clue({f"fits a {kind}": fit}) for kind, fit in fits.items()}
 
     def preferences(self, sense: Sense) -> Clues:
+        """How well a verb's arguments suit the sense, or a noun's sense suits its verb."""
         if self._context.pos != "verb":
             return {"class": self._class_preference(sense)}
-        shown = {relation for relation, _ in self._sources.example_fillers(sense.synset)} - {SUBJECT, OBJECT}
+        shown = _example_arguments(sense.synset, self._sources.parser())
+        obliques = {relation for relation, _ in shown} - {SUBJECT, OBJECT}
+        shared = [filler.relation for filler in self._fillers if filler.relation in obliques]
         return {
-            "synonyms": _summed(self._synonym_fit(sense)),
-            "examples": _summed(self._example_fit(sense)),
-            "example's preposition": _summed(
-                {f"its examples have {it.relation} too": 1 for it in self._fillers if it.relation in shown}
-            ),
+            "synonyms": self._synonym_fit(sense),
+            "examples": self._example_fit(sense, shown),
+            "example's preposition": _clue({f"its examples have {relation} too": 1 for relation in shared}),
         }
 
     @cached_property
     def _fillers(self) -> list[Filler]:
-        nouns = ((relation, self._context.noun(token), token) for relation, token in self._context.arguments)
-        return [Filler(relation, noun, self._names.get(token) or meanings(noun)) for relation, noun, token in nouns]
+        fillers = []
+        for relation, token in self._context.arguments:
+            noun = self._context.noun(token)
+            fillers.append(Filler(relation, noun, self._names.get(token) or meanings(noun)))
+        return fillers
+
+    @cached_property
+    def _noun_fillers(self) -> list[Filler]:
+        return [filler for filler in self._fillers if filler.noun not in PRONOUNS]
 
     @cached_property
     def _bag(self) -> lesk.Bag:
-        glosses = self._sources.settings.lesk_context == "glosses"
+        with_glosses = self._sources.settings.lesk_context == "glosses"
         return lesk.context_bag(
-            self._context, self._names, lambda name: self._sources.preferences.verbs_of(name), glosses
+            self._context, self._names, lambda name: self._sources.preferences().verbs_of(name), with_glosses
         )
 
     def _overlap(self, bag: lesk.Bag) -> Clue:
-        return _summed(
-            {f"overlap: {word}": part for word, part in lesk.overlap(bag, self._bag, self._context.lemma).items()}
-        )
+        shared = lesk.overlap(bag, self._bag, self._context.lemma)
+        return _clue({f"overlap: {word}": part for word, part in shared.items()})
 
     def _class_preference(self, sense: Sense) -> Clue:
         """Resnik's method: a noun's sense is the one under the class that its verb prefers most."""
-        clauses, parts = self._context.clauses, {}
-        for verb in (verb for verb in clauses.verbs() if verb in self._context.sentence.tokens):
-            for relation in (relation for relation, token in clauses.arguments(verb) if token == self._context.token):
-                lemma = clauses.verb_lemma(verb)
-                association, name = self._sources.preferences.slot(lemma, relation).best_class(sense.synset)
-                parts[f"preference: the {relation} of {lemma} often falls under {name}"] = max(association, 0)
-        return _summed(parts)
-
-    def _synonym_fit(self, sense: Sense) -> dict[str, float]:
-        """How well the arguments suit the sense's synonyms and hypernyms. A verb with few senses says most."""
-        meaning = wordnet.synset(sense.synset)
-        verbs = dict.fromkeys((name for parent in meaning.hypernyms() for name in parent.lemma_names()), 0.5)
-        verbs |= dict.fromkeys(sense.synonyms, 1.0)
-        verbs.pop(self._context.lemma.replace(" ", "_"), None)
+        clauses = self._context.clauses
+        slots = [
+            (clauses.verb_lemma(verb), relation)
+            for verb in clauses.verbs()
+            if verb in self._context.sentence.tokens
+            for relation, token in clauses.arguments(verb)
+            if token == self._context.token
+        ]
         parts = {}
-        for filler in (it for it in self._fillers if it.noun not in PRONOUNS):
-            fits = []
-            for verb, weight in verbs.items():
-                spelling = verb.replace("_", " ")
-                slot = self._sources.preferences.slot(spelling, filler.relation)
-                if len(slot.nouns) >= LEAST_NOUNS:
-                    fit = self._sources.preferences.fit(spelling, filler.relation, filler.noun, filler.meanings)
-                    fits.append((fit, weight / len(wordnet.senses(verb)) ** 0.5, spelling))
-            if fits:
-                mean = sum(fit * weight for fit, weight, _ in fits) / (sum(weight for _, weight, _ in fits) + DOUBT)
-                parts[f"preference: {filler.noun} suits {max(fits)[2]} as its {filler.relation}"] = (
-                    _importance(filler) * mean
-                )
-        return parts
+        for verb, relation in slots:
+            ((association, name),) = self._sources.preferences().slot(verb, relation).best_classes([sense.synset])
+            parts[f"preference: the {relation} of {verb} often falls under {name}"] = max(association, 0)
+        return _clue(parts)
 
-    def _example_fit(self, sense: Sense) -> dict[str, float]:
-        """How like the arguments are to those of the sense's examples, and to the nouns of its definition."""
-        shown = self._sources.example_fillers(sense.synset)
+    def _synonym_fit(self, sense: Sense) -> Clue:
+        """How well the arguments suit the sense's synonyms and hypernyms."""
+        related = _related_verbs(sense, self._context.lemma)
+        parts = {}
+        for filler in self._noun_fillers:
+            preferences = self._sources.preferences()
+            fits = {
+                verb: preferences.fit(verb, filler.relation, filler.noun, filler.meanings)
+                for verb in related
+                if len(preferences.slot(verb, filler.relation).nouns) >= LEAST_NOUNS
+            }
+            if fits:
+                mean = sum(fits[verb] * related[verb] for verb in fits) / (sum(related[verb] for verb in fits) + DOUBT)
+                best = max(fits, key=lambda verb: (fits[verb], verb))
+                parts[f"preference: {filler.noun} suits {best} as its {filler.relation}"] = filler.importance * mean
+        return _clue(parts)
+
+    def _example_fit(self, sense: Sense, shown: list[tuple[str, str]]) -> Clue:
+        """How like the arguments are to those `shown` in the sense's examples, and to the nouns of its definition."""
         defining = [forms[0] for word in lesk.content_words(sense.gloss) if (forms := wordnet.base_forms(word, "noun"))]
         parts = {}
-        for filler in (it for it in self._fillers if it.noun not in PRONOUNS):
-            peers = dict.fromkeys(defining if filler.relation != SUBJECT else (), 0.6)
-            peers |= {
-                noun: 1.0 for relation, noun in shown if relation == filler.relation and noun and noun not in PRONOUNS
-            }
-            # A name that the counts lack is compared as its class: a person, an organization.
-            spellings = [
-                filler.noun,
-                *(name.partition(".")[0] for name, _ in filler.meanings[:1] if not filler.noun.islower()),
+        for filler in self._noun_fillers:
+            peers = dict.fromkeys(defining if filler.relation != SUBJECT else (), DEFINITION_WEIGHT)
+            for relation, noun in shown:
+                if relation == filler.relation and noun and noun not in PRONOUNS:
+                    peers[noun] = 1.0
+            spellings = [filler.noun]
+            if filler.meanings and not filler.noun.islower():
+                # A name that the counts lack is compared as its class: a person, an organization.
+                spellings.append(filler.meanings[0][0].partition(".")[0])
+            likeness = self._sources.preferences().likeness
+            scored = [
+                (weight * likeness(spelling, peer) ** 0.5, peer)
+                for peer, weight in peers.items()
+                for spelling in spellings
             ]
-            likeness = self._sources.preferences.likeness
-            if scored := [
-                (weight * likeness(each, peer) ** 0.5, peer) for peer, weight in peers.items() for each in spellings
-            ]:
+            if scored:
                 best, peer = max(scored)
-                parts[f"preference: the {filler.relation} {filler.noun} is like this sense's {peer}"] = (
-                    _importance(filler) * best
-                )
-        return parts
+                words = f"preference: the {filler.relation} {filler.noun} is like this sense's {peer}"
+                parts[words] = filler.importance * best
+        return _clue(parts)
 
 
-def _importance(filler: Filler) -> float:
-    return 1 if filler.relation == OBJECT else 0.5
+def _clue(parts: dict[str, float]) -> Clue:
+    return Clue(sum(parts.values()), parts)
 
 
-def _plain(value: float, words: str) -> Clue:
-    return value, {words: value}
+def _related_verbs(sense: Sense, target: str) -> dict[str, float]:
+    """A sense's synonyms and hypernyms, each with how much it says of the sense. A verb with few senses says most."""
+    parents = wordnet.synset(sense.synset).hypernyms()
+    weights = dict.fromkeys((name for parent in parents for name in parent.lemma_names()), HYPERNYM_WEIGHT)
+    weights |= dict.fromkeys(sense.synonyms, 1.0)
+    weights.pop(target.replace(" ", "_"), None)
+    return {verb.replace("_", " "): weights[verb] / len(wordnet.senses(verb)) ** 0.5 for verb in sorted(weights)}
 
 
-def _summed(parts: dict[str, float]) -> Clue:
-    return sum(parts.values()), parts
+@lru_cache(5_000)
+def _example_arguments(synset: str, parser: Parser) -> list[tuple[str, str]]:
+    """The relations and nouns that a verb sense has in WordNet's examples."""
+    meaning = wordnet.synset(synset)
+    verbs = {name.partition("_")[0] for name in meaning.lemma_names()}
+    found = []
+    for parse in parser.parse(list(filter(None, map(clean, meaning.examples())))):
+        clauses = Clauses(parse)
+        for token, word in enumerate(parse.words):
+            if verbs.intersection(wordnet.base_forms(word, "verb")):
+                found += [(relation, clauses.noun_lemma(noun) or "") for relation, noun in clauses.arguments(token)]
+    return found

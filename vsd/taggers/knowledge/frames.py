@@ -4,16 +4,16 @@ from functools import cache
 from typing import NamedTuple
 
 from vsd.features.contexts import Context
-from vsd.inventories import wordnet
+from vsd.inventories import Sense, wordnet
 from vsd_indexer.records.record import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, SUBJECT
 
 
 class Frame(NamedTuple):
-    """Whether subject and object are a "somebody", where known; and what else the verb takes."""
+    """One of WordNet's frames: whether its subject and any object are a "somebody", and what else the verb takes."""
 
-    subject: bool | None
+    animate_subject: bool
     has_object: bool
-    object: bool | None
+    animate_object: bool | None
     complement: str
 
 
@@ -29,62 +29,60 @@ _COMPLEMENTS = {
 _CORE = ("clause", "infinitive", "gerund", "predicate", "two objects")
 
 
-@cache
-def frame_texts(sense: wordnet.Sense) -> tuple[str, ...]:
-    """As in "Somebody give somebody something"."""
-    lemma = next(each for each in wordnet.synset(sense.synset).lemmas() if each.key() == sense.key)
-    return tuple(lemma.frame_strings())
-
-
-@cache
-def frames_of(sense: wordnet.Sense) -> tuple[Frame, ...]:
-    frames = []
-    for text in frame_texts(sense):
-        subject, _, rest = text.replace(" is ", " ").replace("'s (body part)", "s").partition(" ")
-        rest = rest.partition(" ")[2]
-        first = rest.partition(" ")[0]
-        complement = next((name for mark, name in _COMPLEMENTS.items() if mark in f" {rest} "), "")
-        has_object = first in ("somebody", "something")
-        animate_object = first == "somebody" and complement != "two objects" if has_object else None
-        frames.append(Frame(subject == "Somebody", has_object, animate_object, complement))
-    return tuple(frames)
-
-
-def frame_fit(sense: wordnet.Sense, context: Context, animacies: dict[str, float | None]) -> dict[str, float]:
+def frame_fit(sense: Sense, context: Context, animacies: dict[str, float | None]) -> dict[str, float]:
     """From 0 to 1: whether some frame has the clause's shape, its kinds of subject and object, and its preposition."""
     relations = {relation for relation, _ in context.arguments}
     complement = "two objects" if INDIRECT_OBJECT in relations else _complement(context)
-    has_object = OBJECT in relations or context.clauses.subjects(context.token)[1]
-    prepositions = {
-        relation.removeprefix(PREPOSITIONAL) for relation in relations if relation.startswith(PREPOSITIONAL)
-    }
-    frames = frames_of(sense)
-    shaped = [
-        it
-        for it in frames
-        if it.has_object == has_object and (it.complement if it.complement in _CORE else "") == complement
-    ]
+    is_passive = context.clauses.subjects(context.token)[1]
+    has_object = OBJECT in relations or is_passive
+    prepositions = {name.removeprefix(PREPOSITIONAL) for name in relations if name.startswith(PREPOSITIONAL)}
 
-    def agreement(wanted: bool | None, chance: float | None) -> float:
-        return 0.5 if wanted is None or chance is None else chance if wanted else 1 - chance
-
+    frames = _frames_of(sense)
+    shaped = [frame for frame in frames if frame.has_object == has_object and _core(frame) == complement]
+    subject_fits = [_agreement(frame.animate_subject, animacies.get(SUBJECT)) for frame in shaped or frames]
+    object_fits = [_agreement(frame.animate_object, animacies.get(OBJECT)) for frame in shaped or frames]
     return {
         "frame": float(bool(shaped)),
-        "frame's complement": float(bool(complement) and any(it.complement == complement for it in frames)),
-        "frame's subject": max((agreement(it.subject, animacies.get(SUBJECT)) for it in shaped or frames), default=0),
-        "frame's object": max((agreement(it.object, animacies.get(OBJECT)) for it in shaped or frames), default=0),
-        "frame's preposition": max(
-            (
-                1 if it.complement in prepositions else 0.5 * (it.complement == "any preposition")
-                for it in shaped
-                if prepositions
-            ),
-            default=0,
-        ),
+        "frame's complement": float(bool(complement) and any(frame.complement == complement for frame in frames)),
+        "frame's subject": max(subject_fits, default=0),
+        "frame's object": max(object_fits, default=0),
+        "frame's preposition": max((_preposition_fit(frame, prepositions) for frame in shaped), default=0),
     }
+
+
+@cache
+def _frames_of(sense: Sense) -> tuple[Frame, ...]:
+    return tuple(map(_read_frame, wordnet.sentence_frames(sense)))
+
+
+def _read_frame(text: str) -> Frame:
+    """From text such as "Somebody give somebody something"."""
+    subject, _verb, *rest = text.replace(" is ", " ").replace("'s (body part)", "s").split(" ")
+    complement = next((name for mark, name in _COMPLEMENTS.items() if mark in f" {' '.join(rest)} "), "")
+    if not rest or rest[0] not in ("somebody", "something"):
+        return Frame(subject == "Somebody", False, None, complement)
+    return Frame(subject == "Somebody", True, rest[0] == "somebody" and complement != "two objects", complement)
+
+
+def _core(frame: Frame) -> str:
+    """A frame's complement, unless that is only a prepositional phrase."""
+    return frame.complement if frame.complement in _CORE else ""
+
+
+def _agreement(wants_animate: bool | None, animacy: float | None) -> float:
+    if wants_animate is None or animacy is None:
+        return 0.5
+    return animacy if wants_animate else 1 - animacy
+
+
+def _preposition_fit(frame: Frame, prepositions: set[str]) -> float:
+    if frame.complement in prepositions:
+        return 1
+    return 0.5 if prepositions and frame.complement == "any preposition" else 0
 
 
 def _complement(context: Context) -> str:
+    """Which of `_CORE` the target's clause has, or ""."""
     parse = context.parse
     for token in context.sentence.tokens:
         if parse.heads[token] == context.token and token != context.token:

@@ -22,7 +22,8 @@ RELATIONS: dict[str, Callable[[Any], list[Any]]] = {
     "similar": lambda it: it.verb_groups() + it.also_sees() + it.entailments() + it.causes() + it.topic_domains(),
 }
 # A related gloss counts this much for each step away; a context word's glosses this much beside the word itself.
-RELATED_WEIGHT, GLOSS_WEIGHT = 0.5, 0.5
+RELATED_WEIGHT = 0.5
+GLOSS_WEIGHT = 0.5
 # A bag's overlap is divided by its length to this power, so that big bags do not always win.
 LENGTH_POWER = 0.25
 POS_OF_TAG = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
@@ -37,6 +38,7 @@ _FUNCTION_WORDS = frozenset(
 
 
 def check_relations(relations: Iterable[str]) -> None:
+    """Refuse a name that is not one of `RELATIONS`."""
     for name in relations:
         if name not in RELATIONS:
             raise UsageError(f"There is no WordNet relation {name!r} for Lesk. Use some of: {', '.join(RELATIONS)}.")
@@ -44,10 +46,8 @@ def check_relations(relations: Iterable[str]) -> None:
 
 def overlap(sense: Bag, context: Bag, target: str) -> dict[str, float]:
     """What each shared word adds to a sense's score. The target itself is no evidence."""
-    length, own = (
-        sum(weight**2 for weight in sense.values()) ** LENGTH_POWER,
-        {*re.split("[ _]", target), _lemma(target)},
-    )
+    length = sum(weight**2 for weight in sense.values()) ** LENGTH_POWER
+    own = {*re.split("[ _]", target), _lemma(target)}
     shared = sorted((sense.keys() & context.keys()) - own)
     return {word: sense[word] * context[word] / length for word in shared}
 
@@ -56,14 +56,14 @@ def overlap(sense: Bag, context: Bag, target: str) -> dict[str, float]:
 def sense_bag(synset: str, relations: tuple[str, ...], depth: int) -> Bag:
     """A synset's gloss, examples and synonyms, and with less weight those of synsets up to `depth` steps away."""
     bag: Bag = {}
-    level, seen = {synset}, {synset}
+    level = {synset}
+    seen = {synset}
     for step in range(depth + 1):
         for word in {word for name in level for word in _gloss_words(name, True)} - bag.keys():
             bag[word] = RELATED_WEIGHT**step * _rarity(word)
         if step < depth:
-            level = {
-                other.name() for name in level for kind in relations for other in RELATIONS[kind](wordnet.synset(name))
-            } - seen
+            related = (RELATIONS[kind](wordnet.synset(name)) for name in level for kind in relations)
+            level = {other.name() for others in related for other in others} - seen
             seen |= level
     return dict(sorted(bag.items()))
 
@@ -106,6 +106,7 @@ def _lemmas(text: str) -> tuple[str, ...]:
 
 
 def content_words(text: str) -> list[str]:
+    """A text's words in lower case, without function words."""
     return [word for word in _WORD.findall(text.lower()) if word not in _FUNCTION_WORDS]
 
 
@@ -123,9 +124,12 @@ def _rarity(word: str) -> float:
 
 @cache
 def _gloss_counts() -> tuple[int, Counter[str]]:
-    glosses, forms, counts = wordnet.all_glosses(), Counter[str](), Counter[str]()
+    """The number of glosses, and in how many each lemma occurs."""
+    glosses = wordnet.all_glosses()
+    forms = Counter[str]()
     for gloss in glosses:
         forms.update(set(_WORD.findall(gloss.lower())))
+    counts = Counter[str]()
     for form, count in forms.items():
         counts[_lemma(form)] += count
     return len(glosses), counts

@@ -3,21 +3,23 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from vsd.api.index import Corpora, Index
 from vsd.features.contexts import Context
-from vsd.inventories import wordnet
-from vsd.inventories.wordnet import Sense
-from vsd.taggers.knowledge.clues import Clues, Sources, Target
+from vsd.features.counts import Corpora, counts_for_senses
+from vsd.inventories import WORDNET, Sense
+from vsd.taggers.knowledge.clues import Clue, Clues, Sources, Target
 from vsd.taggers.knowledge.lesk import check_relations
 from vsd.taggers.knowledge.names import name_meanings
 from vsd.taggers.knowledge.preferences import Preferences
-from vsd.taggers.tagger import Decision, Evidence, Tagger, ranking, strongest, undecided
-from vsd_indexer.support.errors import UsageError, VsdError
+from vsd.taggers.tagger import Tagger
+from vsd.taggers.tags import Decision, Evidence, by_confidence, only_sense, strongest, undecided
+from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.settings import SenseSettings
-from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import IndexReader
 
 FALLBACK = "first-sense fallback"
 PRIORS = ("order", "count")
@@ -28,7 +30,7 @@ MODEST_OVERLAP = 5
 
 @dataclass(frozen=True)
 class Method:
-    """Where its clues come from, and the weight of each kind. `python -m recipes.knowledge` fits the weights."""
+    """A method: where its clues come from, and the weight of each kind. `python -m recipes.knowledge` fits those."""
 
     sources: tuple[Callable[[Target, Sense], Clues], ...]
     weights: dict[str, float]
@@ -75,94 +77,103 @@ METHODS = {
 
 
 class KnowledgeTagger(Tagger):
+    """One of the `METHODS`. It opens the counts only when a clue needs them."""
+
     tags_nouns = True
 
-    def __init__(self, name: str, index: Index, corpus: Corpora, settings: SenseSettings) -> None:
-        self._name, self._index, self._corpus = name, index, corpus
-        self._sources = Sources(self._preferences, lambda: self.parser, settings)
-        lesk = {key: value for key, value in vars(settings).items() if key.startswith("lesk_")}
+    def __init__(self, name: str, reader: IndexReader, corpus: Corpora, settings: SenseSettings) -> None:
+        if name not in METHODS:
+            raise UsageError(f"There is no method {name!r}. Use one of: {', '.join(METHODS)}.")
+        check_relations(settings.lesk_relations)
+        self._name = name
+        self._reader = reader
+        self._corpus = corpus
+        self._settings = settings
+        lesk = {key: getattr(settings, key) for key in ("lesk_context", "lesk_relations", "lesk_depth")}
         self.about = {"method": name, "settings": lesk, "counts": None}
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).copy().items() if name != "_preferences"}
+
     def knows(self, verb: str) -> bool:
-        return bool(wordnet.senses(verb))
+        return bool(WORDNET.senses(verb))
 
     def verb_meant(self, word: str) -> str:
-        return word if wordnet.senses(word, "noun") else super().verb_meant(word)
+        return word if WORDNET.senses(word, "noun") else super().verb_meant(word)
 
     def describe(self, sense: str) -> tuple[str | None, str | None]:
-        senses = wordnet.senses(sense.partition("%")[0], "verb" if "%2" in sense else "noun")
-        return next((it.synset, it.gloss) for it in senses if it.key == sense)
+        found = WORDNET.sense(sense)
+        return (found.synset, found.gloss) if found else (None, None)
 
     def baseline(self, lemma: str, pos: str) -> str | None:
-        return next((sense.key for sense in wordnet.senses(lemma, pos)), None)
+        return next((sense.key for sense in WORDNET.senses(lemma, pos)), None)
 
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
-        return [
-            self._decide(context, clues, explain) for context, clues in zip(contexts, self.clues(contexts), strict=True)
-        ]
+        clues = self.clues(contexts)
+        return [self._decide(context, by_sense, explain) for context, by_sense in zip(contexts, clues, strict=True)]
 
     def clues(self, contexts: Sequence[Context]) -> list[list[Clues]]:
-        """For each context, the clues to each of its senses. Overlaps are relative to the best sense's."""
+        """For each context, the clues to each of its senses."""
+        sources = Sources(lambda: self._preferences, lambda: self.parser, self._settings)
         names = name_meanings(contexts, self.parser) if self._name != "first-sense" else [{}] * len(contexts)
         found = []
         for context, named in zip(contexts, names, strict=True):
-            target, senses = Target(context, named, self._sources), wordnet.senses(context.lemma, context.pos)
-            sources = METHODS[self._name].sources if len(senses) > 1 else ()
-            by_sense = [
-                {kind: clue for source in sources for kind, clue in source(target, it).items()} for it in senses
-            ]
-            for kind in (kind for kind in OVERLAPS if by_sense and kind in by_sense[0]):
-                scale = max(clues[kind][0] for clues in by_sense) + MODEST_OVERLAP
-                for clues in by_sense:
-                    clues[kind] = (
-                        clues[kind][0] / scale,
-                        {words: part / scale for words, part in clues[kind][1].items()},
-                    )
+            target = Target(context, named, sources)
+            senses = WORDNET.senses(context.lemma, context.pos)
+            by_sense: list[Clues] = [{} for _ in senses]
+            if len(senses) > 1:
+                for sense, clues in zip(senses, by_sense, strict=True):
+                    for source in METHODS[self._name].sources:
+                        clues |= source(target, sense)
+                _scale_overlaps(by_sense)
             found.append(by_sense)
         return found
 
-    def _decide(self, context: Context, by_sense: list[Clues], explain: bool) -> Decision:
-        keys, method = [sense.key for sense in wordnet.senses(context.lemma, context.pos)], METHODS[self._name]
-        weights = method.noun_weights if context.pos == "noun" and method.noun_weights else method.weights
-        if not keys:
-            return undecided(f"WordNet has no {context.pos} {context.lemma!r}")
-        if len(keys) == 1:
-            return Decision([(keys[0], 1.0)], "only-sense")
-        kinds = [kind for kind in weights if kind in by_sense[0]]
-        parts = np.array([[weights[kind] * clues[kind][0] for kind in kinds] for clues in by_sense]).round(9)
-        scores = parts.sum(axis=1)
-        if self._name == "first-sense":  # In a few entries the counts and the order disagree, and the order rules.
-            return Decision(ranking(keys, np.minimum.accumulate(scores)), self._name)
-        ranked, evidence = ranking(keys, scores), parts[:, [kind not in PRIORS for kind in kinds]]
-        if (evidence == evidence[0]).all() or ranked[0][1] == ranked[1][1]:
-            first = sorted(ranked, key=lambda pair: pair[0] != keys[0])
-            return Decision(first, FALLBACK, "the evidence does not set one sense above the rest")
-        found: dict[str, float] = defaultdict(float)
-        if explain:
-            best, rival = (by_sense[keys.index(key)] for key, _ in ranked[:2])
-            for kind in kinds:
-                for words, part in best[kind][1].items():
-                    is_shared = kind in PRIORS or kind.startswith("frame")
-                    found[words] += weights[kind] * (part - (rival[kind][0] if is_shared else 0))
-        return Decision(ranked, self._name, evidence=strongest([Evidence(*each) for each in found.items()]))
-
+    @cached_property
     def _preferences(self) -> Preferences:
-        counts = english_counts(self._index, self._corpus)
+        counts = counts_for_senses(self._reader, self._corpus)
         self.about["counts"] = {"corpora": counts.names, "fingerprint": counts.fingerprint}
         return Preferences.of(counts)
 
+    def _decide(self, context: Context, by_sense: list[Clues], explain: bool) -> Decision:
+        keys = [sense.key for sense in WORDNET.senses(context.lemma, context.pos)]
+        if not keys:
+            return undecided(f"WordNet has no {context.pos} {context.lemma!r}")
+        if len(keys) == 1:
+            return only_sense(keys[0])
+        method = METHODS[self._name]
+        all_weights = method.noun_weights if context.pos == "noun" and method.noun_weights else method.weights
+        weights = {kind: weight for kind, weight in all_weights.items() if kind in by_sense[0]}
+        # A row for each sense, and a column for each kind of clue.
+        parts = np.array([[weights[kind] * clues[kind].value for kind in weights] for clues in by_sense]).round(9)
+        scores = parts.sum(axis=1)
+        if self._name == "first-sense":  # In a few entries the counts and the order disagree, and the order rules.
+            return Decision(by_confidence(keys, np.minimum.accumulate(scores)), self._name)
 
-def english_counts(index: Index, corpus: Corpora) -> Counts:
-    counts = index.counts(corpus)
-    if counts.language not in ("en", None):
-        raise VsdError(f"WordNet is for English, and the index is in {counts.language!r}. Use --corpus builtin:news.")
-    return counts
+        ranked = by_confidence(keys, scores)
+        (best, best_confidence), (rival, rival_confidence) = ranked[:2]
+        evidence = parts[:, [kind not in PRIORS for kind in weights]]
+        if (evidence == evidence[0]).all() or best_confidence == rival_confidence:
+            first_on_top = sorted(ranked, key=lambda pair: pair[0] != keys[0])
+            return Decision(first_on_top, FALLBACK, "the evidence does not set one sense above the rest")
+        found = _explained(by_sense[keys.index(best)], by_sense[keys.index(rival)], weights) if explain else []
+        return Decision(ranked, self._name, evidence=found)
 
 
-def open_method(name: str, index: Index, corpus: Corpora, settings: SenseSettings) -> Tagger:
-    if name not in METHODS:
-        raise UsageError(f"There is no method {name!r}. Use one of: {', '.join(METHODS)}.")
-    check_relations(settings.lesk_relations)
-    if corpus or "index" in index.settings.given:
-        english_counts(index, corpus)
-    return KnowledgeTagger(name, index, corpus, settings)
+def _scale_overlaps(by_sense: list[Clues]) -> None:
+    """Make each kind of overlap relative to the best sense's."""
+    for kind in by_sense[0].keys() & OVERLAPS:
+        scale = max(clues[kind].value for clues in by_sense) + MODEST_OVERLAP
+        for clues in by_sense:
+            value, parts = clues[kind]
+            clues[kind] = Clue(value / scale, {words: part / scale for words, part in parts.items()})
+
+
+def _explained(best: Clues, rival: Clues, weights: dict[str, float]) -> list[Evidence]:
+    """The best sense's clues. Of a kind that every sense has some of, only its lead over the rival counts."""
+    found: dict[str, float] = defaultdict(float)
+    for kind, weight in weights.items():
+        is_shared = kind in PRIORS or kind.startswith("frame")
+        for words, part in best[kind].parts.items():
+            found[words] += weight * (part - (rival[kind].value if is_shared else 0))
+    return strongest([Evidence(words, weight) for words, weight in found.items()])

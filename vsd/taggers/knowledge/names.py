@@ -42,24 +42,32 @@ def meanings(noun: str) -> Meanings:
 
 
 def name_meanings(contexts: Sequence[Context], parser: Parser) -> list[dict[int, Meanings]]:
-    """For each context, its sentence's names by token: WordNet's entry if it fits the entity type, else the type."""
-    named = list(
-        {it.sentence.text: None for it in contexts if any(it.parse.pos[at] == "PROPN" for at in it.sentence.tokens)}
-    )
-    entities = dict(zip(named, parser.entity_types(named), strict=True)) if named else {}
+    """For each context, the meanings of its sentence's names, by their last tokens."""
+    with_names = list(dict.fromkeys(context.sentence.text for context in contexts if _has_name(context)))
+    entities = dict(zip(with_names, parser.entity_types(with_names), strict=True)) if with_names else {}
     found = []
     for context in contexts:
         names = {}
         for start, end, kind in entities.get(context.sentence.text, ()):
             last = context.parse.token_at(context.sentence.start + end - 1)
             if kind in ENTITY_CLASSES and context.parse.pos[last] == "PROPN":
-                whole = context.sentence.text[start:end].removeprefix("the ").replace(" ", "_")
-                fitting = tuple(
-                    it for it in meanings(context.parse.words[last]) if ENTITY_CLASSES[kind] in wordnet.hypernyms(it[0])
-                )
-                names[last] = (meanings(whole) if "_" in whole else ()) or fitting or ((ENTITY_CLASSES[kind], 1.0),)
+                name = context.sentence.text[start:end]
+                names[last] = _name_meanings(name, context.parse.words[last], ENTITY_CLASSES[kind])
         found.append(names)
     return found
+
+
+def _has_name(context: Context) -> bool:
+    return any(context.parse.pos[token] == "PROPN" for token in context.sentence.tokens)
+
+
+def _name_meanings(name: str, last_word: str, entity_class: str) -> Meanings:
+    """WordNet's entry for the whole name, else those for its last word that fit its class, else the class."""
+    whole = name.removeprefix("the ").replace(" ", "_")
+    if "_" in whole and meanings(whole):
+        return meanings(whole)
+    fitting = tuple(meaning for meaning in meanings(last_word) if entity_class in wordnet.hypernyms(meaning[0]))
+    return fitting or ((entity_class, 1.0),)
 
 
 def animacy(senses: Meanings) -> float | None:

@@ -1,0 +1,54 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+import vsd
+from tests.helpers import PREPARE
+from vsd_indexer.resources.downloads import pipeline_folder
+
+
+@pytest.fixture
+def nlp():
+    return spacy.load(pipeline_folder("en_core_web_sm"), exclude=["ner"])
+
+
+def test_the_component_needs_no_import():
+    program = (
+        "import spacy, sys; nlp = spacy.load(sys.argv[1]); nlp.add_pipe('vsd'); print(nlp('We cook rice.')[1]._.sense)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program, pipeline_folder("en_core_web_sm")], text=True)
+    assert output.startswith("cook%2")
+
+
+def test_the_component_agrees_with_tag_in_batches_processes_and_docbin(nlp):
+    nlp.add_pipe("vsd")
+    texts = ["She prepared dinner for six.", "", "Have you turned the offer down?"] * 2
+    expected = [[(tag.start, tag.sense, tag.confidence) for tag in vsd.tag(text)] for text in texts]
+    for processes in (1, 2):
+        packed = DocBin(docs=nlp.pipe(texts, n_process=processes, batch_size=2), store_user_data=True).to_bytes()
+        docs = DocBin().from_bytes(packed).get_docs(nlp.vocab)
+        assert [[(it.idx, it._.sense, it._.sense_confidence) for it in doc if it._.sense] for doc in docs] == expected
+
+
+def test_a_saved_pipeline_carries_the_users_model(nlp):
+    vsd.train(PREPARE, features="object", output="model.vsd")
+    nlp.add_pipe("vsd", config={"model": "model.vsd"})
+    nlp.to_disk("pipeline")
+    Path("model.vsd").unlink()
+    assert spacy.load("pipeline")("She prepared the soldier.")[1]._.sense == "ready"
+
+
+def test_the_component_takes_a_method(nlp):
+    nlp.add_pipe("vsd", config={"method": "first-sense", "word": "ash"})
+    assert [token._.synset for token in nlp("We get ash") if token._.sense] == ["ash.n.01"]
+
+
+def test_the_component_says_what_a_pipeline_lacks():
+    blank = spacy.blank("en")
+    blank.add_pipe("vsd")
+    with pytest.raises(vsd.VsdError, match="parser"):
+        blank("They ran.")

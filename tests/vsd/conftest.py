@@ -1,0 +1,12 @@
+import json
+
+import pytest
+
+from tests.helpers import KITCHEN, PREPARE, write
+
+
+@pytest.fixture
+def kitchen(index):
+    index.import_records(write("kitchen.tsv", KITCHEN))
+    write("rows.jsonl", "\n".join(map(json.dumps, PREPARE)))
+    return index

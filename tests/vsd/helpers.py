@@ -1,0 +1,19 @@
+from vsd.datasets import load_dataset
+from vsd.features.contexts import contexts_of
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
+
+UNSEEN = "She prepared the stew. She prepared the recruit."
+
+
+def senses(tagger, text):
+    return [tag.sense for tag in tagger.tag(text)]
+
+
+def contexts(*rows):
+    instances = load_dataset([{"sense": "a", **row} for row in rows], None, DEFAULT_PARSER).instances
+    return instances, contexts_of(instances, load_parser(DEFAULT_PARSER), 0)
+
+
+def targets(data, key=None, **options):
+    instances = load_dataset(data, key, DEFAULT_PARSER, **options).instances
+    return [(it.lemma, it.text[it.start : it.end], *it.senses) for it in instances]

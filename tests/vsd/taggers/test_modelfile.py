@@ -1,0 +1,55 @@
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import vsd
+from tests.helpers import PREPARE, ROOT
+from tests.vsd.helpers import UNSEEN
+from vsd.taggers import modelfile
+
+
+def test_a_failed_save_keeps_the_old_model_and_other_files_are_never_replaced(kitchen, monkeypatch):
+    model = vsd.train(PREPARE, features="lexical", output="model.vsd")
+    before = Path("model.vsd").read_bytes()
+    with pytest.raises(vsd.VsdError, match="is not a model"):
+        model.save("rows.jsonl")
+
+    def full(*arguments, **options):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(np.lib.format, "write_array", full)
+    with pytest.raises(vsd.VsdError, match="No space left"):
+        model.save("model.vsd")
+    assert Path("model.vsd").read_bytes() == before and not list(Path().glob("*.partial"))
+
+
+def tampered(changes=None, **members):
+    with zipfile.ZipFile(ROOT / "tests" / "stored" / "model-1.vsd") as old, zipfile.ZipFile("bad.vsd", "w") as new:
+        members["model.json"] = json.dumps(json.loads(old.read("model.json")) | (changes or {}))
+        for name in old.namelist():
+            new.writestr(name, members.get(name) or old.read(name))
+    return "bad.vsd"
+
+
+def test_somebody_elses_model_runs_no_code():
+    np.save("pickled.npy", np.array([{}], object))
+    for path, cause in (
+        (lambda: tampered({"parser": {"name": "antigravity", "version": "1"}}), "name it with --parser"),
+        (lambda: tampered({"encoder": {"name": "some/body"}}), "name it with --encoder"),
+        (lambda: tampered(**{"keys.npy": Path("pickled.npy").read_bytes()}), "not a vsd model"),
+        (lambda: tampered({"vsd_model_format": 99}), "model format 99"),
+    ):
+        with pytest.raises(vsd.VsdError, match=cause):
+            vsd.load(path())
+
+
+@pytest.mark.parametrize("version", range(1, modelfile.FORMAT + 1))
+def test_a_stored_model_of_each_format_tags_as_it_did(version):
+    stored = ROOT / "tests" / "stored"
+    tags = vsd.load(stored / f"model-{version}.vsd").tag(UNSEEN)
+    expected = json.loads((stored / f"model-{version}.json").read_text())
+    assert [tag.sense for tag in tags] == [tag["sense"] for tag in expected] == ["make", "ready"]
+    assert [tag.confidence for tag in tags] == pytest.approx([tag["confidence"] for tag in expected], abs=0.02)

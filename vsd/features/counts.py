@@ -1,0 +1,32 @@
+"""Which counts the work on senses draws on."""
+
+from collections.abc import Sequence
+
+from vsd_indexer.support.errors import NotFoundError, VsdError
+from vsd_search.corpora.builtin import BUILTIN
+from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import IndexReader
+
+Corpora = str | Sequence[str] | None
+
+
+def counts_for_senses(reader: IndexReader, corpus: Corpora, language: str = "en") -> Counts:
+    """The corpora that are named, or else all the user's and, for English, the built-in news as well.
+
+    A look-up is about the user's text alone. But a model needs to know about as many nouns as it can, and a small
+    index alone knows far fewer than the built-in counts. An index that was named must exist.
+    """
+    if corpus or language != "en":
+        counts = reader.counts(corpus)
+    else:
+        try:
+            counts = reader.counts()
+        except NotFoundError:  # The index is empty, or it is missing and the next line says so again.
+            counts = reader.counts(BUILTIN)
+        if counts.language in ("en", None):
+            counts = reader.counts([*counts.names, BUILTIN])
+    if counts.language not in (language, None):
+        remedy = f"Use --corpus {BUILTIN}." if language == "en" else "Index some text in that language."
+        names = ", ".join(counts.names)
+        raise VsdError(f"The counts of {names} are for {counts.language!r}, not {language!r}. {remedy}")
+    return counts

@@ -1,0 +1,62 @@
+"""What the rest of `vsd` may ask of a sense inventory."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Protocol
+
+from vsd_indexer.support.errors import NotFoundError, UsageError
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One sense of one lemma.
+
+    `synset` names the meaning that it shares with its `synonyms`, where the inventory has such names, and `count` is
+    how often it occurs in the inventory's own tagged text.
+    """
+
+    key: str
+    gloss: str
+    synset: str = ""
+    examples: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    count: int = 0
+
+
+class Inventory(Protocol):
+    """A dictionary of senses. `pos` is "verb" or "noun", and a lemma's words are joined by spaces or underscores."""
+
+    name: str
+
+    def is_key(self, label: str) -> bool:
+        """Whether a label has the form of this inventory's keys. It loads no data."""
+
+    def lemma_of(self, key: str) -> str:
+        """The lemma that a key is a sense of. It loads no data."""
+
+    def sense(self, key: str) -> Sense | None:
+        """The sense with that key, if there is one."""
+
+    def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
+        """A lemma's senses, commonest first."""
+
+    def base_forms(self, word: str, pos: str) -> list[str]:
+        """The inventory's lemmas that a word may be a form of."""
+
+    def verbs(self) -> list[str]:
+        """Every verb, in alphabetical order."""
+
+
+def find_lemma(inventory: Inventory, word: str, pos: str | None) -> tuple[str, str]:
+    """The lemma and part of speech that a user means by a word: with no `pos`, a verb if it is one, else a noun."""
+    if pos not in (None, "verb", "noun"):
+        raise UsageError(f"A word is looked up as a verb or a noun, not as {pos!r}.")
+    head, *rest = word.lower().replace("_", " ").split() or [""]
+    for tried in [pos] if pos else ["verb", "noun"]:
+        for form in (head, *inventory.base_forms(head, tried)):
+            lemma = " ".join([form, *rest])
+            if inventory.senses(lemma, tried):
+                return lemma, tried
+    near = get_close_matches(word.lower(), inventory.verbs(), 3, 0.75)
+    advice = f"Did you mean: {', '.join(near).replace('_', ' ')}?" if near else "Check its spelling."
+    raise NotFoundError(f"{inventory.name} has no {pos or 'verb or noun'} {word!r}. {advice}")

@@ -1,0 +1,175 @@
+"""What a model is to be trained with, checked before any slow work."""
+
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from typing import Any
+
+from vsd.datasets import Dataset
+from vsd.features.cache import tidy_cache
+from vsd.features.contexts import Context, contexts_of
+from vsd.features.counts import Corpora, counts_for_senses
+from vsd.features.encoder import TUNED, Encoder, open_encoder
+from vsd.features.groups import GROUPS
+from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
+from vsd.features.vectoriser import Vectoriser
+from vsd.features.vectors import Vector
+from vsd.taggers.builtin import builtin_adapter
+from vsd.taggers.modelfile import FORMAT
+from vsd_indexer.languages.detection import check_text_language
+from vsd_indexer.parsing import Parser, load_parser
+from vsd_indexer.readers import naming_errors
+from vsd_indexer.records.record import OBJECT
+from vsd_indexer.resources.table import ENCODER
+from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
+from vsd_indexer.support.reporting import log
+from vsd_indexer.support.settings import Settings
+from vsd_search.collocations.matrix import CountMatrix
+from vsd_search.collocations.measures import Ranking
+from vsd_search.corpora.builtin import BUILTIN
+from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import IndexReader
+
+ENGLISH_DEFAULT = ("lexical", "syntactic", "ddn", "encoder")
+OTHER_DEFAULT = ("lexical", "syntactic", "ddn")
+LIBRARIES = ("vsd", "spacy", "scikit-learn", "numpy", "onnxruntime")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The settings, parser, feature groups and counts to train with. There are `counts` only for the group `ddn`.
+
+    `fell_back` means that they are the built-in ones alone, though no one asked for that.
+    """
+
+    settings: Settings
+    parser: Parser
+    groups: tuple[str, ...]
+    counts: Counts | None
+    fell_back: bool
+
+    @property
+    def ranking(self) -> Ranking:
+        """How each noun's neighbours are chosen."""
+        search = self.settings.search
+        return Ranking(search.rank, search.top, search.min_count)
+
+    def check_language(self, dataset: Dataset) -> None:
+        """Raise an error if the data is plainly not in the parser's language, unless the user named the parser."""
+        if not self.settings.named("parser"):
+            with naming_errors(dataset.name):
+                check_text_language(dataset.text_sample, self.parser.info.language)
+
+    def vectoriser(self) -> Vectoriser:
+        """Work out the neighbours and open the encoder, as the groups need."""
+        neighbours = self._neighbours(self.counts) if self.counts else None
+        encoder = self._encoder() if "encoder" in self.groups else None
+        return Vectoriser(self.groups, neighbours, encoder, self.parser)
+
+    def contexts(self, dataset: Dataset) -> list[Context]:
+        """Parse the data, through the cache."""
+        return contexts_of(dataset.instances, self.parser, self.settings.vsd.cache_megabytes)
+
+    def vectors(self, vectoriser: Vectoriser, contexts: list[Context]) -> list[Vector]:
+        """Vectorise contexts, through the cache."""
+        return vectoriser.vectors(contexts, self.settings.vsd.cache_megabytes, self.settings.indexer.workers)
+
+    def about(self, dataset: Dataset, encoder: Encoder | None) -> dict[str, Any]:
+        """All that it takes to repeat a run."""
+        chosen = self.settings.vsd
+        return {
+            "vsd_model_format": FORMAT,
+            "features": list(self.groups),
+            "language": self.parser.info.language,
+            "parser": {"name": self.parser.info.name, "version": self.parser.info.version},
+            "encoder": encoder and {"name": encoder.name, "fingerprint": encoder.fingerprint},
+            "counts": self.about_counts(),
+            "data": {"name": dataset.name, "instances": len(dataset.instances), "fingerprint": dataset.fingerprint},
+            "settings": {
+                **asdict(self.ranking),
+                "ddn_form": chosen.ddn_form,
+                "ddn_nouns": chosen.ddn_nouns,
+                "cost": chosen.cost,
+            },
+            "seed": chosen.seed,
+            "versions": {library: version(library) for library in LIBRARIES},
+        }
+
+    def about_counts(self) -> dict[str, Any] | None:
+        """The part of `about` that says which counts were used."""
+        if self.counts is None:
+            return None
+        return {
+            "corpora": self.counts.names,
+            "words": self.counts.words,
+            "fingerprint": self.counts.fingerprint,
+            "fell_back": self.fell_back,
+        }
+
+    def _neighbours(self, counts: Counts) -> Neighbours:
+        chosen = self.settings.vsd
+        matrix = CountMatrix.of(counts).commonest(chosen.ddn_nouns)
+        form = FORMS[chosen.ddn_form]
+        vectors = dense_vectors(matrix, chosen.seed) if form.dense else None
+        neighbours = Neighbours.of(matrix, form, self.ranking, vectors)
+        if not len(neighbours.lists):
+            raise VsdError(
+                f"No object record is seen {self.ranking.least} times. Lower --min-count, or index more text."
+            )
+        return neighbours
+
+    def _encoder(self) -> Encoder:
+        name = self.settings.vsd.encoder
+        return open_encoder(ENCODER, builtin_adapter()) if name == TUNED else open_encoder(name)
+
+
+def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora) -> Plan:
+    """Check the settings against the parser's language and the index, and fill in their defaults."""
+    tidy_cache(settings.vsd.cache_megabytes)
+    asked = settings.vsd.features
+    _check_groups(asked)
+    parser = load_parser(settings.indexer.parser, settings.indexer.gpu)
+    language = parser.info.language
+    groups = tuple(dict.fromkeys(asked or (ENGLISH_DEFAULT if language == "en" else OTHER_DEFAULT)))
+    if language != "en":
+        _refuse_english_groups(groups, settings, language)
+        if not asked and not corpus and not _has_corpora(reader):
+            log.info("Training without `ddn`, since there is no index of %r text in %s.", language, reader.folder)
+            groups = tuple(group for group in groups if group != "ddn")
+    counts = _usable_counts(reader, corpus, language) if "ddn" in groups else None
+    fell_back = counts is not None and not corpus and counts.names == [BUILTIN]
+    return Plan(settings, parser, groups, counts, fell_back)
+
+
+def _check_groups(asked: tuple[str, ...] | None) -> None:
+    if asked == ():
+        raise UsageError(f"No feature group is named. Use some of: {', '.join(GROUPS)}.")
+    for group in asked or ():
+        if group not in GROUPS:
+            raise UsageError(f"There is no feature group {group!r}. Use some of: {', '.join(GROUPS)}.")
+
+
+def _refuse_english_groups(groups: tuple[str, ...], settings: Settings, language: str) -> None:
+    has_english_encoder = settings.named("encoder") in (None, ENCODER, TUNED)
+    for group in groups:
+        if group == "wordnet" or (group == "encoder" and has_english_encoder):
+            raise UsageError(
+                f"The group {group!r} is for English, and the parser is for {language!r}. Leave it out of --features."
+            )
+
+
+def _has_corpora(reader: IndexReader) -> bool:
+    snapshot = reader.snapshot()
+    return bool(snapshot and snapshot.corpora)
+
+
+def _usable_counts(reader: IndexReader, corpus: Corpora, language: str) -> Counts:
+    try:
+        counts = counts_for_senses(reader, corpus, language)
+    except NotFoundError as error:
+        raise VsdError(f"The group `ddn` has no counts to draw on. {error}") from None
+    if not counts.relations[OBJECT]:
+        raise VsdError(
+            f"The group `ddn` needs object records, and {', '.join(counts.names)} has none. "
+            "Index some text with `vsd index add`, or leave `ddn` out of --features."
+        )
+    return counts
