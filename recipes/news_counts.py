@@ -12,13 +12,14 @@ from collections import Counter
 from pathlib import Path
 
 from recipes.options import arguments
-from vsd_indexer.jobs.adding import Request, add
+from vsd_indexer.jobs.adding import add
+from vsd_indexer.jobs.request import Request
 from vsd_indexer.records.record import OBJECT
 from vsd_indexer.store.lists import UNLISTED
 from vsd_indexer.store.table import Table
 from vsd_indexer.support.atomic import new_file
 from vsd_indexer.support.reporting import log
-from vsd_indexer.support.settings import IndexerSettings
+from vsd_indexer.support.settings import Settings
 from vsd_search.collocations.ranking import all_records
 from vsd_search.corpora.builtin import COUNTS_FILE
 from vsd_search.corpora.counts import Counts
@@ -53,7 +54,7 @@ def main(texts: Path, index: Path) -> None:
     for file in sorted(texts.iterdir()):
         source = file.name.split(".")[0].split("-")[0]
         if source not in FOR_RESEARCH_ONLY:
-            add(index, [file], Request(corpus=source), IndexerSettings())
+            add(index, [file], Request(corpus=source), Settings())
     counts = IndexReader(index, is_named=True).counts()
     if unfit := FOR_RESEARCH_ONLY.intersection(counts.names):
         raise SystemExit(f"{index} holds {', '.join(unfit)}, which may not ship. Remove that corpus first.")

@@ -4,6 +4,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from vsd_indexer.store.volumes import Volume
+
 VSD = [sys.executable, "-m", "vsd"]
 ROOT = Path(__file__).parent.parent
 
@@ -47,3 +49,8 @@ PREPARE = [
     for noun in nouns
     for who in ("She", "They", "We")
 ]
+
+
+def words_on_disk(index):
+    """Every word form in any volume of an index, committed or not."""
+    return {word for path in index.path.glob("volumes/*") for word in Volume(path).values("type.word")}

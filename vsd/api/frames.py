@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from dataclasses import dataclass
 
-from vsd.api.index import Corpora, Index
+from vsd.api.index import Index
 from vsd.api.tagging import open_index
 from vsd.features.counts import counts_for_senses
 from vsd.inventories import WORDNET, Sense, find_lemma, propbank, verbnet, wordnet
@@ -17,6 +17,7 @@ from vsd_indexer.records.record import PRONOUNS
 from vsd_indexer.support.errors import NotFoundError
 from vsd_search.collocations.ranking import check_relation
 from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import Corpora
 
 LEAST_SHARE = 0.01
 CLASSES_SHOWN = 5

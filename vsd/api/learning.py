@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from vsd.api.index import Corpora, Index
+from vsd.api.index import Index
 from vsd.api.tagging import load, open_index
 from vsd.datasets import Data, load_dataset
 from vsd.learning import evaluation, training
@@ -18,6 +18,7 @@ from vsd.taggers.tagger import Tagger
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.settings import Settings
+from vsd_search.corpora.reader import Corpora
 
 
 def train(

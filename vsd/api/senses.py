@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from dataclasses import dataclass
 
-from vsd.api.index import Corpora, Index
+from vsd.api.index import Index
 from vsd.api.tagging import open_index
 from vsd.features.counts import counts_for_senses
 from vsd.inventories import WORDNET, find_lemma
@@ -14,6 +14,7 @@ from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.measures import Ranking
 from vsd_search.collocations.ranking import partners
 from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import Corpora
 
 OBJECTS_TRIED = 80
 OBJECTS_SHOWN = 6

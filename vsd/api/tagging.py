@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, overload
 
-from vsd.api.index import Corpora, Index
+from vsd.api.index import Index
 from vsd.datasets.lemmas import Lemmas
 from vsd.features.cache import delete_unsealed_cache
 from vsd.features.counts import counts_for_senses
@@ -18,6 +18,7 @@ from vsd_indexer.parsing import describe_parser, trusted_parser
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
+from vsd_search.corpora.reader import Corpora
 
 
 @overload

@@ -17,12 +17,14 @@ def main() -> None:
     from vsd.cli import output
     from vsd.cli.app import app
 
-    output.set_up()
+    messages = output.set_up()
     try:
         try:
             app()
         finally:
             sys.stdout.flush()
+    except SystemExit as ending:
+        sys.exit(ending.code or int(bool(messages.errors)))
     except BrokenPipeError:
         # Python flushes once more as it exits, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from vsd.cli import exploring, indexing, inventory, searching, senses, setup
+from vsd.cli import exploring, finding, indexing, inventory, searching, senses, setup
 
 app = typer.Typer(
     help="Index which verbs go with which nouns, search it, and tell verb senses apart.",
@@ -16,13 +16,21 @@ app = typer.Typer(
 index = typer.Typer(help="Build and look after an index.", no_args_is_help=True)
 app.add_typer(index, name="index", rich_help_panel="Index")
 
-for command in (indexing.add, indexing.list_, indexing.remove, indexing.check, indexing.export, indexing.import_):
+for command in (
+    indexing.add,
+    indexing.list_,
+    indexing.remove,
+    indexing.check,
+    indexing.export,
+    indexing.import_,
+    indexing.upgrade,
+):
     index.command(command.__name__.rstrip("_"))(command)
 
 for panel, commands in {
     "Start": (setup.demo, setup.download),
-    "Search": (searching.neighbors, searching.arguments, searching.query),
-    "Explore": (exploring.sketch, exploring.compare, exploring.similar, exploring.examples, exploring.serve),
+    "Search": (finding.find, finding.examples, searching.neighbors, searching.arguments, searching.query),
+    "Explore": (exploring.sketch, exploring.compare, exploring.keywords, exploring.similar, exploring.serve),
     "Senses": (senses.tag, senses.train, senses.evaluate, senses.experiment, inventory.senses, inventory.frames),
 }.items():
     for each in commands:

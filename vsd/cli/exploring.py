@@ -1,27 +1,25 @@
-"""`vsd sketch`, `compare`, `similar`, `examples` and `serve`."""
+"""`vsd sketch`, `compare`, `keywords`, `similar` and `serve`."""
 
-import os
-import sys
+import shlex
+from collections.abc import Sequence
 from dataclasses import astuple, replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from vsd.api.index import Index
 from vsd.cli import options as o
-from vsd.cli.output import print_json, print_rows, print_table, print_tsv, printable, say
-from vsd_indexer.records.record import other_role
-from vsd_indexer.support.errors import NotFoundError
+from vsd.cli.distributions import print_trends, print_trends_tsv
+from vsd.cli.output import print_json, print_rows, print_table, print_tsv, printable, require, say, with_documents
+from vsd_indexer.records.record import ALL_RELATIONS, PREPOSITIONAL, other_role
+from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import counted, log
-from vsd_search.collocations.ranking import ALL_RELATIONS
-
-if TYPE_CHECKING:
-    from vsd_search.concordance.examples import Example
+from vsd_search.collocations.comparison import Comparison
+from vsd_search.collocations.sketches import Sketch
+from vsd_search.corpora.builtin import BUILTIN
 
 NOUNS_A_USE = 8
-NO_SENTENCES = "built-in and imported counts have no sentences, nor has text indexed with the setting `examples: 0`."
 Word = Annotated[str, Argument(show_default=False)]
-Shown = Annotated[int, Option(help="How many to show; 0 for all.", min=0)]
 
 
 def sketch(
@@ -29,10 +27,13 @@ def sketch(
     pos: o.Pos = None,
     uses: Annotated[bool, Option("--uses", help="Sort a verb's objects into its uses.")] = False,
     rank: Annotated[str, Option(help="frequency, mi, lmi or logdice.")] = "logdice",
-    top: Shown = 12,
+    top: o.Shown = 12,
     relation: o.Relation = None,
     min_count: o.MinCount = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
+    by: o.By = None,
+    bin: o.Bin = None,
     exact: o.Exact = False,
     pronouns: o.Pronouns = False,
     index: o.IndexDir = None,
@@ -41,13 +42,15 @@ def sketch(
     tsv: o.Tsv = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Show a verb's or a noun's top partners in each relation."""
+    """Show a verb's patterns or a noun's modifiers, and its top partners in each relation."""
     opened = o.index_of(config, index)
     if uses:
-        found = opened.uses(word, corpus=corpus, exact=exact)
+        if by or bin:
+            raise UsageError("Uses have no distribution. Give --uses or --by, not both.")
+        found = opened.uses(word, corpus=corpus, where=where, exact=exact)
         shown = found if json or tsv else [replace(use, nouns=use.nouns[:NOUNS_A_USE]) for use in found]
         print_rows(shown, ("frequency", "nouns", "verbs"), json, tsv)
-        _require(found, f"{word!r} has no objects to sort.")
+        require(found, f"{word!r} has no objects to sort.")
         return
     role: Any = pos
     made = opened.sketch(
@@ -58,33 +61,39 @@ def sketch(
         relation=relation or ALL_RELATIONS,
         min_count=min_count,
         corpus=corpus,
+        where=where,
+        by=by,
+        bin=bin,
         exact=exact,
         pronouns=pronouns,
     )
-    figures = ("frequency", "per_million", "logdice", *(["score"] if rank in ("mi", "lmi") else []))
+    scores = ("logdice", "score") if rank in ("mi", "lmi") else ("logdice",)
+    figures = with_documents(("frequency", "per_million", *scores), made.rows)
     if json:
         print_json(made)
+    elif tsv and by:
+        print_trends_tsv(made.rows, ("verb", "relation", "noun"))
     elif tsv:
         print_rows(made.rows, ("verb", "relation", "noun", *figures), False, True)
     else:
-        say(f"{made.word} ({made.pos}), in {counted(made.frequency, 'record')}")
-        for name, total in made.totals.items():
-            say()
-            columns = (other_role(made.pos), *figures)
-            rows = [[getattr(row, column) for column in columns] for row in made.rows if row.relation == name]
-            print_table((f"{name.replace('prep_', '')} ({total:,})", *figures), rows)
-    _require(made.rows, f"{made.word!r} has no partner to list. Try --pronouns, or another --relation or --min-count.")
+        _print_sketch(made, figures)
+    if made.patterns is None and not relation and opened.counts(corpus).names != [BUILTIN]:
+        log.info("Patterns and modifiers need the text of every file. `vsd index list --files` shows which lack it.")
+    has_rows = made.rows or made.patterns or made.modifiers or made.possessors
+    require(has_rows, f"{made.word!r} has no partner to list. Try --pronouns, or another --relation or --min-count.")
 
 
 def compare(
     word: Word,
-    other: Annotated[str | None, Argument(help="Leave it out to compare two corpora.", show_default=False)] = None,
+    other: Annotated[str | None, Argument(help="Leave it out to compare two texts.", show_default=False)] = None,
     pos: o.Pos = None,
     rank: o.Rank = None,
     top: o.Top = None,
     relation: o.Relation = None,
     min_count: o.MinCount = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
+    against: o.Against = None,
     exact: o.Exact = False,
     pronouns: o.Pronouns = False,
     index: o.IndexDir = None,
@@ -93,39 +102,57 @@ def compare(
     tsv: o.Tsv = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Compare two words' top neighbours, or one word's in two corpora."""
+    """Compare two words' top neighbours, or one word's in two corpora or sub-corpora."""
     role: Any = pos
     opened = Index(settings=o.settings_of(config, index, rank=rank, top=top, relation=relation, min_count=min_count))
-    made = opened.compare(word, other, pos=role, corpus=corpus, exact=exact, pronouns=pronouns)
-    groups = {"shared": made.shared, f"only {made.first}": made.first_only, f"only {made.second}": made.second_only}
-    header = (
-        "word",
-        made.first,
-        made.second,
-        *(f"{side} per {made.unit}" for side in (made.first, made.second)),
-        "lean",
+    made = opened.compare(
+        word, other, pos=role, corpus=corpus, where=where, against=against, exact=exact, pronouns=pronouns
     )
     if json:
         print_json(made)
     elif tsv:
-        rows = {row.word: astuple(row) for row in made.rows}
-        print_tsv(
-            (*map(printable, header), "list"), ((*rows[each], name) for name, words in groups.items() for each in words)
-        )
+        _print_comparison_tsv(made)
     else:
-        for name, words in groups.items():
-            say(f"{name} ({len(words)}): {', '.join(words)}")
-        if other is None:
-            say()
-            print_table(list(map(printable, header)), [astuple(row) for row in made.rows])
-    _require(made.rows, "Neither side has a record in that relation. Try another --relation.")
+        _print_comparison(made, with_rows=other is None)
+    require(made.rows, "Neither side has a record in that relation. Try another --relation.")
+
+
+def keywords(
+    where: Annotated[str, Option(help="The documents to describe.", metavar="FILTER", show_default=False)],
+    against: o.Against = None,
+    of: Annotated[str, Option(help="verbs, nouns or records.")] = "verbs",
+    top: o.Top = None,
+    relation: Annotated[str, Option(help="Of the records: object, subject, prep_<word> and so on.")] = ALL_RELATIONS,
+    min_count: o.MinCount = None,
+    corpus: o.Corpora = None,
+    pronouns: o.Pronouns = False,
+    index: o.IndexDir = None,
+    config: o.Config = None,
+    json: o.Json = False,
+    tsv: o.Tsv = False,
+    quiet: o.Quiet = False,
+) -> None:
+    """List the verbs, nouns or records that are special to some documents."""
+    found = o.index_of(config, index).keywords(
+        where=where,
+        against=against,
+        of=of,
+        top=top,
+        relation=relation,
+        min_count=min_count,
+        corpus=corpus,
+        pronouns=pronouns,
+    )
+    print_rows(found, ("key", "frequency", "against", "log_likelihood", "log_ratio"), json, tsv)
+    require(found, f"None of the {of} is commoner there. Try other documents, or a lower --min-count.")
 
 
 def similar(
     noun: Word,
-    top: Shown = 20,
+    top: o.Shown = 20,
     relation: o.Relation = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
     exact: o.Exact = False,
     index: o.IndexDir = None,
     config: o.Config = None,
@@ -134,38 +161,10 @@ def similar(
     quiet: o.Quiet = False,
 ) -> None:
     """List the nouns with the most alike neighbours, and the verbs that make them so."""
-    found = o.index_of(config, index).similar(noun, top=top, relation=relation, corpus=corpus, exact=exact)
-    print_rows(found, ("noun", "score", "verbs"), json, tsv)
-    _require(found, f"No other noun shares a neighbour with {noun!r}. Try --relation all, or index more text.")
-
-
-def examples(
-    verb: Word,
-    noun: Annotated[str | None, Argument(show_default=False)] = None,
-    top: Shown = 5,
-    relation: o.Relation = None,
-    corpus: o.Corpora = None,
-    exact: o.Exact = False,
-    index: o.IndexDir = None,
-    config: o.Config = None,
-    json: o.Json = False,
-    tsv: o.Tsv = False,
-    quiet: o.Quiet = False,
-) -> None:
-    """Show real sentences behind a count."""
     opened = o.index_of(config, index)
-    found = opened.examples(verb, noun, top=top, relation=relation or ALL_RELATIONS, corpus=corpus, exact=exact)
-    if json or tsv:
-        columns = ("sentence", "verb", "relation", "noun", "corpus", "file", "document", "text")
-        print_rows(found.sentences, columns, json, tsv)
-    else:
-        for example in found.sentences:
-            print(_marked(example))
-            say(f"    {example.file}{f', document {example.document}' if example.document else ''}")
-    _require(found.total, f"{verb!r} has no record{f' with {noun!r}' if noun else ''}.")
-    _require(found.sentences, f"0 of {found.total:,}: {NO_SENTENCES}")
-    unit = "" if noun else " arguments; one sentence can have several"
-    (log.info if json or tsv else say)(f"{len(found.sentences)} of {found.total:,}{unit}")
+    found = opened.similar(noun, top=top, relation=relation, corpus=corpus, where=where, exact=exact)
+    print_rows(found, ("noun", "score", "verbs"), json, tsv)
+    require(found, f"No other noun shares a neighbour with {noun!r}. Try --relation all, or index more text.")
 
 
 def serve(
@@ -186,17 +185,59 @@ def serve(
     serve(Index(settings=o.settings_of(config, index, parser=parser, encoder=encoder)), model, host, port)
 
 
-def _marked(example: "Example") -> str:
-    opening, closing = (
-        ("\x1b[1;4m", "\x1b[0m") if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else ("[", "]")
-    )
-    pieces, position = [], 0
-    for start, end in sorted({example.verb_span, example.noun_span}):
-        pieces += [printable(example.text[position:start]), opening, printable(example.text[start:end]), closing]
-        position = end
-    return "".join(pieces) + printable(example.text[position:])
+def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
+    say(f"{made.word} ({made.pos}), in {counted(made.frequency, 'record')}")
+    if made.patterns:
+        uses = sum(row.frequency for row in made.patterns)
+        shown = [replace(row, share=100 * row.share) for row in made.patterns]
+        _print_part(f"pattern ({uses:,})", "pattern", shown, ("frequency", "share", "documents"))
+        say(f"For a pattern's lines: vsd find {shlex.quote(made.patterns[0].query)}")
+    for relation, total in made.totals.items():
+        rows = [row for row in made.rows if row.relation == relation]
+        _print_part(f"{relation.removeprefix(PREPOSITIONAL)} ({total:,})", other_role(made.pos), rows, figures)
+    _print_part("modifier", "word", made.modifiers or [], figures)
+    _print_part("possessor", "word", made.possessors or [], figures)
 
 
-def _require(found: object, otherwise: str) -> None:
-    if not found:
-        raise NotFoundError(otherwise)
+def _print_part(title: str, word_field: str, rows: Sequence[Any], figures: Sequence[str]) -> None:
+    if not rows:
+        return
+    say()
+    if rows[0].distribution:
+        cells = [(getattr(row, word_field), row.frequency) for row in rows]
+        print_trends((title, "frequency"), cells, [row.distribution for row in rows])
+    else:
+        header = (title, *("%" if name == "share" else name for name in figures))
+        print_table(header, [[getattr(row, name) for name in (word_field, *figures)] for row in rows])
+
+
+def _groups(made: Comparison) -> dict[str, list[str]]:
+    return {
+        "shared": made.shared,
+        f"only {made.first}": made.first_only,
+        f"more {made.first}": made.first_more,
+        f"only {made.second}": made.second_only,
+        f"more {made.second}": made.second_more,
+    }
+
+
+def _header(made: Comparison) -> list[str]:
+    sides = printable(made.first), printable(made.second)
+    return ["word", *sides, *(f"{side} per {made.unit}" for side in sides), "lean"]
+
+
+def _print_comparison(made: Comparison, with_rows: bool) -> None:
+    for name, words in _groups(made).items():
+        if words or name == "shared":
+            say(f"{name} ({len(words)}): {', '.join(words)}")
+    if with_rows:
+        say()
+        word, first, second, *_, lean = _header(made)
+        rates = [f"per {made.unit}"] * 2
+        print_table((word, first, second, *rates, lean, "log_likelihood"), list(map(astuple, made.rows)))
+
+
+def _print_comparison_tsv(made: Comparison) -> None:
+    rows = {row.word: astuple(row) for row in made.rows}
+    listed = ((*rows[word][:-1], name, rows[word][-1]) for name, words in _groups(made).items() for word in words)
+    print_tsv((*_header(made), "list", "log_likelihood"), listed)

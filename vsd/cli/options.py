@@ -33,6 +33,13 @@ Quiet = Annotated[bool, _shared("--quiet", "-q", help="Print no messages but err
 Corpora = Annotated[
     list[str] | None, _option("--corpus", help="A corpus to use; repeat it for several. Default: all of yours.")
 ]
+Where = Annotated[
+    str | None, _option(help="Use only the documents that match, as in 'party:Whig AND year:>=1840'.", metavar="FILTER")
+]
+Against = Annotated[str | None, _option(help="The documents to compare with. Default: the rest.", metavar="FILTER")]
+By = Annotated[str | None, _option(help="Give each row's distribution over a field.", metavar="FIELD")]
+Bin = Annotated[str | None, _option(help="Group the values of --by: year, month, or a number such as 10.")]
+Shown = Annotated[int, Option(help="How many to show; 0 for all.", min=0)]
 Rank = Annotated[str | None, _option(help="frequency, mi, lmi or logdice.")]
 Top = Annotated[int | None, _option(help="How many to take; 0 for all.", min=0)]
 Relation = Annotated[str | None, _option(help="object, subject, indirect_object, prep_<word> or all.")]

@@ -4,11 +4,13 @@ import dataclasses
 import io
 import json
 import logging
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import write_rows
 
@@ -20,18 +22,42 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: " " if match[0].isspace() else match[0].encode("unicode_escape").decode(), text)
 
 
-class _Messages(logging.Handler):
+def highlighted(text: str) -> str:
+    """Bold on a terminal, and else in brackets."""
+    is_styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    return f"\x1b[1;4m{printable(text)}\x1b[0m" if is_styled else f"[{printable(text)}]"
+
+
+class Messages(logging.Handler):
+    """Prints the log, each error once. A command that has logged an error has failed, even if it went on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.errors: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        label = "Error: " if record.levelno >= logging.ERROR else ""
-        print(label + printable(record.getMessage()), file=sys.stderr)
+        message = printable(record.getMessage())
+        if record.levelno < logging.ERROR:
+            print(message, file=sys.stderr)
+        elif message not in self.errors:
+            self.errors.add(message)
+            print(f"Error: {message}", file=sys.stderr)
 
 
-def set_up() -> None:
-    log.addHandler(_Messages())
+def set_up() -> Messages:
+    messages = Messages()
+    log.addHandler(messages)
     log.setLevel(logging.INFO)
     log.propagate = False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    return messages
+
+
+def require(found: object, otherwise: str) -> None:
+    """An empty look-up is a failure."""
+    if not found:
+        raise NotFoundError(otherwise)
 
 
 def say(text: str = "") -> None:
@@ -57,6 +83,11 @@ def print_rows(rows: Sequence[Any], columns: Sequence[str], as_json: bool, as_ts
         print_json(rows)
     else:
         (print_tsv if as_tsv else print_table)(columns, [[getattr(row, column) for column in columns] for row in rows])
+
+
+def with_documents(columns: Sequence[str], rows: Sequence[Any]) -> tuple[str, ...]:
+    """Some columns, and `documents` if the rows know theirs."""
+    return (*columns, "documents") if any(row.documents is not None for row in rows) else tuple(columns)
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -90,11 +121,13 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
 
 def _plain(cell: Any) -> Any:
     if isinstance(cell, list | tuple):
-        cell = ", ".join(cell)
+        cell = ", ".join(map(str, cell))
     return printable(cell) if isinstance(cell, str) else round(cell, 4) if isinstance(cell, float) else cell
 
 
 def _shown(cell: Any) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
     if isinstance(cell, int | float):
         return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.2f}"
     return "" if cell is None else _plain(cell)

@@ -12,7 +12,7 @@ from vsd.features.contexts import Context
 from vsd.features.groups import slot
 from vsd.features.vectors import Vector, key_of
 from vsd_indexer.records.record import OBJECT
-from vsd_search.collocations.ranking import Ranking
+from vsd_search.collocations.measures import Ranking
 
 if TYPE_CHECKING:
     from vsd_search.collocations.matrix import CountMatrix

@@ -5,19 +5,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from vsd_indexer.store.catalog import Catalog, catalog_files
+from vsd_indexer.store.catalog import Catalog, Corpus, catalog_files
 from vsd_indexer.store.chunkfiles import chunk_path, read_table
-from vsd_indexer.store.manifest import MANIFEST, Manifest, measure, read_manifest
-from vsd_indexer.store.snapshot import require_index
-from vsd_indexer.store.writer import Writer, locked, remove_leftovers
+from vsd_indexer.store.files import SealedFile
+from vsd_indexer.store.manifest import MANIFEST, VOLUMES, Manifest, read_manifest, require_index
+from vsd_indexer.store.volumes import Volume
+from vsd_indexer.store.writer import Writer, locked
 from vsd_indexer.support.errors import DamagedError, VsdError
 from vsd_indexer.support.reporting import tracked
 
 REBUILD = "`vsd index check --repair` rebuilds it, with no parsing"
+FILES_NAMED = 20
 
 
 @dataclass(frozen=True)
 class Damage:
+    """A damaged file of an index, and what to do about it."""
+
     file: str
     remedy: str
 
@@ -29,36 +33,38 @@ def check(folder: Path) -> list[Damage]:
         manifest = _manifest(folder)
         damage = [Damage(str(folder / name), REBUILD) for name in _damaged_files(folder, manifest)]
         catalog = _catalog(folder, manifest)
-        for chunk, names in _damaged_chunks(folder, catalog).items():
-            remedy = f"run `vsd index check --repair`, then add again or remove: {', '.join(names)}"
-            damage.append(Damage(str(chunk_path(folder, chunk)), remedy))
+        damaged, whole = _survey_chunks(folder, catalog, manifest.volumes if manifest else _volume_names(folder))
+        lost = _files_lacking(catalog, whole)
+        named = ", ".join(lost[:FILES_NAMED]) + (" and others" if lost[FILES_NAMED:] else "")
+        remedy = f"run `vsd index check --repair`, then add again: {named}" if lost else REBUILD
+        damage += [Damage(str(path), remedy) for path in damaged]
         if not damage or manifest == _manifest(folder):  # Else a commit came in between.
             return damage
 
 
 def repair(folder: Path) -> list[str]:
-    """Rebuild the Whoosh files from the chunks. Returns the files whose chunks are lost, which need adding again."""
+    """Rebuild the counts from the chunks. Returns the files whose chunks are lost, which are taken out."""
     require_index(folder)
     with locked(folder):
         manifest = _manifest(folder)
         catalog = _catalog(folder, manifest)
-        lost = _damaged_chunks(folder, catalog)
-        for chunk in lost:
-            chunk_path(folder, chunk).unlink(missing_ok=True)
-        if manifest and not _damaged_files(folder, manifest):
+        listed = manifest.volumes if manifest else set()
+        damaged, whole = _survey_chunks(folder, catalog, listed | _volume_names(folder))
+        lost = _files_lacking(catalog, whole)
+        for path in damaged:
+            path.unlink(missing_ok=True)
+        is_text_damaged = any(path.name in listed for path in damaged)
+        if manifest and not is_text_damaged and not _damaged_files(folder, manifest):
+            # A lost chunk of counts is still in the segments, so its file stays until it is added again or removed.
             writer = Writer(folder, manifest, catalog)
         else:
             for corpus in catalog.corpora.values():
-                for name, version in list(corpus.versions()):
-                    if not lost.keys().isdisjoint(corpus.contents[version.content].chunks):
-                        corpus.files[name].remove(version)
-            writer = Writer(
-                folder, Manifest(max([*_generations(folder), manifest.generation if manifest else 0])), catalog
-            )
+                _drop_lacking(corpus, whole)
+            generation = max([*_generations(folder), manifest.generation if manifest else 0])
+            writer = Writer(folder, Manifest(generation), catalog)
             writer.commit()
-        writer.remove_chunks(writer.all_chunks())
-        remove_leftovers(folder)
-        return sorted({name for names in lost.values() for name in names})
+        writer.remove_chunks(writer.chunks.all_chunks())
+        return lost
 
 
 def _manifest(folder: Path) -> Manifest | None:
@@ -72,11 +78,10 @@ def _damaged_files(folder: Path, manifest: Manifest | None) -> list[str]:
     if manifest is None:
         return [MANIFEST]
     damaged = []
-    for name, expected in manifest.files.items():
+    for name, seal in manifest.files.items():
         try:
-            if measure(folder / name) != tuple(expected):
-                damaged.append(name)
-        except FileNotFoundError:
+            SealedFile(folder / name, seal).verify()
+        except DamagedError:
             damaged.append(name)
     return damaged
 
@@ -99,16 +104,45 @@ def _catalog(folder: Path, manifest: Manifest | None) -> Catalog:
     )
 
 
-def _damaged_chunks(folder: Path, catalog: Catalog) -> dict[str, list[str]]:
-    """Each damaged chunk, with the names of the files that it is part of."""
-    damaged: dict[str, list[str]] = {}
-    for chunk in tracked(sorted(catalog.chunks()), "Checking"):
+def _volume_names(folder: Path) -> set[str]:
+    return {path.name for path in (folder / VOLUMES).glob("[!.]*")}
+
+
+def _survey_chunks(folder: Path, catalog: Catalog, volumes: set[str]) -> tuple[list[Path], set[str]]:
+    """The damaged ones among some volumes and the catalog's chunks of counts, and the chunks that are whole."""
+    contents = [content for corpus in catalog.corpora.values() for content in corpus.live_contents().values()]
+    tables = {
+        chunk_path(folder, chunk) for content in contents if content.stored == "counts" for chunk in content.chunks
+    }
+    damaged = []
+    whole = set()
+    for path in tracked(sorted(tables | {folder / VOLUMES / name for name in volumes}), "Checking"):
         try:
-            read_table(chunk_path(folder, chunk))
+            if path in tables:
+                read_table(path)
+                whole.add(path.name)
+            else:
+                volume = Volume(path)
+                volume.verify()
+                whole.update(volume.strings("chunk.name").tolist())
         except DamagedError:
-            damaged[chunk] = []
-    for corpus in catalog.corpora.values():
-        for name, version in corpus.versions():
-            for chunk in damaged.keys() & corpus.contents[version.content].chunks:
-                damaged[chunk].append(name)
-    return damaged
+            damaged.append(path)
+    return damaged, whole
+
+
+def _files_lacking(catalog: Catalog, whole: set[str]) -> list[str]:
+    return sorted(
+        {
+            name
+            for corpus in catalog.corpora.values()
+            for name, version in corpus.versions()
+            if not whole.issuperset(corpus.contents[version.content].chunks)
+        }
+    )
+
+
+def _drop_lacking(corpus: Corpus, whole: set[str]) -> None:
+    for name, versions in list(corpus.files.items()):
+        corpus.files[name] = [it for it in versions if whole.issuperset(corpus.contents[it.content].chunks)]
+        if not corpus.files[name]:
+            del corpus.files[name]

@@ -1,123 +1,147 @@
-"""The unit of work: a run of a file's paragraphs, named by its content, and the job that counts it."""
+"""The unit of storage: a run of a file's paragraphs, named by its content."""
 
 import hashlib
 import re
-import threading
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import cached_property
+from typing import NamedTuple
 
-from vsd_indexer.parsing import Parse, ParserInfo, load_parser
+from vsd_indexer.parsing import ParserInfo
 from vsd_indexer.readers import Document, Kind
-from vsd_indexer.records.arguments import Clauses
-from vsd_indexer.store.chunkfiles import NUMBERS_A_SAMPLE, Key, pack_chunk
-from vsd_indexer.support.errors import VsdError
-from vsd_indexer.text.cleaning import paragraphs
+from vsd_indexer.store.building import Heading
+from vsd_indexer.text.cleaning import clean
+from vsd_indexer.text.layout import paragraph_spans
 
-# Raise this when a change to cleaning or extraction changes the records, so that old chunks are not reused.
-RULES = 1
+# Raise this when a change to extraction changes what is counted. Stored parses are then counted again, not parsed.
+RULES = 2
 CHUNK_CHARACTERS = 120_000
-LONGEST_EXAMPLE = 1_000
+# A shorter paragraph, such as "Thank you.", is said again and not copied, so it counts each time.
+WORDS_FOR_REPEAT = 8
+LONGEST_VALUE = 500
 
 _CONLL_WORD = re.compile(r"^\d+\t[^\t\n\w]*\w", re.MULTILINE)
-_one_thread_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that a chunk's result depends on besides its text. `parser` is None where the input comes parsed."""
+    """All that a chunk's result depends on besides the chunk. `parser` is None where the input comes parsed."""
 
     parser: ParserInfo | None
-    examples: int
+    stores_text: bool
     gpu: bool = False
+
+
+class Unit(NamedTuple):
+    """A cleaned paragraph, a CoNLL sentence that starts at `line`, or a block of records.
+
+    A document's first has its `heading`. Copies of a paragraph share a `key`, which is 0 for one that always counts.
+    """
+
+    text: str
+    words: int
+    heading: Heading | None
+    key: int = 0
+    line: int = 0
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """`units` are cleaned paragraphs, CoNLL sentences or blocks of records."""
-
     kind: Kind
-    units: list[Document]
+    units: list[Unit]
 
+    @property
     def words(self) -> int:
-        if self.kind == "conll":
-            return sum(len(_CONLL_WORD.findall(unit.text)) for unit in self.units)
-        return sum(unit.text.count(" ") + 1 for unit in self.units) if self.kind == "text" else 0
+        return sum(unit.words for unit in self.units)
 
-    def digest(self) -> bytes:
-        """Of the text alone, which is all that the counts depend on."""
+    @property
+    def characters(self) -> int:
+        return sum(len(unit.text) for unit in self.units)
+
+    @cached_property
+    def text_digest(self) -> bytes:
         return hashlib.sha256("\n\n".join([self.kind, *(unit.text for unit in self.units)]).encode()).digest()
 
+    @cached_property
+    def documents_digest(self) -> bytes:
+        """Of where its documents begin, with their ids and metadata."""
+        headings = [(place, *unit.heading) for place, unit in enumerate(self.units) if unit.heading]
+        return hashlib.sha256(ascii(headings).encode()).digest()
+
+    def parse_name(self, recipe: Recipe) -> str:
+        return digest_of([self.text_digest, str(recipe.parser).encode(errors="replace")])
+
     def name(self, recipe: Recipe) -> str:
-        documents = [unit.id for unit in self.units] if recipe.examples else []
-        makings = repr((RULES, str(recipe.parser), recipe.examples, documents))
-        return hashlib.sha256(self.digest() + makings.encode()).hexdigest()[:32]
+        makings = RULES, self.parse_name(recipe), recipe.stores_text, [unit.key for unit in self.units]
+        return digest_of([self.documents_digest, repr(makings).encode()])
 
 
-def cut(documents: Iterable[Document]) -> Iterator[Chunk]:
-    """Cuts fall by size from the start, so a file that grows keeps all its chunks but the last."""
-    units: list[Document] = []
+def cut(documents: Iterable[Document], fields: Collection[str] | None = None) -> Iterator[Chunk]:
+    """Cuts fall by size from the start, so a file that grows keeps all its chunks but the last.
+
+    Only the metadata of `fields` is kept, if they are given.
+    """
+    chunk = None
     size = 0
+    for kind, unit in _units(documents, fields):
+        if chunk and (size > CHUNK_CHARACTERS or chunk.kind != kind):
+            yield chunk
+            chunk = None
+        if chunk is None:
+            chunk = Chunk(kind, [])
+            size = 0
+        chunk.units.append(unit)
+        size += len(unit.text)
+    if chunk:
+        yield chunk
+
+
+def digest_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:32]
+
+
+def _units(documents: Iterable[Document], fields: Collection[str] | None) -> Iterator[tuple[Kind, Unit]]:
+    heading: Heading | None = Heading()
+    paragraphs = _Paragraphs()
     for document in documents:
-        texts = paragraphs(document.text) if document.kind == "text" else [document.text]
-        for text in texts:
-            if units and (size > CHUNK_CHARACTERS or units[0].kind != document.kind):
-                yield Chunk(units[0].kind, units)
-                units, size = [], 0
-            units.append(Document(document.id, text, document.offset, document.kind))
-            size += len(text)
-    if units:
-        yield Chunk(units[0].kind, units)
+        if not document.continues:
+            wanted = (pair for pair in document.metadata if fields is None or pair[0] in fields)
+            heading = Heading(document.id, tuple((name, value[:LONGEST_VALUE]) for name, value in wanted))
+            paragraphs = _Paragraphs()
+        if document.kind == "text":
+            for text, words, key in paragraphs.of(document.text):
+                yield "text", Unit(text, words, heading, key)
+                heading = None
+        else:
+            words = len(_CONLL_WORD.findall(document.text)) if document.kind == "conll" else 0
+            yield document.kind, Unit(document.text, words, heading, line=document.offset)
+            heading = None
 
 
-def software() -> str:
-    """What must be the same on every machine of a cluster."""
-    return f"vsd {version('vsd')} (rules {RULES}), spaCy {version('spacy')}"
+class _Paragraphs:
+    """One document's paragraphs, part by part.
 
+    A paragraph that is too long to parse is cut into pieces. They are no copies of one another, whatever they say, so
+    each piece's key depends on the one before it.
+    """
 
-def count(chunk: Chunk, recipe: Recipe) -> bytes:
-    """The content of a chunk's file."""
-    if chunk.kind == "records":
-        counts = Counter[Key]()
-        for line in (line for unit in chunk.units for line in unit.text.split("\n")):
-            frequency, verb, relation, noun = line.split("\t")
-            counts[verb, relation, noun] += int(frequency)
-        return pack_chunk(counts, [], {})
-    with _one_thread_at_a_time:  # A parser's caches are not for sharing, and a cluster's worker may have threads.
-        parses = _parses(chunk, recipe)
-    return _count_records(zip((unit.id for unit in chunk.units), parses, strict=True), recipe.examples)
+    def __init__(self) -> None:
+        self._last_key = b""
+        self._has_line_ended = True
 
+    def of(self, part: str) -> Iterator[tuple[str, int, int]]:
+        """Each paragraph's clean text, words and key."""
+        position = 0
+        for start, end in paragraph_spans(part):
+            self._pass_over(part[position:start])
+            position = end
+            if text := clean(part[start:end]):
+                words = text.count(" ") + 1
+                before = b"" if self._has_line_ended else self._last_key
+                self._last_key = hashlib.blake2b(before + text.encode(), digest_size=8).digest()
+                self._has_line_ended = False
+                yield text, words, int.from_bytes(self._last_key) if before or words >= WORDS_FOR_REPEAT else 0
+        self._pass_over(part[position:])
 
-def _parses(chunk: Chunk, recipe: Recipe) -> list[Parse]:
-    if recipe.parser is None:
-        from vsd_indexer.parsing.conll import read_sentence
-
-        return [read_sentence(unit.text, unit.offset) for unit in chunk.units]
-    parser = load_parser(recipe.parser.name, recipe.gpu)
-    if parser.info != recipe.parser:
-        raise VsdError(f"A worker has the parser {parser.info}, not {recipe.parser}. Install the same one there.")
-    return parser.parse([unit.text for unit in chunk.units])
-
-
-def _count_records(parses: Iterable[tuple[str, Parse]], examples: int) -> bytes:
-    counts: dict[Key, int] = {}
-    samples: dict[Key, list[int]] = {}
-    sentences: dict[tuple[str, str], int] = {}
-    for document, parse in parses:
-        spans, sentence, starts = None, range(0), parse.starts
-        for record, verb, noun in Clauses(parse).occurrences():
-            counts[record] = counts.get(record, 0) + 1
-            if not examples or len(kept := samples.setdefault(record, [])) == NUMBERS_A_SAMPLE * examples:
-                continue
-            if verb not in sentence:
-                spans = spans or iter(parse.sentences())
-                sentence = next(span for span in spans if verb in span)
-                start = starts[sentence[0]]
-                text = parse.text[start : parse.end(sentence[-1])]
-            if len(text) <= LONGEST_EXAMPLE:
-                number = sentences.setdefault((document, text), len(sentences))
-                if number not in kept[::NUMBERS_A_SAMPLE]:
-                    kept += number, starts[verb] - start, parse.end(verb) - start
-                    kept += starts[noun] - start, parse.end(noun) - start
-    return pack_chunk(counts, list(sentences), samples)
+    def _pass_over(self, gap: str) -> None:
+        self._has_line_ended = self._has_line_ended or "\n" in gap or "\r" in gap

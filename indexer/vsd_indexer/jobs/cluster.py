@@ -1,4 +1,4 @@
-"""A pool of workers on Dask Distributed. They are sent text and return counts, so they need no shared disk."""
+"""A pool of workers on Dask Distributed. They are sent text and return it parsed, so they need no shared disk."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from vsd_indexer.jobs.chunks import software
+from vsd_indexer.jobs.work import software
 from vsd_indexer.support.errors import VsdError, import_extra
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.workers import JOBS_A_WORKER, Pool

@@ -28,6 +28,7 @@ GERMAN = Language(
             "ADP": "APPR APPRART APPO",
         }
     ),
+    infinitive_markers=words("zu"),
     copulas=words("sein werden"),
     passive_auxiliaries=words("werden worden"),  # spaCy leaves the participle "worden" as it is.
     separable_endings=("en", "eln", "ern", "tun", "sein"),

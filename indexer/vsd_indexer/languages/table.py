@@ -63,6 +63,13 @@ class Language(NamedTuple):
     # Tags that only such a particle has.
     separable_tags: frozenset[str] = frozenset()
 
+    # What marks a verb's clause as an infinitive, and as a gerund.
+    infinitive_markers: frozenset[str] = frozenset()
+    gerund_tags: frozenset[str] = frozenset()
+
+    # Endings that the tokenizer may cut off a word, as in "don't" and "gonna".
+    cut_endings: tuple[str, ...] = ()
+
     articles: frozenset[str] = frozenset()
     relative_pronouns: frozenset[str] = frozenset()
     # Personal pronouns, as lemmas and as the inflected forms that other tools' exports keep.

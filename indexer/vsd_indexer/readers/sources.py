@@ -4,7 +4,6 @@ import bz2
 import csv
 import gzip
 import hashlib
-import json
 import lzma
 import os
 import re
@@ -134,16 +133,6 @@ def walk(
                 yield found
             else:
                 yield from _read_file(Place(os.path.realpath(found), str(found), not path.is_dir()), found)
-
-
-def texts_as_source(texts: Iterable[str]) -> Iterator[Source]:
-    """Strings as one nameless file of JSON Lines."""
-    with tempfile.SpooledTemporaryFile(32 * MB) as stream:
-        for text in texts:
-            if not isinstance(text, str):
-                raise TypeError(f"Each text must be a string, not a {type(text).__name__}.")
-            stream.write(json.dumps({"text": text}).encode() + b"\n")
-        yield _measured(Place(STDIN, STDIN, True), ".jsonl", stream, _Allowance(stream.tell()))
 
 
 def checked(paths: Iterable[str | Path]) -> list[str]:

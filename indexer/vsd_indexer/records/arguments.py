@@ -35,6 +35,14 @@ class Argument(NamedTuple):
     token: int
 
 
+class Use(NamedTuple):
+    """A verb's token, its lemma as records spell it, and its arguments."""
+
+    verb: int
+    lemma: str
+    arguments: list[Argument]
+
+
 class Occurrence(NamedTuple):
     """One count towards a record, and the tokens that gave it."""
 
@@ -55,16 +63,21 @@ class Clauses:
             if link is not _OTHER and parse.heads[token] != token:
                 self._children.setdefault(parse.heads[token], []).append(token)
 
-    def occurrences(self) -> Iterator[Occurrence]:
-        """Every (verb, relation, noun) of the parse, in the order of the verbs. Copulas give none."""
+    def uses(self) -> list[Use]:
+        """Every verb of the parse that can give records. Copulas give none."""
+        found = []
         for verb in self.verbs():
-            if self.parse.lemmas[verb].lower() in self.language.copulas:
-                continue
-            arguments = self.arguments(verb)
-            if arguments and is_word(lemma := self.verb_lemma(verb)):
-                for relation, token in arguments:
-                    if noun := self.noun_lemma(token):
-                        yield Occurrence((lemma, relation, noun), verb, token)
+            is_copula = self.parse.lemmas[verb].lower() in self.language.copulas
+            if not is_copula and is_word(lemma := self.verb_lemma(verb)):
+                found.append(Use(verb, lemma, self.arguments(verb)))
+        return found
+
+    def occurrences(self, uses: list[Use] | None = None) -> Iterator[Occurrence]:
+        """Every (verb, relation, noun) of the parse, in the order of the verbs, whose `uses` may be known already."""
+        for verb, lemma, arguments in self.uses() if uses is None else uses:
+            for relation, token in arguments:
+                if noun := self.noun_lemma(token):
+                    yield Occurrence((lemma, relation, noun), verb, token)
 
     def verbs(self) -> list[int]:
         """Every verb that is not an auxiliary, a modal, or used as a preposition ("including")."""
@@ -84,7 +97,7 @@ class Clauses:
         """A verb as records spell it, with its particle: "pick up", or for a separable verb "aufstehen"."""
         parse = self.parse
         word = parse.words[verb].lower()
-        lemma = self._hyphenated(verb, parse.lemmas[verb]).lower()
+        lemma = self.hyphenated(verb, parse.lemmas[verb]).lower()
         if (word, lemma) in self.language.transitive_lemmas and self.dependents(verb, _OBJECT):
             lemma = self.language.transitive_lemmas[word, lemma]
         particle = self.particle(verb)
@@ -216,12 +229,12 @@ class Clauses:
         )
 
     def _spelling(self, token: int, lemma: str, lower: bool = False) -> str | None:
-        whole = self._hyphenated(token, lemma)
+        whole = self.hyphenated(token, lemma)
         if not is_word(whole) or not is_word(lemma):
             return None
         return whole.lower() if lower else whole
 
-    def _hyphenated(self, token: int, lemma: str) -> str:
+    def hyphenated(self, token: int, lemma: str) -> str:
         """spaCy cuts "co-founder" at the hyphen. The last part gets the whole word, and the rest nothing."""
         parse = self.parse
         start = parse.starts[token]

@@ -10,6 +10,21 @@ OBJECT = "object"
 SUBJECT = "subject"
 INDIRECT_OBJECT = "indirect_object"
 PREPOSITIONAL = "prep_"
+ALL_RELATIONS = "all"
+# The relations of `grammar`, which are counted apart from records.
+PATTERN = "pattern"
+MODIFIER = "modifier"
+POSSESSOR = "possessor"
+PATTERNS = (
+    "intransitive",
+    "transitive",
+    "ditransitive",
+    "passive",
+    "that-clause",
+    "to-infinitive",
+    "-ing",
+    "quotation",
+)
 LONGEST_WORD = 100
 
 Role = Literal["verb", "noun"]

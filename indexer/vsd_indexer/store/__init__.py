@@ -1,4 +1,4 @@
-"""The index folder. docs/architecture.md describes its files and the order of a commit."""
+"""The index folder: parsed text, counts, the catalog of files, and commits. docs/formats.md describes its files."""
 
 import warnings
 

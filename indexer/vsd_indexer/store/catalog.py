@@ -1,46 +1,89 @@
 """Which files each corpus holds, and which chunks each file is made of. All else can be rebuilt from this and them."""
 
 import gzip
+import hashlib
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from vsd_indexer.store.manifest import FORMAT, check_format
-from vsd_indexer.support.errors import DamagedError
+from vsd_indexer.store.moving import relocation
+from vsd_indexer.support.errors import DamagedError, NotFoundError
+
+# The options that a file is read with, such as `text_field`, by name. Those left to their defaults are absent.
+Options = dict[str, str]
+Stored = Literal["text", "records", "counts"]
 
 
 class Content(NamedTuple):
-    """One distinct text. `parser` is empty for one that came parsed or counted."""
+    """One distinct text. `parser` is empty for one that came parsed or counted.
+
+    `stored` is "text" or, with the setting `examples: 0`, "records": its chunks are then in volumes. Imported counts
+    and all of format 1 are "counts", whose chunks are files of their own.
+    """
 
     chunks: list[str]
     words: int
     parser: str
+    stored: Stored = "counts"
+
+    @property
+    def key(self) -> str:
+        """It changes whenever the chunks do."""
+        return hashlib.sha256(" ".join(self.chunks).encode()).hexdigest()[:16]
+
+    @property
+    def is_import(self) -> bool:
+        return self.stored == "counts" and not self.words
+
+    @property
+    def is_format_1(self) -> bool:
+        return self.stored == "counts" and self.words > 0
 
 
 class Version(NamedTuple):
-    """A content under a name. `fingerprint` is of the bytes and reading options, and spares reading them again."""
+    """A content under a name. `fingerprint` is of the bytes and the options, and spares reading them again."""
 
     content: str
     fingerprint: str
     found_at: str
+    options: Options | None = None
 
 
 @dataclass
 class Corpus:
-    """`parser` is a name and a version. A name has several versions after `--keep-both`."""
+    """`parser` is a name and a version. A name has several versions after `--keep-both`.
+
+    `folders` has the options that a folder or an archive was added with, for files that appear in it later.
+    """
 
     parser: list[str] | None = None
     contents: dict[str, Content] = field(default_factory=dict)
     files: dict[str, list[Version]] = field(default_factory=dict)
+    folders: dict[str, Options] = field(default_factory=dict)
+    keeps_repeats: bool = False
+    dates: str | None = None
 
     def live_contents(self) -> dict[str, Content]:
         return {version.content: self.contents[version.content] for _, version in self.versions()}
 
     def versions(self) -> Iterator[tuple[str, Version]]:
-        return ((name, version) for name in sorted(self.files) for version in self.files[name])
+        """In reading order, which does not depend on the order of adding."""
+        for name in sorted(self.files):
+            for version in sorted(self.files[name], key=lambda version: version.content):
+                yield name, version
+
+    def relocate(self, home: str | None, folder: Path) -> None:
+        """Follow the files that have moved with the index, from `home` to `folder`."""
+        if move := relocation(self.files, home, folder):
+            files: dict[str, list[Version]] = {}
+            for name, version in self.versions():
+                files.setdefault(move(name), []).append(version._replace(found_at=move(version.found_at)))
+            self.files = files
+            self.folders = {move(path): options for path, options in self.folders.items()}
 
 
 @dataclass
@@ -51,16 +94,22 @@ class Catalog:
     corpora: dict[str, Corpus] = field(default_factory=dict)
     discarded: set[str] = field(default_factory=set)
 
+    def require(self, corpus: str) -> None:
+        if corpus not in self.corpora:
+            raise NotFoundError(f"The index has no corpus {corpus!r}. It has: {', '.join(self.corpora) or 'none'}.")
+
     def chunks(self) -> set[str]:
         contents = (content for corpus in self.corpora.values() for content in corpus.live_contents().values())
         return {chunk for content in contents for chunk in content.chunks}
 
-    def pack(self) -> bytes:
-        corpora = {
-            name: {"parser": corpus.parser, "contents": corpus.live_contents(), "files": corpus.files}
-            for name, corpus in self.corpora.items()
+    def pack(self, folder: Path) -> bytes:
+        stored = {
+            "format": FORMAT,
+            "home": str(folder.resolve()),
+            "language": self.language,
+            "corpora": {name: vars(it) | {"contents": it.live_contents()} for name, it in self.corpora.items()},
+            "discarded": sorted(self.discarded),
         }
-        stored = {"format": FORMAT, "language": self.language, "corpora": corpora, "discarded": sorted(self.discarded)}
         return gzip.compress(json.dumps(stored).encode(), 1, mtime=0)
 
     @classmethod
@@ -68,22 +117,23 @@ class Catalog:
         try:
             stored = json.loads(gzip.decompress(packed))
             check_format(stored["format"], path.parent)
-            corpora = {
-                name: Corpus(
-                    corpus["parser"],
-                    {key: Content(*content) for key, content in corpus["contents"].items()},
-                    {file: [Version(*version) for version in versions] for file, versions in corpus["files"].items()},
-                )
-                for name, corpus in stored["corpora"].items()
-            }
+            corpora = {name: _corpus(corpus) for name, corpus in stored["corpora"].items()}
             catalog = cls(stored["language"], corpora, set(stored["discarded"]))
             if not all(chunk.isalnum() for chunk in catalog.chunks() | catalog.discarded):
                 raise ValueError("it names a file outside the index")
         except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise DamagedError(path, str(error)) from None
+        for corpus in corpora.values():
+            corpus.relocate(stored.get("home"), path.parent)
         return catalog
 
 
 def catalog_files(generation: int) -> tuple[str, str]:
     """There are two copies, since nothing could rebuild it."""
     return f"catalog-{generation}a.json.gz", f"catalog-{generation}b.json.gz"
+
+
+def _corpus(stored: dict[str, Any]) -> Corpus:
+    contents = {key: Content(*content) for key, content in stored["contents"].items()}
+    files = {name: [Version(*version) for version in versions] for name, versions in stored["files"].items()}
+    return replace(Corpus(**stored), contents=contents, files=files)

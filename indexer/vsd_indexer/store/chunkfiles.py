@@ -1,20 +1,14 @@
-"""One chunk's counts and example sentences, in an immutable file.
+"""A chunk of counts in an immutable file: imported ones, or those of format 1 with their example sentences.
 
-The file has a header, then three parts: a Bloom filter of the records that have examples, which lets a search pass
-over the file with two small reads; the table of counts; and the examples.
+The file has a header, then three parts: a Bloom filter of the records that have examples, the table of counts, and the
+examples. Only format 1 has the first and the last.
 """
 
 import json
-import os
 import struct
 import zlib
-from collections.abc import Mapping, Sequence
-from functools import reduce
-from operator import or_
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from vsd_indexer.store.manifest import CHUNKS
 from vsd_indexer.store.table import Table
@@ -22,85 +16,75 @@ from vsd_indexer.support.errors import DamagedError
 
 # The sizes of the three parts, and the CRC-32 of all of them.
 _HEADER = struct.Struct("<4I")
-RECORDS_A_FILTER_WORD = 4
 NUMBERS_A_SAMPLE = 5
 
 Key = tuple[str, str, str]
 
 
 class Sample(NamedTuple):
+    """An example sentence of format 1, with the spans of the verb and the noun."""
+
     document: str
     text: str
     verb: tuple[int, int]
     noun: tuple[int, int]
 
 
+class _Parts(NamedTuple):
+    bloom: bytes
+    table: bytes
+    examples: bytes
+
+
 def chunk_path(folder: Path, chunk: str) -> Path:
     return folder / CHUNKS / chunk[:1] / chunk
 
 
-def pack_chunk(
-    counts: Mapping[Key, int], sentences: Sequence[tuple[str, str]], samples: Mapping[Key, list[int]]
-) -> bytes:
-    """A record's samples are five numbers each: a sentence's place in `sentences`, the verb's span and the noun's."""
-    bloom = examples = b""
-    if samples:
-        hashes = np.fromiter(map(_hash, counts), np.uint64)
-        words = np.zeros(len(counts) // RECORDS_A_FILTER_WORD + 1, "<u8")
-        np.bitwise_or.at(words, hashes % len(words), _bits(hashes))
-        bloom = words.tobytes()
-        listed = [sentences, [samples.get(record, ()) for record in counts]]
-        examples = zlib.compress(json.dumps(listed, separators=(",", ":"), check_circular=False).encode(), 2)
-    return pack_table(Table.of(counts), bloom, examples)
-
-
-def pack_table(table: Table, bloom: bytes = b"", examples: bytes = b"") -> bytes:
-    parts = bloom, zlib.compress(table.pack(), 2), examples
-    return _HEADER.pack(*map(len, parts), zlib.crc32(b"".join(parts))) + b"".join(parts)
+def pack_table(table: Table) -> bytes:
+    packed = zlib.compress(table.pack(), 2)
+    return _HEADER.pack(0, len(packed), 0, zlib.crc32(packed)) + packed
 
 
 def read_table(path: Path) -> Table:
-    return Table.unpack(zlib.decompress(_parts(path)[0]))
+    return Table.unpack(zlib.decompress(_parts(path).table))
 
 
-def read_samples(path: Path, record: Key) -> list[Sample]:
-    hashed = _hash(record)
-    with path.open("rb", buffering=0) as file:
-        *sizes, _ = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
-        if _HEADER.size + sum(sizes) != file.seek(0, os.SEEK_END):
-            raise DamagedError(path, "its size is wrong")
-        words = sizes[0] // 8
-        file.seek(_HEADER.size + 8 * (hashed % max(words, 1)))
-        if not words or ~int.from_bytes(file.read(8), "little") & _bits(hashed):
-            return []
-    table, examples = map(zlib.decompress, _parts(path))
-    sentences, samples = json.loads(examples)
-    numbers = dict(zip(Table.unpack(table).records(), samples, strict=True)).get(record, [])
-    return [
-        Sample(sentences[sentence][0], sentences[sentence][1], (verb_start, verb_end), (noun_start, noun_end))
-        for sentence, verb_start, verb_end, noun_start, noun_end in zip(
-            *[iter(numbers)] * NUMBERS_A_SAMPLE, strict=True
-        )
-    ]
+def has_samples(path: Path) -> bool:
+    return bool(_parts(path).examples)
 
 
-def _parts(path: Path) -> tuple[bytes, bytes]:
+def read_samples(path: Path, records: list[Key]) -> dict[Key, list[Sample]]:
+    """The example sentences of those of some records that the chunk has."""
+    parts = _parts(path)
+    if not parts.examples or not (likely := {record for record in records if _may_hold(parts.bloom, record)}):
+        return {}
+    sentences, by_row = json.loads(zlib.decompress(parts.examples))
+    samples: dict[Key, list[Sample]] = {}
+    for record, numbers in zip(Table.unpack(zlib.decompress(parts.table)).records(), by_row, strict=True):
+        for start in range(0, len(numbers) if record in likely else 0, NUMBERS_A_SAMPLE):
+            sentence, verb_start, verb_end, noun_start, noun_end = numbers[start : start + NUMBERS_A_SAMPLE]
+            document, text = sentences[sentence]
+            sample = Sample(document, text, (verb_start, verb_end), (noun_start, noun_end))
+            samples.setdefault(record, []).append(sample)
+    return samples
+
+
+def _parts(path: Path) -> _Parts:
     try:
         packed = path.read_bytes()
     except FileNotFoundError:
         raise DamagedError(path, "it is missing") from None
-    *sizes, checksum = _HEADER.unpack(packed[: _HEADER.size].ljust(_HEADER.size))
+    bloom, table, examples, checksum = _HEADER.unpack(packed[: _HEADER.size].ljust(_HEADER.size))
     body = packed[_HEADER.size :]
-    if sum(sizes) != len(body) or zlib.crc32(body) != checksum or not body:
+    if bloom + table + examples != len(body) or zlib.crc32(body) != checksum or not body:
         raise DamagedError(path, "its checksum is wrong")
-    return body[sizes[0] : sizes[0] + sizes[1]], body[sizes[0] + sizes[1] :]
+    return _Parts(body[:bloom], body[bloom : bloom + table], body[bloom + table :])
 
 
-def _hash(record: Key) -> int:
-    return zlib.crc32("\t".join(record).encode(errors="replace"))
-
-
-def _bits(hashed: Any) -> Any:
-    """Five bits of a 64-bit word, for one hash or for an array of them."""
+def _may_hold(bloom: bytes, record: Key) -> bool:
+    """A record's hash picks one 64-bit word of the filter, and five of its bits, which are set if it is there."""
+    hashed = zlib.crc32("\t".join(record).encode(errors="replace"))
+    start = 8 * (hashed % (len(bloom) // 8))
+    word = int.from_bytes(bloom[start : start + 8], "little")
     mixed = hashed * 0x9E3779B1
-    return reduce(or_, (1 << (mixed >> shift & 63) for shift in range(16, 46, 6)))
+    return all(word >> (mixed >> shift) % 64 & 1 for shift in range(16, 46, 6))

@@ -1,7 +1,9 @@
 """What the store keeps for one word: in each relation, its partners and their counts."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import neg
 from typing import NamedTuple
 
 # In pruned counts, the partner that stands for all those dropped. It adds to totals, and is never listed.
@@ -9,14 +11,27 @@ UNLISTED = ""
 
 
 class Partners(NamedTuple):
-    """Commonest first, ties in alphabetical order. Names are joined by tabs, which loads much faster than a list."""
+    """Commonest first, ties in alphabetical order. Names are joined by tabs, which loads much faster than a list.
+
+    A partner's `recurrences` are its occurrences after the first in each document. Most partners have none, so the
+    zeros at the end of that list are left out.
+    """
 
     total: int
     names: str
     frequencies: list[int]
+    recurrences: Sequence[int] = ()
 
     def pairs(self, top: int | None = None) -> Iterable[tuple[str, int]]:
         return zip(self.names.split("\t", top or -1), self.frequencies[:top], strict=False)
+
+    def seen_at_least(self, times: int) -> int:
+        """How many partners have that frequency or more."""
+        return bisect_right(self.frequencies, -times, key=neg)
+
+    def documents(self, place: int) -> int:
+        """In how many documents the partner at a place in the list occurs."""
+        return self.frequencies[place] - (self.recurrences[place] if place < len(self.recurrences) else 0)
 
 
 Entry = dict[str, Partners]
@@ -32,9 +47,15 @@ def merged(entries: Sequence[Entry]) -> Entry:
 
 
 def _sum(first: Partners, second: Partners) -> Partners:
-    counts = Counter(dict(first.pairs()))
-    for name, frequency in second.pairs():
-        counts[name] += frequency
-    names = sorted(name for name, frequency in counts.items() if frequency)
-    names.sort(key=counts.__getitem__, reverse=True)
-    return Partners(first.total + second.total, "\t".join(names), [counts[name] for name in names])
+    frequencies = Counter(dict(first.pairs()))
+    frequencies.update(dict(second.pairs()))
+    recurrences = Counter[str]()
+    for partners in (first, second):
+        names = partners.names.split("\t", len(partners.recurrences))
+        recurrences.update(dict(zip(names, partners.recurrences, strict=False)))
+    names = sorted(name for name, frequency in frequencies.items() if frequency)
+    names.sort(key=frequencies.__getitem__, reverse=True)
+    again = [recurrences.get(name, 0) for name in names]
+    while again and not again[-1]:
+        again.pop()
+    return Partners(first.total + second.total, "\t".join(names), [frequencies[name] for name in names], again)

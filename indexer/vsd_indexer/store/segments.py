@@ -5,6 +5,7 @@ folder. Whoosh's own writer is not used: its commit deletes the old files before
 """
 
 import pickle
+import secrets
 import sys
 import threading
 from collections import defaultdict
@@ -18,14 +19,16 @@ from typing import Any
 from whoosh.codec.whoosh3 import W3Codec, W3Segment
 from whoosh.fields import ID, STORED, Schema
 from whoosh.filedb.filestore import FileStorage
+from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
 from whoosh.reading import SegmentReader
 
 from vsd_indexer.records.record import ROLES, Role
+from vsd_indexer.store.files import SealedFile, seal_of
 from vsd_indexer.store.lists import Entry, Partners
+from vsd_indexer.store.manifest import INDEX_NAME, segment_file
 from vsd_indexer.support.errors import DamagedError
 
-INDEX_NAME = "MAIN"
 SCHEMA = Schema(verb=ID, noun=ID, verb_totals=ID, noun_totals=ID, counts=STORED)
 
 _HARMLESS = {(W3Codec.__module__, "W3Segment"), (W3Codec.__module__, "W3Codec"), ("__builtin__", "set")}
@@ -42,11 +45,11 @@ sys.addaudithook(_refuse_code)
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _unpickling(path: Path) -> Iterator[None]:
     token = _is_reading.set(True)
     try:
         yield
-    except (FileNotFoundError, PermissionError):
+    except (DamagedError, PermissionError):
         raise
     except Exception as error:  # Whoosh checks nothing, so damage can raise anything.
         raise DamagedError(path, str(error)[:60] or type(error).__name__) from error
@@ -54,34 +57,33 @@ def _reading(path: Path) -> Iterator[None]:
         _is_reading.reset(token)
 
 
-def _storage(folder: Path) -> FileStorage:
-    # With memory maps, Whoosh copies a whole segment into memory to open it.
-    return FileStorage(str(folder), supports_mmap=False)
+class _SealedStorage(FileStorage):
+    """Gives Whoosh one file to read, each block of it verified."""
 
+    def __init__(self, file: SealedFile) -> None:
+        super().__init__(str(file.path.parent), supports_mmap=False)
+        self._file = file
 
-def contents_file(generation: int) -> str:
-    return f"_{INDEX_NAME}_{generation}.toc"
+    def file_exists(self, name: str) -> bool:
+        return name == self._file.path.name
 
-
-def segment_file(identifier: str) -> str:
-    return f"{INDEX_NAME}_{identifier}.seg"
+    def open_file(self, name: str, **_options: Any) -> StructFile:
+        return StructFile(self._file.stream(), name)
 
 
 class Segment:
     """An open segment. `delete` takes effect on disk with the next table of contents."""
 
-    def __init__(self, folder: Path, identifier: str, documents: int, deleted: set[int]) -> None:
-        self.id, self.path = identifier, folder / segment_file(identifier)
+    def __init__(self, file: SealedFile, identifier: str, documents: int, deleted: set[int]) -> None:
+        self.id = identifier
+        self.file = file
+        self.path = file.path
         self._deleted = deleted
         self._segment = W3Segment(W3Codec(), INDEX_NAME, documents, identifier, deleted)
         self._segment.compound = True
         self._lock = threading.Lock()  # The reader's files share one position.
-        with _reading(self.path):
-            self._reader = SegmentReader(_storage(folder), SCHEMA, self._segment)
-
-    def close(self) -> None:
-        if not self._reader.is_closed:
-            self._reader.close()
+        with _unpickling(self.path):
+            self._reader = SegmentReader(_SealedStorage(file), SCHEMA, self._segment)
 
     def find(self, role: Role, word: str) -> tuple[int, Entry] | None:
         """A word's document number and entry."""
@@ -101,7 +103,7 @@ class Segment:
 
     def words(self, role: Role, prefix: str = "") -> list[str]:
         """In alphabetical order. Whoosh's lexicon keeps the words of deleted documents."""
-        with self._lock, _reading(self.path):
+        with self._lock, _unpickling(self.path):
             return [word.decode() for word in self._reader.expand_prefix(role, prefix)] if self._has(role) else []
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
@@ -109,7 +111,7 @@ class Segment:
         first = 0 if role == ROLES[0] else len(self.words(ROLES[0]))
         for number, word in enumerate(self.words(role), first):
             if number not in self._deleted:
-                with self._lock, _reading(self.path):
+                with self._lock, _unpickling(self.path):
                     stored = self._reader.stored_fields(number)["counts"]
                 yield word, _entry(stored)
 
@@ -118,25 +120,27 @@ class Segment:
 
     def _document(self, field: str, term: str) -> tuple[int, Any] | None:
         key = term.encode(errors="replace")
-        with self._lock, _reading(self.path):
+        with self._lock, _unpickling(self.path):
             if (field, key) not in self._reader:
                 return None
             postings = self._reader.postings(field, key)
-            return (
-                (postings.id(), self._reader.stored_fields(postings.id())["counts"]) if postings.is_active() else None
-            )
+            if not postings.is_active():
+                return None
+            return postings.id(), self._reader.stored_fields(postings.id())["counts"]
 
 
-def _entry(stored: dict[str, tuple[int, str, list[int]]]) -> Entry:
-    return {relation: Partners._make(partners) for relation, partners in stored.items()}
+def _entry(stored: dict[str, tuple[Any, ...]]) -> Entry:
+    return {relation: Partners(*partners) for relation, partners in stored.items()}
 
 
 def write_segment(
     folder: Path, verbs: Iterable[tuple[str, Entry]], nouns: Iterable[tuple[str, Entry]]
 ) -> Segment | None:
     """Write entries, given in alphabetical order. With none, there is no segment."""
-    storage, codec = _storage(folder), W3Codec()
-    segment = codec.new_segment(storage, INDEX_NAME)
+    storage = FileStorage(str(folder))
+    codec = W3Codec()
+    # Whoosh would name it by the global random generator, which a user's script may have seeded.
+    segment = W3Segment(codec, INDEX_NAME, segid=secrets.token_hex(8))
     documents = codec.per_document_writer(storage, segment)
     terms: list[tuple[str, str]] = []
     totals: dict[tuple[str, str], tuple[list[str], list[int], list[int]]] = defaultdict(lambda: ([], [], []))
@@ -171,15 +175,16 @@ def write_segment(
         postings.finish_field()
     postings.close()
     segment.create_compound_file(storage)
-    return Segment(folder, segment.segid, len(terms), set())
+    path = folder / segment_file(segment.segid)
+    return Segment(SealedFile(path, seal_of(path)), segment.segid, len(terms), set())
 
 
-def read_contents(folder: Path, generation: int) -> dict[str, tuple[int, set[int]]]:
+def read_contents(file: SealedFile, generation: int) -> dict[str, tuple[int, set[int]]]:
     """Each segment's number of documents, and those deleted."""
-    with _reading(folder / contents_file(generation)):
-        segments = TOC.read(_storage(folder), INDEX_NAME, generation, SCHEMA).segments
+    with _unpickling(file.path):
+        segments = TOC.read(_SealedStorage(file), INDEX_NAME, generation, SCHEMA).segments
         return {segment.segid: (segment.doc_count_all(), set(segment.deleted_docs())) for segment in segments}
 
 
 def write_contents(folder: Path, generation: int, segments: Iterable[Segment]) -> None:
-    TOC(SCHEMA, [segment._segment for segment in segments], generation).write(_storage(folder), INDEX_NAME)
+    TOC(SCHEMA, [segment._segment for segment in segments], generation).write(FileStorage(str(folder)), INDEX_NAME)

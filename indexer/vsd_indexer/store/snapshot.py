@@ -1,28 +1,128 @@
-"""An index as one commit left it. Reading takes no lock and writes nothing."""
+"""An index as one commit left it. Reading takes no lock and writes nothing.
+
+Whoosh and NumPy are imported only once counts or text are wanted, since a short command needs just one of them.
+"""
 
 import heapq
 from collections.abc import Iterator
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vsd_indexer.records.record import Role
 from vsd_indexer.store.catalog import Catalog, catalog_files
+from vsd_indexer.store.files import SealedFile
 from vsd_indexer.store.lists import Entry
-from vsd_indexer.store.manifest import Manifest, is_index, measure, read_manifest
-from vsd_indexer.store.segments import Segment, contents_file, read_contents, segment_file
-from vsd_indexer.support.errors import DamagedError, VsdError
+from vsd_indexer.store.manifest import (
+    VOLUMES,
+    Kind,
+    Manifest,
+    contents_file,
+    read_manifest,
+    require_index,
+    segment_file,
+)
+from vsd_indexer.support.errors import DamagedError
 
-# A file up to this size is checked whenever it is opened. Larger ones would slow a look-up, and wait for `index check`.
-ALWAYS_VERIFIED = 2**22
+if TYPE_CHECKING:
+    from vsd_indexer.store.segments import Segment
+    from vsd_indexer.store.text import CorpusText
+
+
+class Snapshot:
+    """Its files are opened at once, since the next commit deletes them, and close when its last user lets go."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder = folder
+        self.manifest = manifest
+        spare_catalog = catalog_files(manifest.generation)[1]
+        self.files = {
+            name: SealedFile(folder / name, seal) for name, seal in manifest.files.items() if name != spare_catalog
+        }
+        self._segments: dict[str, Segment] = {}
+        self._texts: dict[str, CorpusText] = {}
+
+    @classmethod
+    def open(cls, folder: Path) -> "Snapshot":
+        require_index(folder)
+        manifest = read_manifest(folder)
+        while True:
+            try:
+                return cls(folder, manifest)
+            except DamagedError:
+                # A commit may have replaced the files since the manifest was read.
+                latest = read_manifest(folder)
+                if latest == manifest:
+                    raise
+                manifest = latest
+
+    @property
+    def corpora(self) -> dict[str, "StoredCorpus"]:
+        """Not cached, since a cycle would hold an old commit's files open after its last user had let go."""
+        return {name: StoredCorpus(name, self) for name in sorted(self.manifest.corpora)}
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        if not self.files:
+            return Catalog()
+        file = self._file(catalog_files(self.manifest.generation)[0])
+        return Catalog.unpack(file.stream().read(), file.path)
+
+    def segment(self, identifier: str) -> "Segment":
+        from vsd_indexer.store.segments import Segment
+
+        if identifier not in self._segments:
+            if identifier not in self._contents:
+                raise DamagedError(self.folder / contents_file(self.manifest.generation), "it lacks a segment")
+            documents, deleted = self._contents[identifier]
+            self._segments[identifier] = Segment(self._file(segment_file(identifier)), identifier, documents, deleted)
+        return self._segments[identifier]
+
+    def text(self, corpus: str) -> "CorpusText | None":
+        """None if the corpus has only imported counts, or those of format 1."""
+        state = self.manifest.corpora[corpus]
+        if state.order and corpus not in self._texts:
+            from vsd_indexer.store.text import CorpusText
+            from vsd_indexer.store.volumes import Volume
+
+            volumes = [Volume(self.folder / VOLUMES / name) for name in state.volumes]
+            self._texts[corpus] = CorpusText(self._file(state.order).path, volumes)
+        return self._texts.get(corpus)
+
+    @cached_property
+    def _contents(self) -> dict[str, tuple[int, set[int]]]:
+        from vsd_indexer.store.segments import read_contents
+
+        return read_contents(self._file(contents_file(self.manifest.generation)), self.manifest.generation)
+
+    def _file(self, name: str) -> SealedFile:
+        if name not in self.files:
+            raise DamagedError(self.folder / name, "the index does not list it")
+        return self.files[name]
 
 
 class StoredCorpus:
-    """One corpus's counts. A word's entry is live in at most one segment."""
-
-    def __init__(self, name: str, snapshot: "Snapshot", segments: list[Segment]) -> None:
-        self.name, self.snapshot, self.segments = name, snapshot, segments
+    def __init__(self, name: str, snapshot: Snapshot) -> None:
+        self.name = name
+        self.snapshot = snapshot
         self.state = snapshot.manifest.corpora[name]
+
+    @property
+    def text(self) -> "CorpusText | None":
+        return self.snapshot.text(self.name)
+
+    def counts(self, kind: Kind) -> "StoredCounts":
+        state = self.state.counts[kind]
+        return StoredCounts(state.totals, [self.snapshot.segment(extent.id) for extent in state.segments])
+
+
+class StoredCounts:
+    """One kind of counts of one corpus. A word's entry is live in at most one segment."""
+
+    def __init__(self, relations: dict[str, int], segments: list["Segment"]) -> None:
+        self.relations = relations
+        self.segments = segments
 
     def entry(self, role: Role, word: str) -> Entry:
         for segment in reversed(self.segments):
@@ -42,64 +142,3 @@ class StoredCorpus:
     def words(self, role: Role, prefix: str = "") -> set[str]:
         """May include words whose last record has been removed."""
         return {word for segment in self.segments for word in segment.words(role, prefix)}
-
-
-class Snapshot:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
-        self._segments: dict[str, list[Segment]] = {}
-        self._catalog = b""
-        if not manifest.files:
-            return
-        # Read now, since the next commit deletes it; unpacked only if wanted, since it can be large.
-        self._catalog = self._checked(catalog_files(manifest.generation)[0]).read_bytes()
-        contents = self._checked(contents_file(manifest.generation))
-        listed = read_contents(folder, manifest.generation)
-        for name, state in sorted(manifest.corpora.items()):
-            for extent in state.segments:
-                self._checked(segment_file(extent.id))
-                if extent.id not in listed:
-                    raise DamagedError(contents, "it lacks a segment")
-            self._segments[name] = [Segment(folder, extent.id, *listed[extent.id]) for extent in state.segments]
-
-    @classmethod
-    def open(cls, folder: Path) -> "Snapshot":
-        require_index(folder)
-        manifest = read_manifest(folder)
-        while True:
-            try:
-                return cls(folder, manifest)
-            except FileNotFoundError as error:
-                # A commit may have replaced the files since the manifest was read.
-                stale, manifest = manifest, read_manifest(folder)
-                if manifest == stale:
-                    raise DamagedError(error.filename, "it is missing") from None
-
-    @property
-    def corpora(self) -> dict[str, StoredCorpus]:
-        """Not kept, since a cycle would hold an old commit's files open after its last user had let go."""
-        return {name: StoredCorpus(name, self, segments) for name, segments in self._segments.items()}
-
-    @cached_property
-    def catalog(self) -> Catalog:
-        path = self.folder / catalog_files(self.manifest.generation)[0]
-        return Catalog.unpack(self._catalog, path) if self.manifest.files else Catalog()
-
-    def close(self) -> None:
-        for segments in self._segments.values():
-            for segment in segments:
-                segment.close()
-
-    def _checked(self, name: str) -> Path:
-        path = self.folder / name
-        size, digest = self.manifest.files.get(name, (-1, ""))
-        if path.stat().st_size != size:
-            raise DamagedError(path, "its size has changed")
-        if size <= ALWAYS_VERIFIED and measure(path)[1] != digest:
-            raise DamagedError(path, "its checksum is wrong")
-        return path
-
-
-def require_index(folder: Path) -> None:
-    if not is_index(folder):
-        raise VsdError(f"There is no index in {folder}. Make one with `vsd index add`, or name one with --index.")

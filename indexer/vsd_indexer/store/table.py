@@ -10,142 +10,198 @@ from operator import itemgetter
 import numpy as np
 
 from vsd_indexer.records.record import Role
+from vsd_indexer.store.columns import Coded, numbered, run_starts
 from vsd_indexer.store.lists import UNLISTED, Entry, Partners
 from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import tracked
 
-WORD_BITS, RELATION_BITS = 25, 13
+MOST_WORDS = 2**25
+MOST_RELATIONS = 2**13
 ROWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
 class Table:
-    """A key holds a verb's, a relation's and a noun's number. `words` and `relations` are in alphabetical order."""
+    """A row for each record. `words` and `relations` are in alphabetical order, and a row's key numbers its three.
+
+    `recurrences` are a record's occurrences after the first in each document.
+    """
 
     words: list[str]
     relations: list[str]
     keys: np.ndarray
     frequencies: np.ndarray
+    recurrences: np.ndarray
 
     @classmethod
     def of(cls, counts: Mapping[tuple[str, str, str], int]) -> "Table":
         """Rows keep the order of `counts`."""
-        verbs, relations, nouns = ([record[field] for record in counts] for field in range(3))
-        words, names = sorted({*verbs, *nouns}), sorted(set(relations))
-        word_numbers, relation_numbers = dict(zip(words, count())), dict(zip(names, count()))
-        keys = _join(
-            _numbers(verbs, word_numbers), _numbers(relations, relation_numbers), _numbers(nouns, word_numbers)
-        )
-        return cls(words, names, keys, np.fromiter(counts.values(), np.int64))
+        verbs, relations, nouns = (Coded.of([record[field] for record in counts]) for field in range(3))
+        words, names, keys = keyed(verbs, relations, nouns)
+        return cls(words, names, keys, np.fromiter(counts.values(), np.int64), np.zeros(len(keys), np.int32))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Table":
         names, _, numbers = packed.partition(b"\n")
-        keys, frequencies = np.frombuffer(numbers, np.uint8).reshape(16, -1).T.copy().view("<i8").T
         words, relations = json.loads(names)
-        return cls(words, relations, keys, frequencies)
+        row_bytes = np.frombuffer(numbers, np.uint8).reshape(16, -1).T.copy()
+        keys, frequencies = row_bytes.view("<i8").T
+        return cls(words, relations, keys, frequencies, np.zeros(len(keys), np.int32))
 
     def pack(self) -> bytes:
-        """Bytes of the same significance lie together, which compresses far better."""
-        numbers = np.column_stack([self.keys, self.frequencies]).astype("<i8").view(np.uint8)
-        return json.dumps([self.words, self.relations], separators=(",", ":")).encode() + b"\n" + numbers.T.tobytes()
-
-    def columns(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return _split(self.keys)
+        """Without recurrences. Every row's first byte comes first, then its second, which compresses far better."""
+        names = json.dumps([self.words, self.relations], separators=(",", ":"))
+        row_bytes = np.column_stack([self.keys, self.frequencies]).astype("<i8").view(np.uint8)
+        return names.encode() + b"\n" + row_bytes.T.tobytes()
 
     def records(self) -> Iterator[tuple[str, str, str]]:
-        for verb, relation, noun in zip(*(column.tolist() for column in self.columns()), strict=True):
+        verbs, relations, nouns = _parts_of(self.keys)
+        for verb, relation, noun in zip(verbs.tolist(), relations.tolist(), nouns.tolist(), strict=True):
             yield self.words[verb], self.relations[relation], self.words[noun]
 
     def relation_totals(self) -> dict[str, int]:
-        """A noun's unlisted remainder is left out, since its verbs' remainders hold the same counts."""
+        verbs, relations, nouns = _parts_of(self.keys)
+        frequencies = self.frequencies
+        if self.words[:1] == [UNLISTED]:
+            # What pruning took from a noun is also in what it took from the noun's verbs.
+            is_nouns_remainder = (verbs == 0) & (nouns > 0)
+            frequencies = np.where(is_nouns_remainder, 0, frequencies)
         totals = np.zeros(len(self.relations), np.int64)
-        verbs, relations, nouns = self.columns()
-        counts = ((verbs > 0) | (nouns == 0)) * self.frequencies if UNLISTED in self.words[:1] else self.frequencies
-        np.add.at(totals, relations, counts)
+        np.add.at(totals, relations, frequencies)
         return dict(zip(self.relations, totals.tolist(), strict=True))
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
         """Each verb or each noun, in alphabetical order, with its partners."""
-        keys = self.keys if role == "verb" else _join(*self.columns()[::-1])
+        keys = self.keys if role == "verb" else _key_of(*reversed(_parts_of(self.keys)))
         order = keys.argsort()
         keys = keys[order]
-        firsts = keys[::ROWS_AT_ONCE] >> (WORD_BITS + RELATION_BITS) << (WORD_BITS + RELATION_BITS)
+        # Rows become Python objects a block at a time, and a block starts with a word's first row.
+        sampled_words = _parts_of(keys[::ROWS_AT_ONCE])[0]
+        starts = keys.searchsorted(_key_of(sampled_words, 0, 0)).tolist()
+        blocks = list(pairwise(sorted({*starts, len(keys)})))
         spellings = np.array(self.words, object)
-        blocks = list(pairwise(sorted({*keys.searchsorted(firsts).tolist(), len(keys)})))
-        for start, end in tracked(blocks, f"Storing {role}s"):
-            yield from self._grouped(keys[start:end], self.frequencies[order[start:end]], spellings)
+        for start, end in tracked(blocks, f"Sorting {role}s"):
+            yield from self._entries(keys[start:end], order[start:end], spellings)
 
-    def _grouped(self, keys: np.ndarray, frequencies: np.ndarray, spellings: np.ndarray) -> Iterator[tuple[str, Entry]]:
-        words, relations, partners = _split(keys)
-        groups = keys >> WORD_BITS
-        starts = np.flatnonzero(np.diff(groups, prepend=-1))
-        totals = np.add.reduceat(frequencies, starts).tolist()
+    def _entries(self, keys: np.ndarray, rows: np.ndarray, spellings: np.ndarray) -> Iterator[tuple[str, Entry]]:
+        """`keys` are sorted, and begin with the word whose entry they belong to."""
+        words, relations, partners = _parts_of(keys)
+        lists = _key_of(words, relations, 0)
+        starts = run_starts(lists)
+        totals = np.add.reduceat(self.frequencies[rows], starts)
         is_listed = spellings[partners] != UNLISTED
-        order = np.lexsort((-frequencies, ~is_listed, groups))
-        ends = (starts + np.add.reduceat(is_listed, starts, dtype=np.int64)).tolist()
-        names, counts = spellings[partners[order]].tolist(), frequencies[order].tolist()
-        rows = zip(words[starts].tolist(), relations[starts].tolist(), totals, starts.tolist(), ends, strict=True)
-        for word, group in groupby(rows, itemgetter(0)):
-            if self.words[word] != UNLISTED:
-                yield (
-                    self.words[word],
-                    {
-                        self.relations[relation]: Partners(total, "\t".join(names[start:end]), counts[start:end])
-                        for _, relation, total, start, end in group
-                    },
+        ends = starts + np.add.reduceat(is_listed, starts, dtype=np.int64)
+
+        commonest_first = np.lexsort((-self.frequencies[rows], ~is_listed, lists))
+        names = spellings[partners[commonest_first]].tolist()
+        frequencies = self.frequencies[rows[commonest_first]].tolist()
+        recurring = self.recurrences[rows[commonest_first]]
+        recurrences = recurring.tolist()
+        recurrence_ends = np.maximum.reduceat(np.where(recurring, np.arange(len(rows)) + 1, 0), starts)
+
+        columns = words[starts], relations[starts], totals, starts, ends, recurrence_ends
+        for word, group in groupby(zip(*(column.tolist() for column in columns), strict=True), itemgetter(0)):
+            entry = {}
+            for _, relation, total, start, end, recurrence_end in group:
+                entry[self.relations[relation]] = Partners(
+                    total, "\t".join(names[start:end]), frequencies[start:end], recurrences[start:recurrence_end]
                 )
+            if self.words[word] != UNLISTED:
+                yield self.words[word], entry
+
+
+def keyed(verbs: Coded, relations: Coded, nouns: Coded) -> tuple[list[str], list[str], np.ndarray]:
+    """The words, the relations and the keys of a table of these records."""
+    words = sorted({*verbs.values, *nouns.values})
+    names = sorted(relations.values)
+    _check_fits(len(words), len(names))
+    word_numbers = dict(zip(words, count()))
+    keys = _key_of(
+        numbered(list(verbs.values), word_numbers)[verbs.numbers],
+        numbered(list(relations.values), dict(zip(names, count())))[relations.numbers],
+        numbered(list(nouns.values), word_numbers)[nouns.numbers],
+    )
+    return words, names, keys
 
 
 def summed(terms: Iterable[tuple[Table, int]]) -> Table:
     """Add up tables, each times a whole number. Memory grows with the distinct records, not with the tables."""
-    words: dict[str, int] = defaultdict(count().__next__)
-    relations: dict[str, int] = defaultdict(count().__next__)
-    keys, frequencies, waiting = [np.empty(0, np.int64)], [np.empty(0, np.int64)], 0
+    total = _Sum()
     for table, times in terms:
-        keys.append(_renumbered(table.keys, _numbers(table.words, words), _numbers(table.relations, relations)))
-        frequencies.append(table.frequencies * times)
-        if len(words) >> WORD_BITS or len(relations) >> RELATION_BITS:
-            raise VsdError("One commit cannot hold 33 million distinct words or 8,192 relations. Split the input.")
-        waiting += len(table.keys)
-        if waiting > max(len(keys[0]) // 2, 40 * ROWS_AT_ONCE):
-            _compact(keys, frequencies)
-            waiting = 0
-    _compact(keys, frequencies)
-    sorted_words, sorted_relations = sorted(words), sorted(relations)
-    ranks = _numbers(sorted_words, words).argsort(), _numbers(sorted_relations, relations).argsort()
-    for start in range(0, len(keys[0]), ROWS_AT_ONCE):
-        keys[0][start : start + ROWS_AT_ONCE] = _renumbered(keys[0][start : start + ROWS_AT_ONCE], *ranks)
-    return Table(sorted_words, sorted_relations, keys[0], frequencies[0])
+        total.add(table, times)
+    return total.table()
 
 
-def _compact(keys: list[np.ndarray], frequencies: list[np.ndarray]) -> None:
-    """Leave one array in each list, with no key twice and no zero count. In place, so that old arrays are freed."""
-    keys[:], frequencies[:] = [np.concatenate(keys)], [np.concatenate(frequencies)]
-    frequencies[0] = frequencies[0][keys[0].argsort()]
-    keys[0].sort()
-    starts = np.flatnonzero(np.diff(keys[0], prepend=-1))
-    frequencies[0] = np.add.reduceat(frequencies[0], starts)
-    kept = frequencies[0] != 0
-    keys[0], frequencies[0] = keys[0][starts[kept]], frequencies[0][kept]
+class _Sum:
+    """Each list has the rows summed so far, then those that wait. Words are numbered as they come, and sorted last."""
+
+    def __init__(self) -> None:
+        self._words: dict[str, int] = defaultdict(count().__next__)
+        self._relations: dict[str, int] = defaultdict(count().__next__)
+        self._keys: list[np.ndarray] = [np.empty(0, np.int64)]
+        self._frequencies: list[np.ndarray] = [np.empty(0, np.int64)]
+        self._recurrences: list[np.ndarray] = [np.empty(0, np.int32)]
+        self._waiting = 0
+
+    def add(self, table: Table, times: int) -> None:
+        words = numbered(table.words, self._words)
+        relations = numbered(table.relations, self._relations)
+        _check_fits(len(self._words), len(self._relations))
+        self._keys.append(_renumbered(table.keys, words, relations))
+        self._frequencies.append(table.frequencies * times)
+        self._recurrences.append(table.recurrences * times)
+        self._waiting += len(table.keys)
+        if self._waiting > max(len(self._keys[0]) // 2, 40 * ROWS_AT_ONCE):
+            self._compact()
+
+    def table(self) -> Table:
+        self._compact()
+        words = sorted(self._words)
+        relations = sorted(self._relations)
+        word_ranks = numbered(words, self._words).argsort()
+        relation_ranks = numbered(relations, self._relations).argsort()
+        keys = self._keys[0]
+        for start in range(0, len(keys), ROWS_AT_ONCE):
+            block = slice(start, start + ROWS_AT_ONCE)
+            keys[block] = _renumbered(keys[block], word_ranks, relation_ranks)
+        return Table(words, relations, keys, self._frequencies[0], self._recurrences[0])
+
+    def _compact(self) -> None:
+        """Leave no key twice, and no row of zeros. Each step replaces one list's arrays, so that they are freed."""
+        counts = self._frequencies, self._recurrences
+        for arrays in (self._keys, *counts):
+            arrays[:] = [np.concatenate(arrays)]
+        order = self._keys[0].argsort()
+        for arrays in (self._keys, *counts):
+            arrays[0] = arrays[0][order]
+        del order
+        starts = run_starts(self._keys[0])
+        self._keys[0] = self._keys[0][starts]
+        for arrays in counts:
+            arrays[0] = np.add.reduceat(arrays[0], starts, dtype=arrays[0].dtype)
+        is_left = (self._frequencies[0] != 0) | (self._recurrences[0] != 0)
+        for arrays in (self._keys, *counts):
+            arrays[0] = arrays[0][is_left]
+        self._waiting = 0
 
 
-def _numbers(names: list[str], numbering: Mapping[str, int]) -> np.ndarray:
-    return np.fromiter(map(numbering.__getitem__, names), np.int64, len(names))
+def _check_fits(words: int, relations: int) -> None:
+    if words > MOST_WORDS or relations > MOST_RELATIONS:
+        raise VsdError("One commit cannot hold 33 million distinct words or 8,192 relations. Split the input.")
 
 
 def _renumbered(keys: np.ndarray, words: np.ndarray, relations: np.ndarray) -> np.ndarray:
-    verb, relation, noun = _split(keys)
-    return _join(words[verb], relations[relation], words[noun])
+    verb, relation, noun = _parts_of(keys)
+    return _key_of(words[verb], relations[relation], words[noun])
 
 
-def _join(first: np.ndarray, relation: np.ndarray, last: np.ndarray) -> np.ndarray:
-    return (first.astype(np.int64) << RELATION_BITS | relation) << WORD_BITS | last
+def _key_of(first: np.ndarray, relation: np.ndarray | int, last: np.ndarray | int) -> np.ndarray:
+    """Three numbers as the digits of one, so that keys sort by the first word, the relation, and the last word."""
+    return (first.astype(np.int64) * MOST_RELATIONS + relation) * MOST_WORDS + last
 
 
-def _split(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return (
-        (keys >> (WORD_BITS + RELATION_BITS)).astype(np.int32),
-        (keys >> WORD_BITS & (2**RELATION_BITS - 1)).astype(np.int16),
-        (keys & (2**WORD_BITS - 1)).astype(np.int32),
-    )
+def _parts_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    first = (keys // (MOST_RELATIONS * MOST_WORDS)).astype(np.int32)
+    relation = (keys // MOST_WORDS % MOST_RELATIONS).astype(np.int16)
+    last = (keys % MOST_WORDS).astype(np.int32)
+    return first, relation, last

@@ -36,16 +36,21 @@ def updated(folder: Path, segments: dict[Segment, Extent], change: Table) -> dic
     segments |= _written(folder, *map(changed, ROLES))
     # A removal gives its space back sooner than an addition needs to.
     least_live = 0.8 if (change.frequencies < 0).any() else 0.5
-    chosen, size = list[Segment](), 0
+
+    def is_wasteful(extent: Extent) -> bool:
+        return extent.live < least_live * extent.written
+
+    chosen: list[Segment] = []
+    size = 0
     for segment, extent in reversed(segments.items()):
-        if not chosen or extent.live <= max(GROWTH * size, SMALL - size) or extent.live < least_live * extent.written:
+        is_small = extent.live <= max(GROWTH * size, SMALL - size)
+        if not chosen or is_small or is_wasteful(extent):
             chosen.append(segment)
             size += extent.live
-    if len(chosen) > 1 or any(segments[segment].live < least_live * segments[segment].written for segment in chosen):
+    if len(chosen) > 1 or any(is_wasteful(segments[segment]) for segment in chosen):
         streams = (heapq.merge(*(segment.entries(role) for segment in chosen), key=itemgetter(0)) for role in ROLES)
         segments |= _written(folder, *streams)
         for segment in chosen:
-            segment.close()
             del segments[segment]
     return segments
 

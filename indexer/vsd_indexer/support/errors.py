@@ -32,6 +32,13 @@ class DamagedError(VsdError):
         super().__init__(f"{path} is damaged ({why}). Run `vsd index check --repair`.")
 
 
+def error_at(query: str, place: int, problem: str, advice: str) -> UsageError:
+    """An error that shows the place in a query where it went wrong."""
+    before = query[:place] if place <= 60 else "..." + query[place - 57 : place]
+    after = query[place:] if len(query) - place <= 40 else query[place : place + 37] + "..."
+    return UsageError(f"{problem}, at character {place + 1}: `{before}>>>{after}`. {advice}.")
+
+
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import a library that only comes with one of our extras."""
     try:

@@ -1,7 +1,7 @@
 """From a word as typed to the lemma that the index holds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -27,21 +27,41 @@ class Match:
 
 def look_up(counts: Counts, typed: str, role: Role | None, exact: bool = False) -> Match:
     """With no role, the one in which the word is commoner."""
-    if not isinstance(typed, str):
-        raise TypeError(f"Give one word as a string, not a {type(typed).__name__}.")
     if role not in (None, *ROLES):
         raise UsageError(f"A word is looked up as a verb or a noun, not as {role!r}.")
-    word = respelt(typed)[: LONGEST_WORD + 1]
-    roles = [role] if role else ROLES
-    matches = [match for each in roles if (match := _match(counts, word, each, exact))]
+    word = _word(typed)
+    matches = _matches(counts, word, [role] if role else ROLES, exact)
+    return _announced(word, max(matches, key=lambda match: (match.lemma == word.lower(), size(match.entry))))
+
+
+def look_up_verb_first(counts: Counts, typed: str, exact: bool) -> Match:
+    """The verb, unless the word is so much commoner as a noun that the verb must be a parser's slip."""
+    word = _word(typed)
+    first, *others = _matches(counts, word, ROLES, exact)
+    is_slip = bool(others) and _is_stray(size(first.entry), size(others[0].entry))
+    return _announced(word, others[0] if is_slip else first)
+
+
+def _word(typed: str) -> str:
+    if not isinstance(typed, str):
+        raise TypeError(f"Give one word as a string, not a {type(typed).__name__}.")
+    return respelt(typed)[: LONGEST_WORD + 1]
+
+
+def _matches(counts: Counts, word: str, roles: Sequence[Role], exact: bool) -> list[Match]:
+    matches = [match for role in roles if (match := _match(counts, word, role, exact))]
     if not matches:
         near = near_spellings(counts, word, roles)
         advice = f"Did you mean: {', '.join(near)}?" if near else "Check its spelling, or index more text."
-        raise NotFoundError(f"{word!r} is not a {' or '.join(roles)} in {', '.join(counts.names)}. {advice}")
-    match = max(matches, key=lambda match: (match.lemma == word.lower(), size(match.entry)))
+        raise NotFoundError(f"{word!r} is not a {' or '.join(roles)} in {counts.label}. {advice}")
+    return matches
+
+
+def _announced(word: str, match: Match) -> Match:
     if match.lemma != word or match.others:
+        instead = f" for {word!r}" if match.lemma != word else ""
         others = f" It also matches: {', '.join(match.others)}." if match.others else ""
-        log.info("Showing the %s %r%s.%s", match.role, match.lemma, f" for {word!r}" * (match.lemma != word), others)
+        log.info("Showing the %s %r%s.%s", match.role, match.lemma, instead, others)
     return match
 
 
@@ -78,31 +98,34 @@ def _sizes(counts: Counts, role: Role) -> Counter[str]:
 
 
 def _match(counts: Counts, word: str, role: Role, exact: bool) -> Match | None:
-    own = counts.entry(role, word)
-    if exact:
-        return Match(word, role, own) if own else None
+    """What was typed wins, then its lower-case form, unless it is so rare that it must be a parser's slip."""
     lower = word.lower().replace("_", " ") if role == "verb" else word.lower()
-    spellings = {lower, lower.capitalize(), lower.upper()} if role == "noun" else {lower}
-    if counts.language in ("en", None):
-        spellings |= base_forms(lower)
-    found = {spelling: entry for spelling in sorted(spellings - {word}) if (entry := counts.entry(role, spelling))}
-    if not own and not found and lower:  # Capitals inside a word, as in "McDonald".
-        openings = {lower[:2].capitalize(), lower[:2].upper(), lower[0] + lower[1:2].upper()}
-        starts = set().union(*(counts.lexicon(role, opening) for opening in openings))
-        found = {
-            each: entry for each in sorted(starts) if each.lower() == lower and (entry := counts.entry(role, each))
-        }
-    ranked = sorted(found, key=lambda spelling: -size(found[spelling]))
-    # What was typed wins, and next its lower-case form, unless it is so much rarer that it must be a parser's slip.
-    found |= {word: own} if own else {}
-    for preferred in (lower, word):
-        if preferred in found and not (ranked and _is_stray(size(found[preferred]), size(found[ranked[0]]))):
-            ranked.insert(0, preferred)
-    if not ranked:
+    entries = _entries(counts, role, [word] if exact else {word, *_other_spellings(counts, lower, role)})
+    if not entries and not exact:
+        entries = _entries(counts, role, _with_inner_capitals(counts, lower, role))
+    if not entries:
         return None
-    others = dict.fromkeys(each for each in (*ranked, word) if each in found and each != ranked[0])
-    worth_naming = (each for each in others if each == word or not _is_stray(size(found[each]), size(found[ranked[0]])))
-    return Match(ranked[0], role, found[ranked[0]], tuple(worth_naming))
+    sizes = {spelling: size(entry) for spelling, entry in entries.items()}
+    commonest_first = sorted(sizes, key=lambda spelling: (-sizes[spelling], spelling))
+    likely = [spelling for spelling in commonest_first if not _is_stray(sizes[spelling], max(sizes.values()))]
+    lemma = next(spelling for spelling in (word, lower, *likely) if spelling in likely)
+    others = [it for it in commonest_first if it != lemma and (it == word or not _is_stray(sizes[it], sizes[lemma]))]
+    return Match(lemma, role, entries[lemma], tuple(others))
+
+
+def _entries(counts: Counts, role: Role, spellings: Iterable[str]) -> dict[str, Entry]:
+    return {spelling: entry for spelling in spellings if (entry := counts.entry(role, spelling))}
+
+
+def _other_spellings(counts: Counts, lower: str, role: Role) -> set[str]:
+    spellings = {lower, lower.capitalize(), lower.upper()} if role == "noun" else {lower}
+    return spellings | base_forms(lower) if counts.language in ("en", None) else spellings
+
+
+def _with_inner_capitals(counts: Counts, lower: str, role: Role) -> list[str]:
+    """Such as "McDonald" and "iPhone"."""
+    openings = {lower[:2].capitalize(), lower[:2].upper(), lower[:1] + lower[1:2].upper()} - {""}
+    return [word for opening in openings for word in counts.lexicon(role, opening) if word.lower() == lower]
 
 
 def _is_stray(count: int, rival: int) -> bool:

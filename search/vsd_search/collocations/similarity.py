@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from vsd_indexer.records.record import OBJECT, PRONOUNS
+from vsd_indexer.records.record import ALL_RELATIONS, OBJECT, PRONOUNS
 from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.matrix import CountMatrix
-from vsd_search.collocations.ranking import ALL_RELATIONS, Ranking, check_relation, partners
+from vsd_search.collocations.measures import Ranking
+from vsd_search.collocations.ranking import check_relation, partners
 from vsd_search.corpora.counts import Counts
 
 NOUNS_COMPARED = 20_000

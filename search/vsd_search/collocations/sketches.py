@@ -1,13 +1,12 @@
-"""A word's sketch, and two sketches side by side."""
+"""A word's sketch: its top partners in each relation, with a verb's patterns or a noun's modifiers and possessors."""
 
 from dataclasses import dataclass
-from math import log2
 
-from vsd_indexer.records.record import OBJECT, SUBJECT, Role, other_role
-from vsd_indexer.support.errors import UsageError
+from vsd_indexer.records.record import ALL_RELATIONS, MODIFIER, OBJECT, PATTERN, POSSESSOR, SUBJECT, Role, other_role
 from vsd_search.collocations.lookup import Match, size
-from vsd_search.collocations.measures import logdice
-from vsd_search.collocations.ranking import ALL_RELATIONS, Hit, Ranking, check_relation, partners
+from vsd_search.collocations.measures import Ranking, logdice
+from vsd_search.collocations.ranking import Hit, check_relation, partner_of, ranked
+from vsd_search.concordance.results import Share
 from vsd_search.corpora.counts import Counts
 
 OTHER_RELATIONS = 7
@@ -15,7 +14,7 @@ OTHER_RELATIONS = 7
 
 @dataclass(frozen=True)
 class Collocate:
-    """A row of a sketch. `per_million` words is None where the size of the text is unknown."""
+    """A row of a sketch. `per_million` words is None where the size of the text is unknown. See also `Hit`."""
 
     verb: str
     relation: str
@@ -24,11 +23,41 @@ class Collocate:
     per_million: float | None
     logdice: float
     score: float
+    documents: int | None = None
+    distribution: list[Share] | None = None
+
+
+@dataclass(frozen=True)
+class Dependent:
+    """A modifier or a possessor of a noun, with the figures of a `Collocate`."""
+
+    word: str
+    frequency: int
+    per_million: float | None
+    logdice: float
+    score: float
+    documents: int | None
+    distribution: list[Share] | None = None
+
+
+@dataclass(frozen=True)
+class PatternUse:
+    """How often a verb is used in a pattern, such as "passive". `query` finds those lines."""
+
+    pattern: str
+    frequency: int
+    share: float
+    documents: int | None
+    query: str
+    distribution: list[Share] | None = None
 
 
 @dataclass(frozen=True)
 class Sketch:
-    """`totals` has the word's frequency in each relation shown. `others` are other lemmas that the word could mean."""
+    """`totals` has the word's frequency in each relation shown. `others` are other lemmas that the word could mean.
+
+    `patterns`, `modifiers` and `possessors` are None unless all the counts come from stored text.
+    """
 
     word: str
     pos: Role
@@ -36,83 +65,58 @@ class Sketch:
     totals: dict[str, int]
     rows: list[Collocate]
     others: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """One partner on both sides. `lean` is log2 of the first side's rate over the second's, taking 0 as 0.5."""
-
-    word: str
-    first: int
-    second: int
-    first_rate: float
-    second_rate: float
-    lean: float
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """The partners in both sides' top lists, and in only one. Rates are per `unit`."""
-
-    first: str
-    second: str
-    pos: Role
-    unit: str
-    shared: list[str]
-    first_only: list[str]
-    second_only: list[str]
-    rows: list[Contrast]
+    patterns: list[PatternUse] | None = None
+    modifiers: list[Dependent] | None = None
+    possessors: list[Dependent] | None = None
 
 
 def sketch(counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool) -> Sketch:
     """With all relations: object and subject, then the commonest of the others."""
     check_relation(relation)
-    entry, core = match.entry, (OBJECT, SUBJECT)
-    others = sorted(entry.keys() - core, key=lambda name: (-entry[name].total, name))[:OTHER_RELATIONS]
-    rows = []
-    for name in (*core, *others) if relation == ALL_RELATIONS else [relation]:
-        for hit in partners(counts, match, name, ranking, pronouns):
-            totals = counts.totals(other_role(match.role), name)[_partner(hit, match)], entry[name].total
-            rate = 1e6 * hit.frequency / counts.words if counts.words else None
-            dice = logdice(hit.frequency, *totals, counts.relations[name])
-            rows.append(Collocate(hit.verb, name, hit.noun, hit.frequency, rate, dice, hit.score))
-    shown = {row.relation: entry[row.relation].total for row in rows}
-    return Sketch(match.lemma, match.role, size(entry), shown, rows, match.others)
-
-
-def compare(sides: list[tuple[Counts, Match]], relation: str, ranking: Ranking, pronouns: bool) -> Comparison:
-    """Two words in the same counts, or one word in two corpora."""
-    if relation == ALL_RELATIONS:
-        raise UsageError("A comparison is within one relation. Name it with --relation.")
-    if sides[0][0] is sides[1][0]:
-        names = [match.lemma for _, match in sides]
-        unit, sizes = (
-            "100 uses",
-            [match.entry[relation].total / 100 if relation in match.entry else 1 for _, match in sides],
-        )
-    else:
-        names = [", ".join(counts.names) for counts, _ in sides]
-        unit, sizes = "million words", [counts.words / 1e6 for counts, _ in sides]
-        if not all(sizes):
-            unit, sizes = "million records", [counts.relations.total() / 1e6 or 1 for counts, _ in sides]
-    first, second = (
-        [_partner(hit, match) for hit in partners(counts, match, relation, ranking, pronouns)]
-        for counts, match in sides
+    entry = match.entry
+    others = sorted(entry.keys() - {OBJECT, SUBJECT}, key=lambda name: (-entry[name].total, name))
+    relations = [OBJECT, SUBJECT, *others[:OTHER_RELATIONS]] if relation == ALL_RELATIONS else [relation]
+    rows = [
+        Collocate(hit.verb, name, hit.noun, *_figures(counts, match, hit))
+        for name in relations
+        for hit in ranked(counts, match, [name], ranking, pronouns)
+    ]
+    totals = {row.relation: entry[row.relation].total for row in rows}
+    if not counts.has_text:
+        return Sketch(match.lemma, match.role, size(entry), totals, rows, match.others)
+    grammar = counts.grammar
+    own = Match(match.lemma, match.role, grammar.entry(match.role, match.lemma) if relation == ALL_RELATIONS else {})
+    return Sketch(
+        match.lemma,
+        match.role,
+        size(entry),
+        totals,
+        rows,
+        match.others,
+        patterns=_patterns(grammar, own) if match.role == "verb" else [],
+        modifiers=_dependents(grammar, own, MODIFIER, ranking) if match.role == "noun" else [],
+        possessors=_dependents(grammar, own, POSSESSOR, ranking) if match.role == "noun" else [],
     )
-    frequencies = [dict(match.entry[relation].pairs()) if relation in match.entry else {} for _, match in sides]
-    rows = []
-    for word in dict.fromkeys(first + second):
-        a, b = (side.get(word, 0) for side in frequencies)
-        lean = log2((a or 0.5) / sizes[0] / ((b or 0.5) / sizes[1]))
-        rows.append(Contrast(word, a, b, a / sizes[0], b / sizes[1], lean))
-    both = set(first) & set(second)
-    lists = (
-        [word for word in first if word in both],
-        *([word for word in side if word not in both] for side in (first, second)),
-    )
-    rows.sort(key=lambda row: (-row.lean, row.word))
-    return Comparison(names[0], names[1], sides[0][1].role, unit, lists[0], lists[1], lists[2], rows)
 
 
-def _partner(hit: Hit, match: Match) -> str:
-    return hit.verb if match.role == "noun" else hit.noun
+def _figures(counts: Counts, match: Match, hit: Hit) -> tuple[int, float | None, float, float, int | None]:
+    own_total = match.entry[hit.relation].total
+    partner_total = counts.totals(other_role(match.role), hit.relation)[partner_of(hit, match)]
+    per_million = 1e6 * hit.frequency / counts.words if counts.words else None
+    dice = logdice(hit.frequency, partner_total, own_total, counts.relations[hit.relation])
+    return hit.frequency, per_million, dice, hit.score, hit.documents
+
+
+def _patterns(grammar: Counts, verb: Match) -> list[PatternUse]:
+    uses = []
+    for hit in ranked(grammar, verb, [PATTERN], Ranking(top=0), pronouns=True):
+        share = hit.frequency / verb.entry[PATTERN].total
+        plain_verb = "".join(f"\\{letter}" if letter in '\\.^$*+?{}[]|()"' else letter for letter in verb.lemma)
+        query = f'[verb="{plain_verb}" & pattern="{hit.noun}"]'
+        uses.append(PatternUse(hit.noun, hit.frequency, share, hit.documents, query))
+    return uses
+
+
+def _dependents(grammar: Counts, noun: Match, relation: str, ranking: Ranking) -> list[Dependent]:
+    hits = ranked(grammar, noun, [relation], ranking, pronouns=True)
+    return [Dependent(partner_of(hit, noun), *_figures(grammar, noun, hit)) for hit in hits]

@@ -1,94 +1,161 @@
-"""The sentences behind a count."""
+"""The sentences behind a count, good ones first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
+import numpy as np
+
+from vsd_indexer.records.record import PRONOUNS, Record, Role
 from vsd_indexer.store.chunkfiles import chunk_path, read_samples
-from vsd_indexer.store.manifest import read_manifest
+from vsd_indexer.store.columns import Coded, bounds_of, ranges, run_starts
 from vsd_indexer.store.snapshot import StoredCorpus
-from vsd_indexer.support.errors import DamagedError
-from vsd_indexer.support.spreadsheets import marked
-from vsd_search.collocations.ranking import Hit
+from vsd_indexer.store.volumes import Volume
+from vsd_search.concordance.found import FoundRecords
+from vsd_search.concordance.results import Example
 from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.selection import Selection
+
+# A sentence of this many tokens is of ordinary length.
+SHORTEST, LONGEST = 8, 30
+LONGEST_ORDINARY_WORD = 13
+# A sentence's faults: one for each odd word or each two tokens too few or too many, and these for not being whole.
+UNFINISHED = 8
+FAULTS_OF_POOR = 6
+SENTENCES_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
-class Example:
-    """The spans index `text`, the sentence as it was parsed."""
+class Wanted:
+    """A word's records: all of them, or those with one relation, or of a verb, those with one noun."""
 
-    text: str
-    verb: str
-    relation: str
-    noun: str
-    verb_span: tuple[int, int]
-    noun_span: tuple[int, int]
-    corpus: str
-    file: str
-    document: str
-
-    @property
-    def sentence(self) -> str:
-        return marked(self.text, self.verb_span)
+    role: Role
+    word: str
+    relation: str | None
+    noun: str | None
 
 
-@dataclass(frozen=True)
-class Examples:
-    """Some sentences, out of the `total` occurrences that were counted."""
-
-    sentences: list[Example]
-    total: int
-
-
-def examples(counts: Counts, hits: list[Hit], top: int) -> Examples:
-    """One sentence for each record in turn, with none twice. The choice does not depend on the order of adding."""
-    chunks = counts.cached("chunks", lambda: _chunks(counts))
-    seen: set[str] = set()
-    streams = [_examples(chunks, hit, seen) for hit in hits[: top or None]]
-    found: list[Example] = []
-    while streams and len(found) < (top or float("inf")):
-        if example := next(stream := streams.pop(0), None):
-            found.append(example)
-            streams.append(stream)
-    return Examples(found, sum(hit.frequency for hit in hits))
+def examples(counts: Counts, wanted: Wanted, records: list[Record], top: int) -> list[Example]:
+    """One for each occurrence that has its sentence, or the best `top`. `records` are those wanted, commonest first."""
+    whole = (Selection(corpus, text) for corpus in counts.corpora if (text := corpus.text))
+    streams = [_from_text(selection, wanted) for selection in (counts.selections if counts.where else whole)]
+    if not counts.where:
+        streams += [_from_samples(corpus, records) for corpus in counts.corpora if not corpus.state.has_text]
+    return list(islice(_new_sentences_first(_in_turn(streams)), top or None))
 
 
-def _chunks(counts: Counts) -> list[tuple[str, StoredCorpus, str]]:
-    """Chunks are named by a hash, so their alphabetical order is a fixed shuffle."""
-    files: dict[str, tuple[str, StoredCorpus, str]] = {}
-    for corpus in counts.corpora:
-        catalog = corpus.snapshot.catalog.corpora[corpus.name]
-        for name, version in catalog.versions():
-            for chunk in catalog.contents[version.content].chunks:
-                files.setdefault(chunk, (chunk, corpus, name))
-    return [files[chunk] for chunk in sorted(files)]
+def _in_turn(streams: Iterable[Iterable[Example]]) -> Iterator[Example]:
+    return filter(None, chain.from_iterable(zip_longest(*streams)))
 
 
-def _examples(chunks: list[tuple[str, StoredCorpus, str]], hit: Hit, seen: set[str]) -> Iterator[Example]:
-    """Each chunk's first sample, then each one's second, and so on."""
-    record, later, sampled = (hit.verb, hit.relation, hit.noun), list[list[Example]](), 0
-
-    def firsts() -> Iterator[Example]:
-        nonlocal sampled
-        for chunk, corpus, file in chunks:
-            if sampled >= hit.frequency:
-                return
-            path = chunk_path(corpus.snapshot.folder, chunk)
-            try:
-                samples = read_samples(path, record)
-            except FileNotFoundError:
-                if read_manifest(corpus.snapshot.folder) == corpus.snapshot.manifest:
-                    raise DamagedError(path, "it is missing") from None
-                continue  # Its file has just been removed.
-            made = [Example(s.text, *record, s.verb, s.noun, corpus.name, file, s.document) for s in samples]
-            sampled += len(made)
-            later.extend([made[1:]] if made[1:] else [])
-            yield from made[:1]
-
-    def rest() -> Iterator[Example]:
-        yield from filter(None, chain.from_iterable(zip_longest(*later)))
-
-    for example in chain(firsts(), rest()):
-        if example.text not in seen:
+def _new_sentences_first(found: Iterator[Example]) -> Iterator[Example]:
+    seen = set()
+    again = []
+    for example in found:
+        if example.text in seen:
+            again.append(example)
+        else:
             seen.add(example.text)
             yield example
+    yield from again
+
+
+def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:
+    """Nouns before pronouns, and good sentences before poor ones; then each document and record in turn."""
+    text = selection.text
+    found = FoundRecords(text, selection.counted, "records", wanted.role, wanted.word)
+    places = found.of(wanted.relation, noun=wanted.noun)
+    faults = np.empty(len(places), int)
+    for volume, among, _ in text.by_volume(found.paragraphs[places]):
+        faults[among] = _faults(
+            volume, volume.owners("token", volume.first_tokens("records", found.rows[places[among]]))
+        )
+    best_first = faults.argsort(kind="stable")
+    places = places[best_first]
+    is_pronoun = np.array([noun in PRONOUNS for noun in found.noun.values], bool)[found.noun.numbers[places]]
+    grade = 2 * is_pronoun + (faults[best_first] >= FAULTS_OF_POOR)
+    partners = found.noun if wanted.role == "verb" else found.verb
+    pairs = partners.numbers[places].astype(int) * len(found.relation.values) + found.relation.numbers[places]
+    _, records, frequencies = np.unique(pairs, return_inverse=True, return_counts=True)
+    document_turns = _turns(text.documents[found.paragraphs[places]], grade)
+    record_turns = _turns(records, grade * len(places) + document_turns)
+    order = places[np.lexsort((-frequencies[records], record_turns, document_turns, grade))]
+    for start in range(0, len(order), SENTENCES_AT_ONCE):
+        yield from _examples(selection, found, order[start : start + SENTENCES_AT_ONCE])
+
+
+def _turns(groups: np.ndarray, priorities: np.ndarray) -> np.ndarray:
+    """Each row's place among those of its group, by priority and then by position."""
+    order = np.lexsort((priorities, groups))
+    starts = run_starts(groups[order])
+    turns = np.empty(len(groups), int)
+    turns[order] = np.arange(len(groups)) - starts.repeat(np.diff(starts, append=len(groups)))
+    return turns
+
+
+def _faults(volume: Volume, sentences: np.ndarray) -> np.ndarray:
+    """How far each sentence is from a whole one of ordinary length and words."""
+    starts = volume.bounds("token")[sentences]
+    sizes = volume.bounds("token")[sentences + 1] - starts
+    tokens = ranges(starts, sizes)
+    bounds = bounds_of(sizes)
+    words = volume.attribute("word", tokens)
+    is_odd = _is_any(volume.attribute("pos", tokens), ("NUM", "PROPN", "SYM", "X"))
+    is_odd |= _is_any(words, '"()[]/:;')
+    is_odd |= np.diff(volume.values("type.word").bounds)[words.numbers] > LONGEST_ORDINARY_WORD + 1
+    opens_well = np.array([not word[:1].islower() for word in words[bounds[:-1]].tolist()])
+    ends_well = _is_any(words[bounds[1:] - 1], '.!?"')
+    off_length = np.maximum(SHORTEST - sizes, 0) + np.maximum(sizes - LONGEST, 0)
+    return (
+        np.add.reduceat(is_odd, bounds[:-1], dtype=int) + (off_length + 1) // 2 + UNFINISHED * ~(opens_well & ends_well)
+    )
+
+
+def _is_any(column: Coded, values: Iterable[str]) -> np.ndarray:
+    return np.isin(column.numbers, [number for value in values for number in column.spelt(value)])
+
+
+def _examples(selection: Selection, found: FoundRecords, places: np.ndarray) -> list[Example]:
+    text = selection.text
+    made: dict[int, tuple[str, tuple[int, int], tuple[int, int]]] = {}
+    for volume, among, _ in text.by_volume(found.paragraphs[places]):
+        rows = found.rows[places[among]]
+        verb = volume.first_tokens("records", rows)
+        noun = verb + volume.numbers("records.distance")[rows]
+        sentences = volume.owners("token", verb)
+        starts = volume.bounds("token")[sentences]
+        texts = map(str.rstrip, volume.texts(starts, volume.bounds("token")[sentences + 1]))
+        spans = volume.offsets(starts, verb, verb + 1), volume.offsets(starts, noun, noun + 1)
+        made |= zip(among.tolist(), zip(texts, *spans, strict=True), strict=True)
+    documents = text.documents[found.paragraphs[places]]
+    verbs, relations, nouns = (column[places].tolist() for column in (found.verb, found.relation, found.noun))
+    files = text.files[text.file_of(documents)].tolist()
+    ids = text.ids(documents)
+    corpus = selection.corpus.name
+    return [
+        Example(sentence, verbs[at], relations[at], nouns[at], verb_span, noun_span, corpus, files[at], ids[at])
+        for at, (sentence, verb_span, noun_span) in sorted(made.items())
+    ]
+
+
+def _from_samples(corpus: StoredCorpus, records: list[Record]) -> Iterator[Example]:
+    """The sentences that format 1 kept, a few for each record in each chunk."""
+    catalog = corpus.snapshot.catalog.corpora[corpus.name]
+    files: dict[str, str] = {}
+    for name, version in catalog.versions():
+        content = catalog.contents[version.content]
+        for chunk in content.chunks if content.is_format_1 else ():
+            files.setdefault(chunk, name)
+    keys = [(record.verb, record.relation, record.noun) for record in records]
+    keys.sort(key=lambda key: key[2] in PRONOUNS)
+    later: list[Example] = []
+    # Chunks are named by a hash, so their alphabetical order is a fixed shuffle.
+    for chunk in sorted(files):
+        samples = read_samples(chunk_path(corpus.snapshot.folder, chunk), keys)
+        for key in filter(samples.__contains__, keys):
+            first, *rest = (
+                Example(it.text, *key, it.verb, it.noun, corpus.name, files[chunk], it.document) for it in samples[key]
+            )
+            yield first
+            later += rest
+    yield from later

@@ -1,5 +1,7 @@
 """The corpus `builtin:news`: pruned counts that ship with the package, made into an index on first use."""
 
+import shutil
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -18,21 +20,33 @@ def builtin_corpus() -> StoredCorpus:
     with COUNTS_FILE.open("rb") as file:
         file.seek(-36, 2)
         edition = file.read(16).hex()
-    return _opened(cache_folder() / "counts" / f"news-{FORMAT}-{edition}")
+    return _opened(cache_folder() / "counts", edition)
 
 
 @cache
-def _opened(folder: Path) -> StoredCorpus:
-    if not folder.is_dir():
-        log.info("Preparing %s, once, in %s", BUILTIN, folder.parent)
-        try:
-            _prepare(folder)
-        except OSError as error:
-            raise VsdError(
-                f"Cannot prepare {BUILTIN} in {folder.parent} ({error.strerror}). "
-                "Set VSD_CACHE_DIR to a writable folder."
-            ) from error
-    return Snapshot.open(folder).corpora[BUILTIN]
+def _opened(parent: Path, edition: str) -> StoredCorpus:
+    """A copy that is missing or damaged is made again. Where that cannot be done, one of an earlier format serves."""
+    folder, *earlier = (parent / f"news-{version}-{edition}" for version in range(FORMAT, 0, -1))
+    with suppress(VsdError):
+        return _verified(folder)
+    try:
+        _prepare(folder)
+    except OSError as error:
+        for other in earlier:
+            with suppress(VsdError):
+                return _verified(other)
+        raise VsdError(
+            f"Cannot prepare {BUILTIN} in {parent} ({error.strerror}). Set VSD_CACHE_DIR to a writable folder."
+        ) from error
+    return _verified(folder)
+
+
+def _verified(folder: Path) -> StoredCorpus:
+    """All of it is read now, which takes a few milliseconds, so that no damage turns up in the middle of a job."""
+    snapshot = Snapshot.open(folder)
+    for file in snapshot.files.values():
+        file.verify()
+    return snapshot.corpora[BUILTIN]
 
 
 def _prepare(folder: Path) -> None:
@@ -46,10 +60,18 @@ def _prepare(folder: Path) -> None:
     from vsd_indexer.store.writer import writing
     from vsd_indexer.support.atomic import new_folder
 
-    header, _, packed = lzma.decompress(COUNTS_FILE.read_bytes()).partition(b"\n")
-    about, name = json.loads(header), hashlib.sha256(packed).hexdigest()[:32]
+    if folder.exists():
+        shutil.rmtree(folder)
     with new_folder(folder) as partial, writing(partial) as writer:
-        writer.save_chunk(name, pack_table(Table.unpack(packed)))
+        log.info("Preparing %s, once, in %s", BUILTIN, folder.parent)
+        try:
+            header, _, packed = lzma.decompress(COUNTS_FILE.read_bytes()).partition(b"\n")
+        except lzma.LZMAError:
+            raise VsdError(f"{COUNTS_FILE} is damaged. Install vsd again.") from None
+        about = json.loads(header)
+        name = hashlib.sha256(packed).hexdigest()[:32]
+        writer.begin()
+        writer.chunks.save_table(name, pack_table(Table.unpack(packed)))
         contents = {name: Content([name], about["words"], about["parser"])}
         writer.catalog.corpora[BUILTIN] = Corpus(None, contents, {BUILTIN: [Version(name, name, BUILTIN)]})
         writer.catalog.language = "en"

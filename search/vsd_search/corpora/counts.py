@@ -1,75 +1,116 @@
-"""The counts of some corpora, added together."""
+"""The counts of some corpora, or of a sub-corpus of them, added together."""
 
 import hashlib
 import heapq
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from vsd_indexer.records.record import Role
 from vsd_indexer.store.lists import Entry, merged
-from vsd_indexer.store.snapshot import StoredCorpus
+from vsd_indexer.store.manifest import Kind
+from vsd_indexer.store.memory import Memo
+from vsd_indexer.store.snapshot import StoredCorpus, StoredCounts
+
+if TYPE_CHECKING:
+    from vsd_search.corpora.selection import SelectedCounts, Selection
 
 T = TypeVar("T")
 
 
 class Counts:
-    """A view of one commit, so whatever is derived from it can be kept."""
+    """A view of one commit, so whatever is derived from it can be cached.
 
-    def __init__(self, corpora: Sequence[StoredCorpus]) -> None:
+    With `where`, only the documents of its `selections` count.
+    """
+
+    def __init__(
+        self,
+        corpora: Sequence[StoredCorpus],
+        where: str | None = None,
+        selections: Sequence["Selection"] = (),
+        kind: Kind = "records",
+    ) -> None:
         self.corpora = corpora
-        self.relations = sum((Counter(corpus.state.totals) for corpus in corpora), Counter[str]())
-        self._cache: dict[object, Any] = {}
-        self._locks: dict[object, threading.Lock] = {}
+        self.where = where
+        self.selections = selections
+        self._kind = kind
+        self._memo = Memo()
 
     @property
     def names(self) -> list[str]:
         return [corpus.name for corpus in self.corpora]
 
     @property
+    def label(self) -> str:
+        """For messages."""
+        return f"{', '.join(self.names)} where {self.where}" if self.where else ", ".join(self.names)
+
+    @property
     def language(self) -> str | None:
         return next(filter(None, (corpus.snapshot.manifest.language for corpus in self.corpora)), None)
 
-    @property
+    @cached_property
     def words(self) -> int:
         """The size of the text behind the counts: 0 if unknown, as when a corpus holds imported records."""
+        if self.where:
+            return sum(selection.words for selection in self.selections)
         states = [corpus.state for corpus in self.corpora]
         return 0 if any(state.has_imports for state in states) else sum(state.words for state in states)
 
+    @cached_property
+    def has_text(self) -> bool:
+        """Whether all the counts come from stored text, so that their documents and `grammar` are known."""
+        return bool(self.where) or all(corpus.state.has_text for corpus in self.corpora)
+
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(" ".join(sorted(c.state.fingerprint for c in self.corpora)).encode()).hexdigest()[:16]
+        parts = [*sorted(corpus.state.fingerprint for corpus in self.corpora), *filter(None, [self.where])]
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+
+    @cached_property
+    def grammar(self) -> "Counts":
+        """The counts of patterns, modifiers and possessors in the same text."""
+        return Counts(self.corpora, self.where, self.selections, "grammar")
+
+    @cached_property
+    def relations(self) -> Counter[str]:
+        """The sum of all frequencies in each relation."""
+        return sum((Counter(source.relations) for source in self._sources), Counter[str]())
 
     def entry(self, role: Role, word: str) -> Entry:
-        return merged([corpus.entry(role, word) for corpus in self.corpora])
+        return merged([source.entry(role, word) for source in self._sources])
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
         """In alphabetical order."""
-        everything = heapq.merge(*(corpus.entries(role) for corpus in self.corpora), key=itemgetter(0))
+        everything = heapq.merge(*(source.entries(role) for source in self._sources), key=itemgetter(0))
         for word, group in groupby(everything, itemgetter(0)):
             yield word, merged([entry for _, entry in group])
 
-    def totals(self, role: Role, relation: str) -> dict[str, int]:
+    def totals(self, role: Role, relation: str) -> Mapping[str, int]:
         """Every verb's or every noun's total in one relation."""
 
-        def add_up() -> dict[str, int]:
+        def add_up() -> Mapping[str, int]:
+            each = [source.totals(role, relation) for source in self._sources]
+            if len(each) == 1:
+                return each[0]
             totals = Counter[str]()
-            for corpus in self.corpora:
-                totals.update(corpus.totals(role, relation))
+            for own in each:
+                totals.update(own)
             return totals
 
         return self.cached(("totals", role, relation), add_up) if relation in self.relations else {}
 
     def lexicon(self, role: Role, prefix: str = "") -> set[str]:
-        return set().union(*(corpus.words(role, prefix) for corpus in self.corpora))
+        return set().union(*(source.words(role, prefix) for source in self._sources))
 
-    def cached(self, key: object, compute: Callable[[], T]) -> T:
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Computed once, however many threads ask at the same time."""
-        if key not in self._cache:
-            with self._locks.setdefault(key, threading.Lock()):
-                if key not in self._cache:
-                    self._cache[key] = compute()
-        return self._cache[key]
+        return self._memo.get(key, compute)
+
+    @cached_property
+    def _sources(self) -> Sequence["StoredCounts | SelectedCounts"]:
+        return [part.counts(self._kind) for part in (self.selections if self.where else self.corpora)]

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import vsd
-from tests.helpers import conllu, objects, records_table, write
-from vsd_indexer.jobs import chunks
+from tests.helpers import conllu, objects, records_table, words_on_disk, write
+from vsd_indexer.jobs import chunks, pipeline
 from vsd_indexer.parsing import ParserInfo, choosing
 
 
@@ -44,7 +44,7 @@ def test_a_changed_file_stops_everything_until_the_user_chooses(index):
     index.add(paths, changed="replace")
     assert objects(index) == {"eat cake": 1, "cook soup": 1}
     assert sorted(stored_text(index)) == ["cook soup", "eat cake"]
-    assert len(list(index.path.glob("chunks/*/*"))) == 2
+    assert words_on_disk(index) == {"cook", "soup", "eat", "cake"}
 
 
 def test_a_grown_file_is_parsed_from_about_where_it_grew(index, small_chunks):
@@ -78,16 +78,17 @@ def test_standard_input_never_replaces(cli, index):
 
 
 def test_a_stopped_run_parses_only_what_is_left(index, monkeypatch):
+    monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 1)
     for number in range(100):
         write(f"texts/{number:03}.conllu", conllu(f"eat pie{number}"))
-    real, calls = chunks.count, iter(range(1000))
+    real, calls = pipeline.work, iter(range(1000))
 
     def count_until_stopped(*job):
         if next(calls) == 60:
             raise KeyboardInterrupt
         return real(*job)
 
-    monkeypatch.setattr(chunks, "count", count_until_stopped)
+    monkeypatch.setattr(pipeline, "work", count_until_stopped)
     with pytest.raises(KeyboardInterrupt):
         index.add("texts")
     assert len(objects(index)) == 60
@@ -101,7 +102,7 @@ def test_one_small_file_does_not_rewrite_a_large_index(index):
     (big,) = index.path.glob("*.seg")
     for number in range(12):
         index.add(write(f"{number}.conllu", conllu(f"verb{number} noun0")))
-    assert big.exists() and len(list(index.path.glob("*.seg"))) == 2
+    assert big.exists() and len(list(index.path.glob("*.seg"))) == 3  # And the small files' records and patterns.
     assert not [path for path in index.path.rglob("*") if path.suffix in (".tmp", ".partial")]
     assert [(hit.verb, hit.frequency) for hit in index.neighbors("noun0", top=2)] == [("verb0", 2), ("verb1", 2)]
     index.remove(file="big.tsv")

@@ -28,14 +28,14 @@ def test_losing_a_worker_gives_the_export_of_a_local_run(scheduler, index):
     chunks_when_killed = []
 
     def kill_once_work_has_begun():
-        while not (done := list(index.path.glob("chunks/?/*"))):
+        while not (done := list(index.path.glob("volumes/[!.]*"))):
             time.sleep(0.01)
         victim.kill()
         chunks_when_killed.append(len(done))
 
     threading.Thread(target=kill_once_work_has_begun, daemon=True).start()
     index.add("in", cluster=scheduler.scheduler_address)
-    assert chunks_when_killed[0] < len(list(index.path.glob("chunks/?/*"))) - 5
+    assert chunks_when_killed[0] < len(index.reader.snapshot().catalog.chunks()) - 5
     local = vsd.Index("local")
     local.add("in")
     assert list(index.records()) == list(local.records())

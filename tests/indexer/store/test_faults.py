@@ -1,27 +1,24 @@
 import errno
 import gc
 import gzip
-import json
 import os
-import pickle
 import random
-import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
 import weakref
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
-import whoosh.index
 
 import vsd
-from tests.helpers import ROOT, VSD, conllu, objects, write
-from vsd_indexer.store import manifest, segments
+from tests.helpers import VSD, conllu, objects, words_on_disk, write
+from vsd_indexer.store.writer import writing
 
 PAIRS = [f"verb{number % 70} noun{number}" for number in range(24_000)]
 posix_only = pytest.mark.skipif(os.name == "nt", reason="uses POSIX signals")
@@ -65,7 +62,7 @@ def test_the_same_command_resumes_inside_a_file(pie, fault):
     # A shell's background job, and so its children, would ignore Ctrl-C.
     heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     process = psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed)
-    wait_for(lambda: len(list(pie.path.glob("chunks/?/[!.]*"))) > 2)
+    wait_for(lambda: len(list(pie.path.glob("volumes/[!.]*"))) > 2)
     workers = [child for child in process.children() if "LokyProcess" in " ".join(child.cmdline())]
     if fault == "ctrl-c":
         os.killpg(process.pid, signal.SIGINT)
@@ -79,37 +76,99 @@ def test_the_same_command_resumes_inside_a_file(pie, fault):
     assert objects(pie) == {"eat pie": 1, "cook pie": 1} | dict.fromkeys(PAIRS, 2)
 
 
-DIE_AT_NTH_STEP = """
-import os, sys, vsd
-steps = iter(range(int(sys.argv[1]), -1, -1))
-def step(event, _):
-    if event in ("os.rename", "os.remove") and not next(steps):
-        os._exit(9)
-index = vsd.Index("index_store")
-import vsd_indexer.jobs.adding
-sys.addaudithook(step)
-index.add("pie.conllu", changed="replace")
+# Forking after the imports makes it quick to try every step. Each child works on a copy of its own.
+DIE_AT_EVERY_STEP = """
+import itertools, os, shutil, sys, vsd
+from vsd_indexer.jobs import adding, chunks, pipeline, removing
+from vsd_indexer.parsing import conll
+pipeline.SECONDS_BETWEEN_COMMITS = chunks.CHUNK_CHARACTERS = 0
+pipeline.Pipeline._commit = lambda self, commit=pipeline.Pipeline._commit: commit(self) and 0
+for last in itertools.count():
+    index = vsd.Index(shutil.copytree("index_store", f"died-{last}"))
+    if os.fork() == 0:
+        steps = itertools.count()
+        sys.addaudithook(lambda event, _: event in ("os.rename", "os.remove") and next(steps) == last and os._exit(9))
+        exec(sys.argv[1])
+        os._exit(0)
+    if os.wait()[1] == 0:
+        break
 """
 
 
-def test_dying_at_any_step_of_a_commit_leaves_the_old_counts_or_the_new(pie):
-    shutil.copytree(pie.path, "pristine")
-    write("pie.conllu", conllu("eat cake"))
-    seen = []
-    for step in range(0, 100, 2):
-        shutil.rmtree(pie.path)
-        shutil.copytree("pristine", pie.path)
-        status = subprocess.run([sys.executable, "-c", DIE_AT_NTH_STEP, str(step)]).returncode
-        seen.append(sorted(objects(pie)))
-        pie.add("pie.conllu", changed="replace")
-        assert objects(pie) == {"eat cake": 1} and not pie.check()
-        assert len([path for path in pie.path.rglob("*") if path.is_file() and path.name != ".lock"]) == 6
-        if status == 0:
-            break
-    assert {tuple(state) for state in seen} == {("cook pie", "eat pie"), ("eat cake",)}
+@posix_only
+@pytest.mark.parametrize(
+    ("action", "states"),
+    [
+        ("index.add('pie.conllu', changed='replace')", ["cook pie, eat pie", "eat cake"]),
+        ("index.remove(file='pie.conllu')", ["cook pie, eat pie", ""]),
+        (
+            "index.add(['soup.conllu', 'tea.conllu'])",
+            ["cook pie, eat pie", "cook pie, eat pie, eat soup", "cook pie, drink tea, eat pie, eat soup"],
+        ),
+    ],
+    ids=["replace", "remove", "a commit after each file"],
+)
+def test_dying_at_any_step_leaves_the_counts_of_some_commit(pie, action, states):
+    for name, pair in (("pie", "eat cake"), ("soup", "eat soup"), ("tea", "drink tea")):
+        write(f"{name}.conllu", conllu(pair))
+    subprocess.run([sys.executable, "-c", DIE_AT_EVERY_STEP, action], check=True, timeout=120)
+    seen = set()
+    for folder in Path().glob("died-*"):
+        index = vsd.Index(folder)
+        seen.add(", ".join(sorted(objects(index))))
+        assert not index.check()
+        with suppress(vsd.NotFoundError):  # The file was removed before the kill.
+            exec(action)
+        assert ", ".join(sorted(objects(index))) == states[-1] and not index.check()
+        assert words_on_disk(index) == set(states[-1].replace(",", "").split())
+        manifest = index.reader.snapshot().manifest
+        left = {path.name for path in folder.rglob("*") if path.is_file()}
+        assert left == {".lock", "index.json", *manifest.files, *manifest.volumes}
+    assert seen == set(states)
 
 
-@pytest.mark.parametrize("successes", range(7))
+@posix_only
+def test_all_that_a_commit_names_is_synced_before_it(pie, monkeypatch):
+    synced, real = [], os.fsync
+    before = {path.stat().st_ino for path in pie.path.rglob("*") if path.is_file()}
+    held = [path.open("rb") for path in pie.path.rglob("*") if path.is_file()]  # So that no inode is used again.
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino) or real(descriptor))
+    pie.add(write("cake.conllu", conllu("eat cake")))
+    for file in held:
+        file.close()
+    commit = len(synced) - 1 - synced[::-1].index((pie.path / "index.json").stat().st_ino)
+    new = [path for path in pie.path.rglob("*") if path.stat().st_ino not in before and path.name != "index.json"]
+    assert {path.suffix for path in new} == {".seg", ".toc", ".gz", ""}
+    assert [path for path in new if path.stat().st_ino not in synced[:commit]] == []
+    assert pie.path.stat().st_ino in synced[:commit] and pie.path.stat().st_ino in synced[commit:]
+
+
+def test_a_script_that_seeds_the_global_generator_can_add_again(pie):
+    for noun in ("cake", "soup"):
+        random.seed(0)
+        pie.add(write(f"{noun}.conllu", conllu(f"eat {noun}")))
+    assert set(objects(pie)) == {"eat pie", "cook pie", "eat cake", "eat soup"}
+
+
+FEW_DESCRIPTORS = """
+import resource, vsd
+resource.setrlimit(resource.RLIMIT_NOFILE, (70, 70))
+index = vsd.Index()
+print(index.neighbors("pie")[0].frequency, index.find("eat pie").total, end=" ")
+print(index.remove("c7"), index.sketch("eat").frequency)
+"""
+
+
+@posix_only
+def test_more_corpora_than_open_files(index):
+    index.add(write("pie.conllu", conllu("eat pie")), "c0")
+    with writing(index.path) as writer:
+        writer.catalog.corpora |= {f"c{number}": writer.catalog.corpora["c0"] for number in range(100)}
+        writer.commit()
+    assert subprocess.check_output([sys.executable, "-c", FEW_DESCRIPTORS], text=True) == "100 100 1 99\n"
+
+
+@pytest.mark.parametrize("successes", range(12))
 def test_a_full_disk_loses_nothing(pie, monkeypatch, successes):
     real, calls = os.fsync, iter(range(1000))
 
@@ -134,6 +193,7 @@ def test_a_search_sees_one_commit_never_a_mix(pie):
     writer.start()
     while writer.is_alive():
         seen.add(tuple(hit.frequency for hit in reader.neighbors("pie")))
+        seen.add(tuple(share.frequency for share in reader.find("* pie", by="word")))
         time.sleep(0.001)  # Else this loop keeps the interpreter's lock from the writer.
     assert len(seen) > 1 and all(cook == eat for cook, eat in seen)
 
@@ -142,82 +202,8 @@ def test_a_reader_lets_go_of_an_old_commit_without_the_garbage_collector(pie):
     gc.disable()
     try:
         assert pie.sketch("eat").rows and pie.examples("eat").total
-        old = weakref.ref(pie.counts().corpora[0].segments[0])
+        old = weakref.ref(pie.counts().corpora[0].counts("records").segments[0])
         pie.add(write("more.conllu", conllu("cook pie")))
         assert pie.sketch("cook").rows and old() is None
     finally:
         gc.enable()
-
-
-@pytest.mark.parametrize("pattern", ["*.seg", "*.toc", "catalog-*a.json.gz", "index.json"])
-@pytest.mark.parametrize("harm", ["truncated", "deleted"])
-def test_damage_is_named_and_repaired(cli, pie, pattern, harm):
-    (path,) = pie.path.glob(pattern)
-    path.write_bytes(path.read_bytes()[:40]) if harm == "truncated" else path.unlink()
-    for command in (["neighbors", "pie"], ["index", "check"]):
-        message = cli(*command, status=1).err
-        assert "damaged" in message and path.name in message and "--repair" in message
-    cli("index", "check", "--repair")
-    assert objects(pie) == {"eat pie": 1, "cook pie": 1} and not pie.check()
-
-
-def test_a_flipped_byte_in_a_segment_is_found(pie):
-    (path,) = pie.path.glob("*.seg")
-    whole = path.read_bytes()
-    for place in random.Random(0).sample(range(len(whole)), 40):
-        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :])
-        assert [damage.file for damage in pie.check()] == [str(path)]
-        with pytest.raises(vsd.VsdError, match="damaged"):
-            vsd.Index(pie.path).neighbors("pie", rank="lmi")
-
-
-@pytest.mark.parametrize("way_on", ["add", "remove"])
-def test_a_damaged_chunk_names_its_file(pie, way_on):
-    (chunk,) = pie.path.glob("chunks/*/*")
-    pie.add(write("cake.conllu", conllu("eat cake")))
-    chunk.write_bytes(b"junk")
-    assert "pie.conllu" in pie.check()[0].remedy
-    assert [Path(name).name for name in pie.repair()] == ["pie.conllu"]
-    pie.add("pie.conllu") if way_on == "add" else pie.remove(file="pie.conllu")
-    assert not pie.check()
-    assert objects(pie) == {"eat cake": 1} | ({"eat pie": 1, "cook pie": 1} if way_on == "add" else {})
-
-
-class Trap:
-    def __reduce__(self):
-        return os.mkdir, ("sprung",)
-
-
-def test_somebody_elses_index_runs_no_code(index, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(segments, "tuple", lambda partners: Trap(), raising=False)
-        index.add(write("pie.conllu", conllu("eat pie")))
-    with pytest.raises(vsd.VsdError, match="asks to run code"):
-        index.neighbors("pie")
-    assert not Path("sprung").exists()
-    pickle.loads(pickle.dumps(Trap()))  # Other code's pickles are not our business.
-    assert Path("sprung").exists()
-
-
-def test_a_newer_format_is_refused_by_name(pie):
-    path = pie.path / manifest.MANIFEST
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"vsd_index_format": 99}))
-    for action in (lambda: pie.neighbors("pie"), lambda: pie.add("pie.conllu"), pie.repair):
-        with pytest.raises(vsd.VsdError, match="index format 99"):
-            action()
-
-
-@pytest.mark.parametrize("version", range(1, manifest.FORMAT + 1))
-def test_a_stored_index_of_each_format_opens_whole(version):
-    index = vsd.Index(shutil.copytree(ROOT / "tests" / "stored" / f"index-{version}", "stored"))
-    assert not index.check()
-    assert objects(index) == {"peel onion": 2, "visit café": 1, "eat pie": 7}
-    assert index.examples("visit", "café").sentences[0].text == "They visited the café."
-    index.add(write("more.txt", "He peeled an onion."), "kitchen")
-    index.remove("imported")
-    assert objects(index) == {"peel onion": 3, "visit café": 1}
-
-
-def test_whoosh_itself_can_open_an_index(pie):
-    with whoosh.index.open_dir(str(pie.path)).searcher() as searcher:
-        assert searcher.document(noun="pie") == {"counts": {"object": (2, "cook\teat", [1, 1])}}

@@ -5,10 +5,10 @@ from math import log2
 import pytest
 
 import vsd
-from tests.helpers import FOODS, KITCHEN, PEOPLE, conllu, records_table, write
+from tests.helpers import FOODS, KITCHEN, PEOPLE, conllu, records_table, words_on_disk, write
 from vsd_search.collocations import measures
 from vsd_search.collocations.matrix import CountMatrix
-from vsd_search.collocations.ranking import Ranking
+from vsd_search.collocations.measures import Ranking
 
 COUNTS = """
     8 eat dinner
@@ -178,7 +178,7 @@ def test_comparing_corpora_allows_for_their_sizes(index):
     assert (eat.first, eat.second, eat.lean) == (1, 2, 2)
 
 
-def test_examples_are_marked_bounded_and_the_same_in_any_order():
+def test_examples_are_marked_and_the_same_in_any_order():
     files = [
         write(
             f"{part}.jsonl",
@@ -194,15 +194,12 @@ def test_examples_are_marked_bounded_and_the_same_in_any_order():
         found.append(index.examples("peel", "onions"))
     assert found[0] == found[1] and (len(found[0].sentences), found[0].total) == (5, 40)
     first = found[0].sentences[0]
-    assert (first.text[slice(*first.verb_span)], first.text[slice(*first.noun_span)], first.document) == (
-        "peeled",
-        "onions",
-        "d0",
-    )
-    assert len(index.examples("peel", "onion", top=0).sentences) == 10
+    assert (first.text[slice(*first.verb_span)], first.text[slice(*first.noun_span)]) == ("peeled", "onions")
+    assert first.text[6:].startswith(first.document[1:] + " ")
+    assert len(index.examples("peel", "onion", top=0).sentences) == 40
     index.remove(file="a.jsonl")
     assert {each.text[5] for each in index.examples("peel", "onion").sentences} == {"b"}
-    assert len(list(index.path.glob("chunks/*/*"))) == 1
+    assert "b7" in words_on_disk(index) and "a7" not in words_on_disk(index)
 
 
 def test_keeping_examples_can_be_turned_off():

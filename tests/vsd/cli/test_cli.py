@@ -82,7 +82,8 @@ def test_export_writes_through_a_link_and_gives_a_csv_commas(cli, pie):
 def test_several_nouns_give_their_lists_in_turn_even_if_one_is_unknown(cli, pie):
     result = cli("neighbors", "soup", "zzz", "PIES", "--json", status=1)
     assert [hit["noun"] for hit in result.json] == ["soup", "pie", "pie"]
-    assert result.json[0] == {"verb": "eat", "relation": "object", "noun": "soup", "frequency": 1, "score": 1}
+    record = {"verb": "eat", "relation": "object", "noun": "soup", "frequency": 1, "score": 1}
+    assert result.json[0] == record | {"documents": 1, "distribution": None}
     assert "'zzz' is not a noun" in result.err and "'pie' for 'PIES'" in result.err
     assert cli("neighbors", "PIES", "--quiet").err == ""
 
@@ -91,7 +92,7 @@ def test_exploring_commands(cli, pie):
     assert cli("compare", "pie", "soup", "--json").json["shared"] == ["eat"]
     assert [each["noun"] for each in cli("similar", "pie", "--json").json] == ["soup"]
     assert cli("examples", "eat", "pie", "--json").json[0]["text"] == "eat pie"
-    assert cli("examples", "eat", "pie").out.splitlines()[::2] == ["[eat] [pie]", "1 of 2"]
+    assert cli("examples", "eat", "pie").out.splitlines()[::2] == ["[eat] [pie]", "[eat] [pie]", "2 of 2"]
     assert cli("sketch", "eat", "--tsv").out.splitlines()[1].split("\t")[:4] == ["eat", "object", "pie", "2"]
     assert cli("sketch", "eat", "--uses", "--json").json[0] == {"nouns": ["pie"], "verbs": ["bake"], "frequency": 2}
 

@@ -16,10 +16,11 @@ from scipy import sparse
 
 from vsd.inventories import wordnet
 from vsd.taggers.knowledge.names import Meanings, meanings
-from vsd_indexer.records.record import PRONOUNS
+from vsd_indexer.records.record import ALL_RELATIONS, PRONOUNS
 from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.matrix import positive_pmi
-from vsd_search.collocations.ranking import ALL_RELATIONS, Ranking, partners
+from vsd_search.collocations.measures import Ranking
+from vsd_search.collocations.ranking import partners
 from vsd_search.corpora.counts import Counts
 
 NOUNS_A_SLOT = 400

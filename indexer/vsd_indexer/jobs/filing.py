@@ -1,0 +1,176 @@
+"""Enters files into a corpus's catalog, and keeps the account of what became of each."""
+
+from pathlib import Path
+
+from vsd_indexer.jobs.inputs import Input
+from vsd_indexer.jobs.request import Request
+from vsd_indexer.jobs.summary import Summary
+from vsd_indexer.jobs.visiting import Visit
+from vsd_indexer.readers import STDIN
+from vsd_indexer.store.catalog import Content, Corpus, Stored, Version
+from vsd_indexer.store.writer import Writer
+from vsd_indexer.support.reporting import counted, log
+
+
+class Filing:
+    def __init__(self, writer: Writer, request: Request, stored: Stored) -> None:
+        self.corpus = writer.catalog.corpora.get(request.corpus, Corpus())
+        self.summary = Summary()
+        self.visit = Visit()
+        self.added: list[Content] = []
+        self._writer = writer
+        self._request = request
+        self._stored = stored
+        self._known = {version.fingerprint: version.content for _, version in self.corpus.versions()}
+        self._replaced: set[str] = set()
+        self._without_records: list[str] = []
+        self._has_changes = False
+
+    def content_of(self, file: Input) -> str | None:
+        """The content of the corpus that a file is known to have: by its bytes, or once it is read, by its text."""
+        candidates = file.content_id, file.fingerprint and self._known.get(file.fingerprint)
+        if known := next((it for it in candidates if it in self.corpus.contents), None):
+            return known
+        # Format 1 and imported counts know a content by its text alone.
+        return file.text_id if file.text_id in self.corpus.contents else None
+
+    def is_whole(self, content: str | None) -> bool:
+        """Whether the corpus has a content with all its chunks, as it does unless they were damaged."""
+        return content is not None and all(map(self._writer.chunks.has, self.corpus.contents[content].chunks))
+
+    def has_changed(self, file: Input) -> bool:
+        """Whether the corpus knows a file's name, but not with the content that it now has."""
+        versions = self.corpus.files.get(file.place.name, []) if file.place.name != STDIN else []
+        return bool(versions) and self.content_of(file) not in [version.content for version in versions]
+
+    def enter(self, file: Input) -> None:
+        """Put a file into the catalog, now that all its chunks are saved."""
+        name = file.place.name
+        is_met_again = name in self.visit.names  # An archive can hold one name twice.
+        self.visit.met(file.place)
+        if self._request.changed == "stop" and not is_met_again and self.has_changed(file):
+            self.summary.note(name, "failed", "it changed just now; use --replace or --keep-both")
+            return
+        content = self._store(file)
+        replaces = self._request.replaces and name != STDIN and not is_met_again
+        before = self.corpus.files.get(name, [])
+        after = [] if replaces else [version for version in before if version.content != content]
+        if content:
+            self._known[file.fingerprint] = content
+            after.append(Version(content, file.fingerprint, file.place.found_at, file.options))
+        self._set_versions(name, before, after)
+        self.summary.remark(name, file.remarks)
+
+    def remove_gone(self, folders: list[str]) -> None:
+        """Drop the files that came from these folders, or from the archives met, and are no longer there."""
+        for name in self.visit.gone(self.corpus, folders):
+            self.summary.removed += len(self.corpus.files.pop(name))
+            self._has_changes = True
+
+    def remember_choices(self, paths: list[str]) -> None:
+        """For the corpus, how repeats and dates are taken; for each folder or archive that was read, its options."""
+        corpus = self.corpus
+        before = corpus.keeps_repeats, corpus.dates, dict(corpus.folders)
+        if self._request.keep_repeats is not None:
+            corpus.keeps_repeats = self._request.keep_repeats
+        corpus.dates = self._request.dates or corpus.dates
+        for path in paths if self._request.options else ():
+            root = Path(path).resolve()
+            if any(root in Path(name).parents for name in self.visit.names):
+                inside = [folder for folder in corpus.folders if root in Path(folder).parents]
+                for folder in (str(root), *inside):
+                    corpus.folders[folder] = self._request.options_over(corpus.folders.get(folder, {}))
+        if corpus.files and before != (corpus.keeps_repeats, corpus.dates, corpus.folders):
+            self._has_changes = True
+
+    def commit(self) -> None:
+        if self._has_changes:
+            self._has_changes = False
+            self._writer.catalog.corpora[self._request.corpus] = self.corpus
+            self._writer.commit()
+
+    def warn(self) -> None:
+        for name, other in self._writer.catalog.corpora.items():
+            if other is not self.corpus and (shared := len(self.visit.names & other.files.keys() - {STDIN})):
+                log.info("The corpus %r has %s of these too. Searching both counts them twice.", name, f"{shared:,}")
+        if self._without_records:
+            log.warning(
+                "%s gave no records, such as %s. Check its text column, or if it is parsed, its labels.",
+                counted(len(self._without_records), "file"),
+                self._without_records[0],
+            )
+        for name, version in self.corpus.versions() if self._replaced else ():
+            if version.content in self._replaced and name != STDIN and not Path(name).exists():
+                log.warning(
+                    "Text that was replaced still counts under its old name. Run: vsd index remove --file %s", name
+                )
+
+    def _store(self, file: Input) -> str | None:
+        """The file's content, which is added unless the corpus has it. None if the file is empty."""
+        name = file.place.name
+        content = self.content_of(file)
+        if content and self.is_whole(content):
+            self.summary.note(name, "duplicate", "its content is already in the corpus")
+            self._writer.catalog.discarded |= set(file.chunks) - set(self.corpus.contents[content].chunks)
+            self._note_language(file)
+            return content
+        if not file.chunks:
+            hint = " (a scan needs OCR first)" if name.lower().endswith(".pdf") else ""
+            wanted = "records" if self._request.as_records else "text"
+            self.summary.note(name, "skipped", f"it holds no {wanted}{hint}")
+            return None
+        return self._add_content(file, content or (file.text_id if self._stored == "counts" else file.content_id))
+
+    def _add_content(self, file: Input, key: str) -> str:
+        content = Content(file.chunks, file.words, str(file.parser or ""), self._stored)
+        self.corpus.contents[key] = content
+        self.added.append(content)
+        self.summary.added += 1
+        self.summary.words += file.words
+        if self._stored == "text":
+            self.summary.fields = sorted({*self.summary.fields, *file.fields})
+        if not any(map(self._writer.chunks.has_records, file.chunks)):
+            self._without_records.append(file.place.name)
+        if file.parser:
+            self.corpus.parser = [file.parser.name, file.parser.version]
+        self._note_language(file)
+        self._has_changes = True
+        return key
+
+    def _note_language(self, file: Input) -> None:
+        language = file.parser.language if file.parser else self._request.language_code
+        if language and not self._writer.catalog.language:
+            self._writer.catalog.language = language
+            self._has_changes = True
+
+    def _set_versions(self, name: str, before: list[Version], after: list[Version]) -> None:
+        dropped = {version.content for version in before} - {version.content for version in after}
+        self._replaced |= dropped
+        self.summary.removed += len(dropped)
+        if after != before:
+            self._has_changes = True
+            self.corpus.files[name] = after
+            if not after:
+                del self.corpus.files[name]
+
+
+class Upgrading(Filing):
+    """Puts the full text of files in the place of their counts of format 1, under all the names that those have."""
+
+    def is_whole(self, content: str | None) -> bool:
+        return super().is_whole(content) and not self.corpus.contents[content or ""].is_format_1
+
+    def enter(self, file: Input) -> None:
+        old = self.content_of(file)
+        if self.has_changed(file) or not old:
+            advice = "give the options that it was read with, or use `vsd index add --replace`"
+            self.summary.note(file.place.name, "failed", f"its text is not the one that was indexed; {advice}")
+        elif self.corpus.contents[old].is_format_1:
+            new = self._add_content(file, file.content_id)
+            for versions in self.corpus.files.values():
+                for place, version in enumerate(versions):
+                    if version.content == old:
+                        versions[place] = version._replace(content=new, options=file.options)
+            self._known[file.fingerprint] = new
+            self.summary.remark(file.place.name, file.remarks)
+        self.visit.met(file.place)

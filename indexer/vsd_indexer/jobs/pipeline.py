@@ -1,0 +1,162 @@
+"""Runs files through the workers: reads them, sends out their new chunks in batches, and commits whole files."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from vsd_indexer.jobs import chunks
+from vsd_indexer.jobs.chunks import Chunk, Recipe
+from vsd_indexer.jobs.cluster import cluster_pool
+from vsd_indexer.jobs.filing import Filing
+from vsd_indexer.jobs.inputs import Input
+from vsd_indexer.jobs.request import Request
+from vsd_indexer.jobs.summary import Status
+from vsd_indexer.jobs.work import Result, Task, work
+from vsd_indexer.languages.detection import check_text_language
+from vsd_indexer.parsing import ParserInfo
+from vsd_indexer.parsing.choosing import check_language, choose_parser
+from vsd_indexer.readers import Unreadable, Unsupported
+from vsd_indexer.readers.sources import FILE_ERRORS, describe
+from vsd_indexer.store.writer import Writer
+from vsd_indexer.support.reporting import progress
+from vsd_indexer.support.settings import Settings
+from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, Pool, local_pool, worker_count
+
+# Commits come this often, or more rarely if they would take over a twentieth of the time.
+SECONDS_BETWEEN_COMMITS = 15
+
+
+@dataclass
+class _Batch:
+    """Chunks for one worker, and the files that are whole once these and all earlier ones are saved."""
+
+    tasks: list[Task] = field(default_factory=list)
+    files: list[Input] = field(default_factory=list)
+    characters: int = 0
+    bytes_read: int = 0
+
+
+class Pipeline:
+    def __init__(self, writer: Writer, filing: Filing, request: Request, settings: Settings) -> None:
+        self._writer = writer
+        self._filing = filing
+        self._request = request
+        self._settings = settings
+        self._batch = _Batch()
+        self._submitted: set[str] = set()
+        self._failures: dict[str, str] = {}
+        check_language(writer.catalog.language, request.language_code)
+        if request.parser:
+            _ = self._parser  # A wrong name is an error even if nothing needs parsing.
+
+    def run(self, files: Iterable[Input | Unreadable], size: int | None) -> None:
+        """`size` is the bytes to be read, if that is known. What is whole after Ctrl-C is committed."""
+        next_commit = time.monotonic() + SECONDS_BETWEEN_COMMITS
+        try:
+            with self._pool(size) as pool, progress("Indexing", size) as advance:
+                jobs = ((it, pool.submit(work, it.tasks) if it.tasks else None) for it in self._batches(files))
+                for batch, future in pool.in_order(jobs):
+                    if future:
+                        self._save(future.result())
+                    for file in batch.files:
+                        self._finish(file)
+                    advance(batch.bytes_read)
+                    if batch.files and time.monotonic() >= next_commit:
+                        next_commit = self._commit()
+        except KeyboardInterrupt:
+            self._filing.commit()
+            raise
+
+    @cached_property
+    def _parser(self) -> ParserInfo:
+        request = self._request
+        held = self._writer.catalog.language
+        language = request.language_code or (None if request.parser else held)
+        default = self._settings.indexer.parser
+        parser = choose_parser(request.corpus, self._filing.corpus.parser, request.parser, default, language)
+        check_language(held, parser.language)
+        return parser
+
+    def _pool(self, size: int | None) -> AbstractContextManager[Pool]:
+        if self._request.cluster:
+            return cluster_pool(self._request.cluster)
+        is_small = size is not None and size <= TOO_SMALL_FOR_WORKERS
+        settings = self._settings.indexer
+        return local_pool(1 if is_small or settings.gpu else worker_count(settings.workers))
+
+    def _batches(self, files: Iterable[Input | Unreadable]) -> Iterator[_Batch]:
+        for file in files:
+            if isinstance(file, Unreadable):
+                self._filing.summary.note(file.place.name, "failed", file.reason)
+                self._filing.visit.failed(file.place)
+            elif self._filing.is_whole(self._filing.content_of(file)):
+                self._batch.files.append(file)
+            else:
+                yield from self._read(file)
+        yield self._batch
+
+    def _read(self, file: Input) -> Iterator[_Batch]:
+        """Put a file's chunks and then the file into batches, and pass on those that become full."""
+        position = 0
+        try:
+            for chunk in file.read():
+                if self._batch.characters > chunks.CHUNK_CHARACTERS:
+                    yield self._batch
+                    self._batch = _Batch()
+                self._add(chunk, file)
+                self._batch.bytes_read += max(file.position() - position, 0)
+                position = max(position, file.position())
+        except FILE_ERRORS as error:
+            if not file.fingerprint:  # Python's own objects are no file to pass over.
+                raise
+            is_expected = file.place.was_named or file.place.name in self._filing.corpus.files
+            status: Status = "skipped" if isinstance(error, Unsupported) and not is_expected else "failed"
+            self._filing.summary.note(file.place.name, status, describe(error))
+            self._filing.visit.failed(file.place)
+        else:
+            self._batch.files.append(file)
+
+    def _add(self, chunk: Chunk, file: Input) -> None:
+        parser = self._parser if chunk.kind == "text" else None
+        if parser and not file.parser:
+            self._check_language(chunk, parser)
+            file.parser = parser
+        recipe = Recipe(parser, self._settings.indexer.examples > 0, self._settings.indexer.gpu)
+        name = chunk.name(recipe)
+        file.chunks.append(name)
+        self._batch.characters += chunk.characters
+        if name not in self._submitted and not self._writer.chunks.has(name):
+            self._submitted.add(name)
+            parses = self._writer.chunks.parses(chunk.parse_name(recipe))
+            self._filing.summary.words_parsed += 0 if parses else chunk.words
+            self._batch.tasks.append(Task(name, chunk, recipe, parses))
+
+    def _check_language(self, first: Chunk, parser: ParserInfo) -> None:
+        is_named = self._request.parser or self._request.language or self._settings.named("parser")
+        if not is_named:
+            check_text_language("\n".join(unit.text for unit in first.units), parser.language)
+
+    def _save(self, result: Result) -> None:
+        self._failures |= result.failures
+        if result.volume or result.tables:
+            self._writer.begin()
+        if result.volume:
+            self._writer.chunks.save_volume(result.volume)
+        for name, table in result.tables.items():
+            self._writer.chunks.save_table(name, table)
+
+    def _finish(self, file: Input) -> None:
+        if failures := [self._failures[chunk] for chunk in file.chunks if chunk in self._failures]:
+            self._filing.visit.met(file.place)
+            self._filing.summary.note(file.place.name, "failed", failures[0])
+        else:
+            self._filing.enter(file)
+
+    def _commit(self) -> float:
+        """Returns when the next one is due."""
+        started = time.monotonic()
+        self._filing.commit()
+        ended = time.monotonic()
+        return ended + max(SECONDS_BETWEEN_COMMITS, 20 * (ended - started))

@@ -1,0 +1,154 @@
+"""Reading an index's files: from any thread, with few descriptors, and verifying every block before it is used."""
+
+import base64
+import hashlib
+import io
+import os
+import threading
+import weakref
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vsd_indexer.store.memory import BLOCKS
+from vsd_indexer.support.errors import DamagedError
+
+BLOCK = 2**14
+CHECKSUM_BYTES = 4
+# Format 1 has one checksum for a whole file. It is marked by this prefix once it is read.
+WHOLE_FILE = "sha256:"
+
+# A file that is held open can still be read after a commit has deleted it. Any others are opened for each read, so
+# that no number of corpora uses up a process's descriptors. Windows could not delete an open file, so it holds none.
+_descriptors = threading.Semaphore(48 if hasattr(os, "pread") else 0)
+
+
+class Seal(NamedTuple):
+    """What a file must be: its size, and the CRC-32 of each of its blocks, in base 64."""
+
+    size: int
+    checksums: str
+
+
+class OpenFile:
+    """An immutable file, read by position. It closes when its last user lets go."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._descriptor: int | None = None
+        try:
+            with path.open("rb", buffering=0) as file:
+                self.size = file.seek(0, os.SEEK_END)
+                if _descriptors.acquire(blocking=False):
+                    self._descriptor = os.dup(file.fileno())
+                    weakref.finalize(self, _release, self._descriptor)
+        except FileNotFoundError:
+            raise DamagedError(path, "it is missing") from None
+
+    def read(self, start: int, size: int) -> bytes:
+        if self._descriptor is not None:
+            return os.pread(self._descriptor, size, start)
+        try:
+            with self.path.open("rb") as file:
+                file.seek(start)
+                return file.read(size)
+        except FileNotFoundError:
+            raise DamagedError(self.path, "it is missing, unless the index was changed just now") from None
+
+    def blocks(self) -> Iterator[memoryview]:
+        at_once = 64 * BLOCK
+        for start in range(0, self.size, at_once):
+            content = memoryview(self.read(start, at_once))
+            yield from (content[at : at + BLOCK] for at in range(0, len(content), BLOCK))
+
+
+class SealedFile:
+    """A file that gives out no byte that differs from what was written."""
+
+    def __init__(self, path: Path, seal: Seal) -> None:
+        self.path = path
+        self.size = seal.size
+        self._file = OpenFile(path)
+        self._seal = seal
+        self._cache_key = object()
+        if self._file.size != seal.size:
+            raise DamagedError(path, "its size has changed")
+
+    @property
+    def seal(self) -> Seal:
+        """By blocks, even if it was stored for the whole file."""
+        return Seal(self.size, base64.b64encode(self._checksums).decode())
+
+    def verify(self) -> None:
+        if _checksums_of(self._file.blocks()) != self._checksums:
+            raise self._damage()
+
+    def stream(self) -> io.BufferedReader:
+        return io.BufferedReader(_Stream(self), buffer_size=1024)
+
+    def block(self, number: int) -> bytes:
+        return BLOCKS.get((self._cache_key, number), lambda: self._read_block(number))
+
+    def _read_block(self, number: int) -> bytes:
+        block = self._file.read(number * BLOCK, BLOCK)
+        start = number * CHECKSUM_BYTES
+        if _checksums_of([block]) != self._checksums[start : start + CHECKSUM_BYTES]:
+            raise self._damage()
+        return block
+
+    @cached_property
+    def _checksums(self) -> bytes:
+        if not self._seal.checksums.startswith(WHOLE_FILE):
+            return base64.b64decode(self._seal.checksums)
+        digest = hashlib.sha256()
+        checksums = bytearray()
+        for block in self._file.blocks():
+            digest.update(block)
+            checksums += _checksums_of([block])
+        if WHOLE_FILE + digest.hexdigest() != self._seal.checksums:
+            raise self._damage()
+        return bytes(checksums)
+
+    def _damage(self) -> DamagedError:
+        return DamagedError(self.path, "its checksum is wrong")
+
+
+class _Stream(io.RawIOBase):
+    def __init__(self, file: SealedFile) -> None:
+        self._file = file
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._file.size)[whence]
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        if self._position >= self._file.size:
+            return 0
+        number, start = divmod(self._position, BLOCK)
+        content = self._file.block(number)[start : start + len(buffer)]
+        buffer[: len(content)] = content
+        self._position += len(content)
+        return len(content)
+
+
+def seal_of(path: Path) -> Seal:
+    file = OpenFile(path)
+    return Seal(file.size, base64.b64encode(_checksums_of(file.blocks())).decode())
+
+
+def _checksums_of(blocks: Iterable[bytes | memoryview]) -> bytes:
+    return b"".join(zlib.crc32(block).to_bytes(CHECKSUM_BYTES, "little") for block in blocks)
+
+
+def _release(descriptor: int) -> None:
+    os.close(descriptor)
+    _descriptors.release()

@@ -1,0 +1,71 @@
+"""Where an index's files are, once the index is no longer where it was written.
+
+A project folder may have been moved or copied whole, or the index alone. The files are taken to have come along if
+they are found in the same place as before, seen from the index.
+"""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+
+from vsd_indexer.store.manifest import is_index
+
+Move = Callable[[str], str]
+
+
+def relocation(names: Iterable[str], home: str | None, folder: Path) -> Move | None:
+    """A function from old paths to new ones, if any file has moved. `home` is where the index was, if that is known."""
+    folder = folder.resolve()
+    if home == str(folder):
+        return None
+    paths = [path for path in map(_parsed, names) if path.is_absolute()]
+    old_folder = _parsed(home) if home else _likely_home(paths, folder)
+    moves = []
+    for level, (old, new) in enumerate(zip(old_folder.parents, folder.parents, strict=False)):
+        inside = [path.relative_to(old) for path in paths if path.is_relative_to(old)]
+        paths = [path for path in paths if not path.is_relative_to(old)]
+        if old != new and inside and _has_moved(inside, Path(old), new, is_beside=level == 0):
+            moves.append((old, new))
+
+    def moved(name: str) -> str:
+        path = _parsed(name)
+        for old, new in moves:
+            if path.is_relative_to(old):
+                return str(new.joinpath(*path.relative_to(old).parts))
+        return name
+
+    return moved if moves else None
+
+
+def _has_moved(inside: list[PurePath], old: Path, new: Path, is_beside: bool) -> bool:
+    """Right beside the index, less is proof enough, since every file may have been replaced after the move."""
+    entries = {path.parts[0] for path in inside}
+    if is_beside:
+        return not old.exists() or any((new / entry).exists() for entry in entries)
+    if any((new / entry).exists() and not (old / entry).exists() for entry in entries):
+        return True
+    return any(_is_there(new, path) for path in inside)
+
+
+def _likely_home(paths: list[PurePath], folder: Path) -> PurePath:
+    """Format 1 does not say where it was. It was beside the files that are now beside it, if they are gone from there
+    or an index of the same name is still there."""
+    for path in paths:
+        if path.is_relative_to(folder.parent):
+            return folder
+    for path in paths:
+        for old in reversed(path.parents):
+            if _is_there(folder.parent, path.relative_to(old)):
+                is_left = not _is_there(Path(old), path.relative_to(old))
+                if is_left or is_index(Path(old) / folder.name):
+                    return old / folder.name
+    return folder
+
+
+def _is_there(folder: Path, file: PurePath) -> bool:
+    """Whether a folder has a file, or the archive that the file is a member of."""
+    return any(folder.joinpath(*place.parts).is_file() for place in (file, *file.parents))
+
+
+def _parsed(name: str) -> PurePath:
+    """The index may come from another system."""
+    return PurePosixPath(name) if name.startswith("/") else PureWindowsPath(name)

@@ -1,0 +1,123 @@
+"""Two words' partners side by side, or one word's in two texts."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vsd_indexer.records.record import ALL_RELATIONS, Role
+from vsd_indexer.support.errors import NotFoundError, UsageError
+from vsd_search.collocations.keyness import log_likelihood, log_ratio
+from vsd_search.collocations.lookup import Match, look_up
+from vsd_search.collocations.measures import Ranking
+from vsd_search.collocations.ranking import partner_of, partners
+from vsd_search.corpora.counts import Counts
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """One partner on both sides. `lean` is log2 of the first side's rate over the second's, taking 0 as 0.5."""
+
+    word: str
+    first: int
+    second: int
+    first_rate: float
+    second_rate: float
+    lean: float
+    log_likelihood: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The partners of two sides' top lists. Rates are per `unit`.
+
+    `shared` are in both lists. Of the rest, `first_only` never occur on the second side, and `first_more` do, but at a
+    lower rate; and the other way round.
+    """
+
+    first: str
+    second: str
+    pos: Role
+    unit: str
+    shared: list[str]
+    first_only: list[str]
+    second_only: list[str]
+    first_more: list[str]
+    second_more: list[str]
+    rows: list[Contrast]
+
+
+class _Side(NamedTuple):
+    """`size` is what its rates are divided by."""
+
+    name: str
+    counts: Counts
+    match: Match
+    size: float
+
+
+class Asked(NamedTuple):
+    """Which partners make a top list."""
+
+    relation: str
+    ranking: Ranking
+    pronouns: bool
+
+
+def compare_words(counts: Counts, words: tuple[str, str], pos: Role | None, exact: bool, asked: Asked) -> Comparison:
+    """If one word is likelier a verb and the other a noun, both are taken as nouns, or failing that as verbs."""
+    matches = [look_up(counts, word, pos, exact) for word in words]
+    if matches[0].role != matches[1].role:
+        try:
+            matches = [look_up(counts, word, "noun", exact) for word in words]
+        except NotFoundError:
+            matches = [look_up(counts, word, "verb", exact) for word in words]
+    sides = []
+    for match in matches:
+        uses = match.entry[asked.relation].total if asked.relation in match.entry else 100
+        sides.append(_Side(match.lemma, counts, match, uses / 100))
+    return _compare(sides[0], sides[1], "100 uses", asked)
+
+
+def compare_texts(word: Match, first: Counts, second: Counts, asked: Asked) -> Comparison:
+    """Rates are per word, or where a side's size in words is unknown, per record."""
+    has_sizes = first.words and second.words
+    sides = []
+    for counts in (first, second):
+        size = counts.words if has_sizes else counts.relations.total()
+        match = Match(word.lemma, word.role, counts.entry(word.role, word.lemma))
+        sides.append(_Side(counts.where or counts.label, counts, match, size / 1e6 or 1))
+    return _compare(sides[0], sides[1], "million words" if has_sizes else "million records", asked)
+
+
+def _compare(first: _Side, second: _Side, unit: str, asked: Asked) -> Comparison:
+    if asked.relation == ALL_RELATIONS:
+        raise UsageError("A comparison is within one relation. Name it with --relation.")
+    tops = [_top_list(side, asked) for side in (first, second)]
+    ours, theirs = (_frequencies(side, asked.relation) for side in (first, second))
+    rows = []
+    for word in dict.fromkeys(tops[0] + tops[1]):
+        frequencies = ours.get(word, 0), theirs.get(word, 0)
+        rates = frequencies[0] / first.size, frequencies[1] / second.size
+        figures = *frequencies, first.size, second.size
+        rows.append(Contrast(word, *frequencies, *rates, log_ratio(*figures), log_likelihood(*figures)))
+    in_both = set(tops[0]) & set(tops[1])
+    others = [row for row in rows if row.word not in in_both]
+    return Comparison(
+        first.name,
+        second.name,
+        first.match.role,
+        unit,
+        shared=[word for word in tops[0] if word in in_both],
+        first_only=[row.word for row in others if not row.second],
+        second_only=[row.word for row in others if not row.first],
+        first_more=[row.word for row in others if row.first and row.second and row.lean >= 0],
+        second_more=[row.word for row in others if row.first and row.second and row.lean < 0],
+        rows=sorted(rows, key=lambda row: (-row.lean, row.word)),
+    )
+
+
+def _top_list(side: _Side, asked: Asked) -> list[str]:
+    return [partner_of(hit, side.match) for hit in partners(side.counts, side.match, *asked)]
+
+
+def _frequencies(side: _Side, relation: str) -> dict[str, int]:
+    return dict(side.match.entry[relation].pairs()) if relation in side.match.entry else {}

@@ -1,0 +1,71 @@
+"""What the searches of the stored text give."""
+
+from dataclasses import dataclass
+
+from vsd_indexer.support.spreadsheets import marked
+
+Value = str | int | float
+
+
+@dataclass(frozen=True)
+class Line:
+    """One hit. `left`, `match` and `right` together are its sentence as it was parsed, with any context asked for.
+
+    `sentence` is its own sentence with one verb marked like [[this]], or if the match has not just one, the match.
+    """
+
+    left: str
+    match: str
+    right: str
+    corpus: str
+    file: str
+    document: str
+    metadata: dict[str, Value | list[Value]]
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Concordance:
+    """Some of a query's hits, out of the exact `total`. `unsearched` are the files that have no stored text."""
+
+    total: int
+    hits: list[Line]
+    unsearched: list[str]
+
+
+@dataclass(frozen=True)
+class Share:
+    """One part of a distribution: a frequency in the `words` of the documents that have a `value`, or have none."""
+
+    value: Value | None
+    frequency: int
+    words: int
+    per_million: float
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence behind a record. The spans index `text`, the sentence as it was parsed."""
+
+    text: str
+    verb: str
+    relation: str
+    noun: str
+    verb_span: tuple[int, int]
+    noun_span: tuple[int, int]
+    corpus: str
+    file: str
+    document: str
+
+    @property
+    def sentence(self) -> str:
+        """With the verb marked like [[this]]."""
+        return marked(self.text, self.verb_span)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Some sentences, out of the `total` occurrences that were counted."""
+
+    sentences: list[Example]
+    total: int

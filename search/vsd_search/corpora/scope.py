@@ -1,0 +1,76 @@
+"""The stored text that a question is put to, and the files that it cannot be put to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vsd_indexer.store.catalog import Content
+from vsd_indexer.store.snapshot import StoredCorpus
+from vsd_indexer.support.errors import NotFoundError, VsdError
+from vsd_indexer.support.reporting import counted
+from vsd_search.corpora.builtin import BUILTIN
+from vsd_search.corpora.selection import Selection
+
+FILES_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`unsearched` are the files whose text is not stored, and `gaps` says why, and what to do."""
+
+    selections: list[Selection]
+    unsearched: list[str]
+    gaps: str
+
+    @classmethod
+    def of(cls, corpora: Sequence[StoredCorpus], where: str | None) -> "Scope":
+        lacking: dict[str, list[str]] = {}
+        for corpus in (corpus for corpus in corpora if not corpus.state.has_text):
+            catalog = corpus.snapshot.catalog.corpora[corpus.name]
+            for name, version in catalog.versions():
+                if reason := _why_no_text(corpus, catalog.contents[version.content]):
+                    lacking.setdefault(reason, []).append(name)
+        gaps = " ".join(f"{_named(files)}: {reason}." for reason, files in lacking.items())
+        texts = [(corpus, corpus.text) for corpus in corpora]
+        selections = [Selection(corpus, text) for corpus, text in texts if text and len(text.searchable)]
+        if not selections:
+            raise VsdError(f"There is no stored text to search. {gaps}")
+        unsearched = [name for files in lacking.values() for name in files]
+        return cls(selections if where is None else _filtered(selections, where), unsearched, gaps)
+
+    @property
+    def field_names(self) -> list[str]:
+        return _field_names(self.selections)
+
+
+def _filtered(selections: list[Selection], where: str) -> list[Selection]:
+    from vsd_search.corpora.filters import Filter
+
+    wanted = Filter(where, _field_names(selections))
+    chosen = [Selection(it.corpus, it.text, wanted.documents(it.text, it.fields)) for it in selections]
+    if not any(len(selection.paragraphs) for selection in chosen):
+        advice = " ".join(dict.fromkeys(wanted.hints)) or "`vsd index list --fields` shows each field's values."
+        raise NotFoundError(f"No document matches {where}. {advice}")
+    return chosen
+
+
+def _field_names(selections: list[Selection]) -> list[str]:
+    return sorted({name for selection in selections for name in selection.fields.names})
+
+
+def _why_no_text(corpus: StoredCorpus, content: Content) -> str | None:
+    if corpus.name == BUILTIN:
+        return "it is only counts; add text of your own with `vsd index add`"
+    if content.is_format_1:
+        return "indexed by vsd 1, which kept no full text; run `vsd index upgrade`"
+    if content.is_import:
+        return "imported counts have no text; choose other corpora with --corpus"
+    if content.stored == "records":
+        return (
+            "indexed with the setting `examples: 0`, which keeps no text or metadata; remove and add again without it"
+        )
+    return None
+
+
+def _named(files: list[str]) -> str:
+    others = f" and {counted(len(files) - FILES_NAMED, 'other')}" if files[FILES_NAMED:] else ""
+    return ", ".join(files[:FILES_NAMED]) + others

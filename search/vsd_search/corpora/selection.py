@@ -1,0 +1,114 @@
+"""Some documents of one corpus, and their counts, which are worked out from the stored text when they are asked for."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from vsd_indexer.records.record import Role
+from vsd_indexer.store.columns import Coded
+from vsd_indexer.store.counting import Occurrences
+from vsd_indexer.store.lists import Entry
+from vsd_indexer.store.manifest import Kind
+from vsd_indexer.store.snapshot import StoredCorpus
+from vsd_indexer.store.table import Table
+from vsd_indexer.store.text import CorpusText
+from vsd_search.corpora.fields import Fields
+
+
+class Selection:
+    """`documents` says of each whether it is in. None takes all. Those whose text is not stored are never in."""
+
+    def __init__(self, corpus: StoredCorpus, text: CorpusText, documents: np.ndarray | None = None) -> None:
+        self.corpus = corpus
+        self.text = text
+        self._documents = documents
+
+    @cached_property
+    def paragraphs(self) -> np.ndarray:
+        """In reading order, copies too."""
+        paragraphs = self.text.searchable
+        return paragraphs if self._documents is None else paragraphs[self._documents[self.text.documents[paragraphs]]]
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        """Without copies."""
+        return self.text.counted(self.paragraphs)
+
+    @cached_property
+    def words(self) -> int:
+        return int(self.text.words[self.counted].sum())
+
+    @property
+    def fields(self) -> Fields:
+        return Fields(self.corpus, self.text)
+
+    def counts(self, kind: Kind) -> "SelectedCounts":
+        return SelectedCounts(self.text, self.counted, kind)
+
+
+class SelectedCounts:
+    """One kind of counts of some paragraphs. It answers what `StoredCounts` does."""
+
+    def __init__(self, text: CorpusText, paragraphs: np.ndarray, kind: Kind) -> None:
+        self._text = text
+        self._all, self._rows = text.memo.get(("occurrences", kind), lambda: _by_relation(text, kind))
+        is_selected = np.zeros(len(text.places), bool)
+        is_selected[paragraphs] = True
+        self._is_selected = is_selected.take(self._all.paragraph)
+        totals = {name: int(np.count_nonzero(self._is_selected[rows])) for name, rows in self._rows.items()}
+        self.relations = {name: total for name, total in totals.items() if total}
+
+    def entry(self, role: Role, word: str) -> Entry:
+        rows = self._words(role).rows_of(word)
+        rows = rows[self._is_selected[rows]]
+        return dict(self._all[rows].table(self._text).entries(role))[word] if len(rows) else {}
+
+    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
+        return self._table.entries(role)
+
+    def totals(self, role: Role, relation: str) -> Mapping[str, int]:
+        rows = self._rows.get(relation, slice(0))
+        words = self._words(role)
+        selected = words.numbers[rows].compress(self._is_selected[rows])
+        return _Totals(words, np.bincount(selected, minlength=len(words.values)))
+
+    def words(self, role: Role, prefix: str = "") -> set[str]:
+        """May include words that only the rest of the corpus has."""
+        words = self._words(role)
+        return {word for number in words.starting_with(prefix) if (word := words.values[number]).startswith(prefix)}
+
+    @cached_property
+    def _table(self) -> Table:
+        return self._all[np.flatnonzero(self._is_selected)].table(self._text)
+
+    def _words(self, role: Role) -> Coded:
+        return self._all.verb if role == "verb" else self._all.noun
+
+
+class _Totals(Mapping[str, int]):
+    """A sketch wants the totals of only a few words, so no dict is made of them all."""
+
+    def __init__(self, words: Coded, totals: np.ndarray) -> None:
+        self._words = words
+        self._totals = totals
+
+    def __getitem__(self, word: str) -> int:
+        if total := self._totals.item(self._words.numbering[word]):
+            return total
+        raise KeyError(word)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._words.values_at(np.flatnonzero(self._totals)))
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self._totals))
+
+
+def _by_relation(text: CorpusText, kind: Kind) -> tuple[Occurrences, dict[str, slice]]:
+    """All the corpus's occurrences, and the rows of each relation."""
+    occurrences = Occurrences.of(text, kind, text.searchable)
+    relations = occurrences.relation
+    ends = np.bincount(relations.numbers).cumsum().tolist()
+    rows = {name: slice(start, end) for name, start, end in zip(relations.values, [0, *ends], ends, strict=False)}
+    return occurrences[relations.numbers.astype(np.uint16).argsort(kind="stable")], rows

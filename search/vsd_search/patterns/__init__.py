@@ -1,0 +1,1 @@
+"""Phrases and CQL patterns: what they mean, and the spans of stored tokens that match them."""
