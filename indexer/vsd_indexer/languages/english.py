@@ -35,6 +35,7 @@ ENGLISH = Language(
     participle_tags=words("VBN"),
     personal_tags=words("PRP"),
     name_tags=words("NNP NNPS"),
+    inflected_tags=words("VBD VBG VBN VBP VBZ NNS"),
     mistaken_noun_tags=words("JJ VB VBG VBN VBP"),
     word_classes=grouped(
         {
@@ -42,8 +43,15 @@ ENGLISH = Language(
             "AUX": "MD",
             "NOUN": "NN NNS",
             "PROPN": "NNP NNPS",
-            "PRON": "PRP WP WDT",
+            "PRON": "PRP PRP$ WP WP$ WDT",
             "ADP": "IN TO",
+            "ADJ": "JJ JJR JJS",
+            "ADV": "RB RBR RBS WRB",
+            "DET": "DT PDT",
+            "NUM": "CD",
+            "PART": "POS",
+            "CCONJ": "CC",
+            "PUNCT": ". , : `` '' ( ) -LRB- -RRB- HYPH",
         }
     ),
     participle_feature="",  # The forms in -ing have it too.

@@ -26,6 +26,12 @@ GERMAN = Language(
             "PROPN": "NE",
             "PRON": "PPER PRF PRELS",
             "ADP": "APPR APPRART APPO",
+            "ADJ": "ADJA ADJD",
+            "ADV": "ADV",
+            "DET": "ART",
+            "NUM": "CARD",
+            "CCONJ": "KON",
+            "PUNCT": "$. $, $(",
         }
     ),
     infinitive_markers=words("zu"),

@@ -1,6 +1,6 @@
 """Languages that come with Universal Dependencies, whose labels and features say nearly all that records need."""
 
-from vsd_indexer.languages.table import Language, words
+from vsd_indexer.languages.table import Language, grouped, words
 
 OTHER_LANGUAGES = {
     "ca": Language(
@@ -34,6 +34,7 @@ OTHER_LANGUAGES = {
             han hay se me le su sus mi como más muy este esta también cuando"""
         ),
         copulas=words("ser estar"),
+        contractions={"al": "a", "del": "de"},
     ),
     "et": Language(
         name="Estonian",
@@ -59,6 +60,7 @@ OTHER_LANGUAGES = {
             qu'il n'est"""
         ),
         copulas=words("être"),
+        contractions=grouped({"à": "au aux", "de": "du des"}),
     ),
     "hr": Language(
         name="Croatian",
@@ -187,7 +189,15 @@ OTHER_LANGUAGES = {
         ),
         copulas=words("là"),
     ),
-    # These are told by their scripts.
+    # These are told by their scripts or their accents, if at all.
+    "af": Language(name="Afrikaans", copulas=words("wees")),
+    "ar": Language(name="Arabic", copulas=words("كان كَان")),
+    "eu": Language(name="Basque", copulas=words("izan")),
+    "hi": Language(name="Hindi", copulas=words("है था")),
+    "is": Language(name="Icelandic", copulas=words("vera")),
+    "lt": Language(name="Lithuanian", copulas=words("būti")),
+    "lv": Language(name="Latvian", copulas=words("būt")),
+    "zh": Language(name="Chinese", copulas=words("是")),
     "bg": Language(name="Bulgarian", copulas=words("съм")),
     "el": Language(name="Greek", copulas=words("είμαι")),
     "ru": Language(name="Russian", copulas=words("быть")),

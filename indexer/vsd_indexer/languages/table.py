@@ -31,9 +31,11 @@ class Language(NamedTuple):
     personal_tags: frozenset[str] = frozenset()
     # Names with these tags stay as written, where UD would make "State" of "the United States".
     name_tags: frozenset[str] = frozenset()
+    # Words with these tags are lemmatised if a file gives no lemmas.
+    inflected_tags: frozenset[str] = frozenset()
     # A word that follows an article is a noun, even if tagged as one of these: "a fair", "the posting".
     mistaken_noun_tags: frozenset[str] = frozenset()
-    # The universal word class of each tag that records depend on, for files that give only the tag.
+    # The universal word class of the common tags, for files that give only the tag.
     word_classes: Mapping[str, str] = {}
     # The feature that marks a participle which may be passive, if the tags are not enough.
     participle_feature: str = "VerbForm=Part"
@@ -51,6 +53,8 @@ class Language(NamedTuple):
     transitive_lemmas: Mapping[tuple[str, str], str] = {}
     # Participles that work as prepositions, whatever the parser calls them.
     prepositional_verbs: frozenset[str] = frozenset()
+    # The preposition in each word that joins one to an article, where spaCy's lemma does not show it.
+    contractions: Mapping[str, str] = {}
     # Prepositions that bring in the agent of a passive.
     agent_prepositions: frozenset[str] = frozenset()
 

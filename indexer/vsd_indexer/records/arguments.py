@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vsd_indexer.languages.known import language_of_tags
 from vsd_indexer.parsing import Parse
-from vsd_indexer.records.labels import LINKS, Link
+from vsd_indexer.records.labels import LINKS, Link, collapsed_preposition
 from vsd_indexer.records.record import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, SUBJECT, is_word
 
 # Enum attributes are slow to fetch, and this module is on the indexer's hot path.
@@ -100,12 +100,16 @@ class Clauses:
         lemma = self.hyphenated(verb, parse.lemmas[verb]).lower()
         if (word, lemma) in self.language.transitive_lemmas and self.dependents(verb, _OBJECT):
             lemma = self.language.transitive_lemmas[word, lemma]
+        if " " in lemma and " " not in word:  # spaCy's lemma of Spanish "comerlo" is "comer él".
+            lemma = lemma.partition(" ")[0]
         particle = self.particle(verb)
         if particle is None:
             return lemma
-        if parse.tags[particle] in self.language.separable_tags or parse.labels[particle] == "svp":
-            return parse.words[particle].lower() + lemma
-        return f"{lemma} {parse.words[particle].lower()}"
+        part = parse.words[particle].lower()
+        if not self._is_separable(particle, lemma):
+            return f"{lemma.removesuffix(f'_{part}')} {part}"
+        is_in_lemma = lemma.startswith(part) and not word.startswith(part)  # Some treebanks have put it there.
+        return lemma if is_in_lemma else part + lemma
 
     def particle(self, verb: int) -> int | None:
         """The token of a verb's particle, if it has one."""
@@ -113,11 +117,7 @@ class Clauses:
             link = self.links[child]
             if link is _PARTICLE and self.parse.words[child].isalpha():
                 return child
-            if (
-                link is _ADVERB
-                and child > verb
-                and self.parse.words[child].lower() in self.language.adverbial_particles
-            ):
+            if link is _ADVERB and child > verb and self._is_adverbial_particle(child):
                 return child
         return None
 
@@ -180,6 +180,21 @@ class Clauses:
             if self.links[token] is _CONJUNCTION:
                 token = self.parse.heads[token]
         return [], bool(passive)
+
+    def _is_adverbial_particle(self, token: int) -> bool:
+        language = self.language
+        word = self.parse.words[token].lower()
+        return word in language.adverbial_particles or self.parse.tags[token] in language.separable_tags
+
+    def _is_separable(self, particle: int, lemma: str) -> bool:
+        """Whether a particle is written in front of its verb's lemma."""
+        parse = self.parse
+        language = self.language
+        if parse.tags[particle] in language.separable_tags or parse.labels[particle] == "svp":
+            return True
+        return (
+            lemma.endswith(language.separable_endings) and parse.words[particle].lower() not in language.free_particles
+        )
 
     def _voice(self, token: int, verb: int) -> bool | None:
         """Whether `token`, which is `verb` or above it, makes it passive.
@@ -297,6 +312,8 @@ class Clauses:
             else:
                 if cases := self.dependents(head, Link.CASE):
                     preposition = self._preposition(cases[0])
+                else:
+                    preposition = collapsed_preposition(self.parse.labels[head]) or preposition
                 yield preposition, head
 
     def _objects_of_preposition(self, preposition: int) -> Iterator[int]:
@@ -309,11 +326,19 @@ class Clauses:
                 yield from self._conjuncts(noun)
 
     def _is_preposition(self, token: int) -> bool:
-        return self.parse.pos[token] == "ADP" or self.parse.labels[token] in ("prep", "agent")
+        pos = self.parse.pos[token]
+        label = self.parse.labels[token]
+        if label == "agent":  # In a collapsed tree this is the noun, and not its "by".
+            return pos not in ("NOUN", "PROPN", "PRON")
+        return pos == "ADP" or label == "prep"
 
     def _preposition(self, token: int) -> str:
+        """Without any article that is joined to it: spaCy's lemma of Italian "nel" is "in il"."""
         parse = self.parse
-        return (parse.lemmas[token] if parse.pos[token] == "ADP" else parse.words[token]).lower()
+        if parse.pos[token] != "ADP":
+            return parse.words[token].lower()
+        lemma = parse.lemmas[token].lower().partition(" ")[0]
+        return self.language.contractions.get(lemma, lemma)
 
     def _resolve(self, token: int, verb: int) -> int:
         """The noun that a relative pronoun stands for; of a name, its last word, whichever part is its head."""

@@ -1,4 +1,4 @@
-"""One table for the dependency labels of spaCy's English and German pipelines, UD, and MaltParser's Stanford labels."""
+"""One table for the dependency labels of spaCy's English and German pipelines, UD, and Stanford's."""
 
 from enum import Enum, auto
 
@@ -48,14 +48,43 @@ _LABELS = {
     Link.AUXILIARY: "aux cop",
     Link.PASSIVE_AUXILIARY: "auxpass aux:pass",
     Link.NAME_PART: "flat name",
+    Link.OTHER: """
+        root null dep punct det predet amod nummod num number quantmod nn compound poss possessive appos abbrev acl vmod
+        partmod infmod purpcl parataxis cc preconj mark complm rel ref expl neg attr acomp oprd pcomp npadvmod tmod
+        npmod measure fixed mwe goeswith discourse intj meta vocative dislocated clf list orphan remnant reparandum
+        foreign ac adc ag ams app avc cm cp dm ep ju mnr ng nmc og par pd pg ph pm pnc re rs sp uc vo --
+    """,
 }
+
+_LISTED = {label: link for link, labels in _LABELS.items() for label in labels.split()}
+# Stanford's collapsed labels hold a preposition or a conjunction: `prep_for`, `conj_and`.
+_COLLAPSED = {"prep": Link.OBLIQUE, "prepc": Link.OTHER, "conj": Link.CONJUNCT}
+
+
+def is_known(label: str) -> bool:
+    """Whether we know what a label means, even if that is nothing to records. An unknown one may hide an argument."""
+    return _link_of(label) is not None
+
+
+def collapsed_preposition(label: str) -> str | None:
+    """The first word of the preposition in a collapsed label: "out" for `prep_out_of`."""
+    return label.split("_")[1].lower() if label.startswith("prep_") else None
+
+
+def _link_of(label: str) -> Link | None:
+    """An unlisted subtype, such as `obl:arg`, counts as its base label."""
+    label = label.lower()
+    kind, underscore, _ = label.partition("_")
+    if underscore and kind in _COLLAPSED:
+        return _COLLAPSED[kind]
+    return _LISTED.get(label) or _LISTED.get(label.partition(":")[0])
 
 
 class _Links(dict[str, Link]):
     def __missing__(self, label: str) -> Link:
-        """An unlisted subtype, such as `obl:arg`, counts as its base label."""
-        self[label] = self.get(label.partition(":")[0].lower(), Link.OTHER)
+        self[label] = _link_of(label) or Link.OTHER
         return self[label]
 
 
-LINKS = _Links({label: link for link, labels in _LABELS.items() for label in labels.split()})
+# The link of any label.
+LINKS = _Links()
