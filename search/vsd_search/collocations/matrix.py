@@ -25,13 +25,15 @@ def smoothed_shares(context_totals: np.ndarray) -> np.ndarray:
     return weights / max(weights.sum(), 1)
 
 
-def positive_pmi(both: np.ndarray, noun_totals: np.ndarray | int, context_shares: np.ndarray) -> np.ndarray:
+def positive_pmi(
+    both: np.ndarray, noun_totals: np.ndarray | int, context_shares: np.ndarray, damping: float = 0.5
+) -> np.ndarray:
     """ln(observed / expected) for pairs of a noun and a context, never negative, and damped for rare pairs.
 
     A pair that has 2 of a noun's 8 occurrences, in a context whose share is 1/8, gets ln(2 / 1) × 2 / 2.5 = 0.55.
     """
     pmi = np.log(both / (noun_totals * context_shares))
-    return np.maximum(pmi, LEAST_PMI) * (both / (both + 0.5))
+    return np.maximum(pmi, LEAST_PMI) * (both / (both + damping))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ each a verb and a relation. Both are numbered in a fixed order, so no answer dep
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import log
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ NOUNS_A_SLOT = 400
 NOUNS_A_RELATION = 4_000
 TYPICAL_NOUNS = 40
 CONTEXTS_A_PROFILE = 300
+# A pair seen once counts half in a profile. The methods' weights were fitted with this.
+DAMPING = 1
 # Class associations are about a third the size of cosines.
 CLASS_WEIGHT = 3
 # So wide that to prefer one says nothing: WordNet has wood, for one, under `abstraction`.
@@ -73,6 +75,13 @@ class Typical(NamedTuple):
     profile: sparse.csr_array
 
 
+class _Contexts(NamedTuple):
+    """The column of each relation's verbs, and each column's share of all occurrences."""
+
+    columns: dict[str, dict[str, int]]
+    shares: np.ndarray
+
+
 class Preferences:
     """The slots and the nouns' profiles of some counts, each worked out when it is first asked for."""
 
@@ -84,16 +93,6 @@ class Preferences:
         self._entry = lru_cache(500)(counts.entry)
         # One noun is compared with many, and SciPy multiplies a sparse vector by a dense one far faster.
         self._dense_profile = lru_cache(16)(lambda noun: self.profile(noun).toarray()[0])
-
-        self._columns: dict[str, dict[str, int]] = {}
-        totals: list[int] = []
-        for relation in sorted(counts.relations):
-            by_verb = counts.totals("verb", relation)
-            verbs = sorted(verb for verb, total in by_verb.items() if total > 0)
-            self._columns[relation] = {verb: column for column, verb in enumerate(verbs, len(totals))}
-            totals += map(by_verb.__getitem__, verbs)
-        # Smoothed shares would make all common nouns alike, and a rare noun would then fit worse than any of them.
-        self._context_shares = np.array(totals) / max(sum(totals), 1)
 
     @classmethod
     def of(cls, counts: Counts) -> "Preferences":
@@ -114,6 +113,18 @@ class Preferences:
         """The verbs that go most with a noun, in any relation."""
         match = Match(noun, "noun", self._entry("noun", noun))
         return [hit.verb for hit in partners(self.counts, match, ALL_RELATIONS, Ranking("lmi", top))]
+
+    @cached_property
+    def _contexts(self) -> _Contexts:
+        columns = {}
+        totals: list[int] = []
+        for relation in sorted(self.counts.relations):
+            by_verb = self.counts.totals("verb", relation)
+            verbs = sorted(verb for verb, total in by_verb.items() if total > 0)
+            columns[relation] = {verb: column for column, verb in enumerate(verbs, len(totals))}
+            totals += map(by_verb.__getitem__, verbs)
+        # Smoothed shares would make all common nouns alike, and a rare noun would then fit worse than any of them.
+        return _Contexts(columns, np.array(totals) / max(sum(totals), 1))
 
     def _cosine(self, noun: str, profile: sparse.csr_array) -> float:
         return float((profile @ self._dense_profile(noun))[0])
@@ -141,23 +152,24 @@ class Preferences:
         """A noun's positive PMI with the contexts that are best attested, at unit length."""
         entry = self._entry("noun", noun)
         cells = [
-            (self._columns[relation][verb], count)
+            (self._contexts.columns[relation][verb], count)
             for relation, listed in entry.items()
             for verb, count in listed.pairs(CONTEXTS_A_PROFILE)
         ]
         columns, counts = np.array(sorted(cells), int).reshape(-1, 2).T
         total = sum(listed.total for listed in entry.values())
-        values = positive_pmi(counts, total, self._context_shares[columns])
-        best = np.argsort(-values * counts, kind="stable")[:CONTEXTS_A_PROFILE]
-        return _row(columns[best], _unit(values[best]), len(self._context_shares))
+        values = positive_pmi(counts, total, self._contexts.shares[columns], DAMPING)
+        local_mi = values * (counts + DAMPING)
+        best = np.argsort(-local_mi, kind="stable")[:CONTEXTS_A_PROFILE]
+        return _row(columns[best], _unit(values[best]), len(self._contexts.shares))
 
     def _typical(self, verb: str, relation: str) -> Typical:
         match = Match(verb, "verb", self._entry("verb", verb))
         hits = partners(self.counts, match, relation, Ranking("lmi", TYPICAL_NOUNS))
-        width = len(self._context_shares)
+        width = len(self._contexts.shares)
         total = _weighted_sum([(self.profile(hit.noun), log(1 + hit.frequency)) for hit in hits], width)
         # All of them share the slot itself, which therefore says nothing.
-        others = total.indices != self._columns.get(relation, {}).get(verb)
+        others = total.indices != self._contexts.columns.get(relation, {}).get(verb)
         return Typical([hit.noun for hit in hits], _row(total.indices[others], _unit(total.data[others]), width))
 
 
@@ -198,7 +210,11 @@ def _weighted_sum(parts: list[tuple[sparse.csr_array, float]], width: int) -> sp
     if not parts:
         return sparse.csr_array((1, width))
     rows, weights = zip(*parts, strict=True)
-    total = np.array(weights, float) @ sparse.vstack(rows, "csr")
+    # `sparse.vstack` would take several times as long, checking each row.
+    values = np.concatenate([row.data for row in rows])
+    indices = np.concatenate([row.indices for row in rows])
+    starts = np.cumsum([0, *(len(row.data) for row in rows)], dtype=np.int32)
+    total = sparse.csc_array((values, indices, starts), (width, len(rows))) @ np.array(weights, float)
     columns = np.flatnonzero(total != 0)
     return _row(columns, total[columns], width)
 
