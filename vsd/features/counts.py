@@ -1,13 +1,9 @@
 """Which counts the work on senses draws on."""
 
-from collections.abc import Sequence
-
 from vsd_indexer.support.errors import NotFoundError, VsdError
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.counts import Counts
-from vsd_search.corpora.reader import IndexReader
-
-Corpora = str | Sequence[str] | None
+from vsd_search.corpora.reader import Corpora, IndexReader
 
 
 def counts_for_senses(reader: IndexReader, corpus: Corpora, language: str = "en") -> Counts:

@@ -7,7 +7,7 @@ from typing import Any
 from vsd.datasets import Dataset
 from vsd.features.cache import tidy_cache
 from vsd.features.contexts import Context, contexts_of
-from vsd.features.counts import Corpora, counts_for_senses
+from vsd.features.counts import counts_for_senses
 from vsd.features.encoder import TUNED, Encoder, open_encoder
 from vsd.features.groups import GROUPS
 from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
@@ -27,7 +27,7 @@ from vsd_search.collocations.matrix import CountMatrix
 from vsd_search.collocations.measures import Ranking
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.counts import Counts
-from vsd_search.corpora.reader import IndexReader
+from vsd_search.corpora.reader import Corpora, IndexReader
 
 ENGLISH_DEFAULT = ("lexical", "syntactic", "ddn", "encoder")
 OTHER_DEFAULT = ("lexical", "syntactic", "ddn")

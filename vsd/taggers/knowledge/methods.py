@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from vsd.features.contexts import Context
-from vsd.features.counts import Corpora, counts_for_senses
+from vsd.features.counts import counts_for_senses
 from vsd.inventories import WORDNET, Sense
 from vsd.taggers.knowledge.clues import Clue, Clues, Sources, Target
 from vsd.taggers.knowledge.lesk import check_relations
@@ -19,7 +19,7 @@ from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Decision, Evidence, by_confidence, only_sense, strongest, undecided
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.settings import SenseSettings
-from vsd_search.corpora.reader import IndexReader
+from vsd_search.corpora.reader import Corpora, IndexReader
 
 FALLBACK = "first-sense fallback"
 PRIORS = ("order", "count")

@@ -124,7 +124,7 @@ class Preferences:
             columns[relation] = {verb: column for column, verb in enumerate(verbs, len(totals))}
             totals += map(by_verb.__getitem__, verbs)
         # Smoothed shares would make all common nouns alike, and a rare noun would then fit worse than any of them.
-        return _Contexts(columns, np.array(totals) / max(sum(totals), 1))
+        return _Contexts(columns, np.array(totals) / max(self.counts.relations.total(), 1))
 
     def _cosine(self, noun: str, profile: sparse.csr_array) -> float:
         return float((profile @ self._dense_profile(noun))[0])
