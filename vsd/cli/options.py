@@ -54,7 +54,8 @@ Language = Annotated[str | None, _option(help="The text's language, such as en o
 Format = Annotated[
     str | None,
     _option(
-        help="text, leipzig, sgml, csv, tsv, xlsx, json, jsonl, parquet, html, docx, pdf, conllu, conll or docbin."
+        help="text, markdown, subtitles, leipzig, sgml, tei, vertical, csv, tsv, xlsx, json, jsonl, parquet, html, "
+        "docx, pdf, conllu, conll or docbin."
     ),
 ]
 TextField = Annotated[str | None, _option(help="A table's text column, by name or number.")]

@@ -2,6 +2,8 @@
 
 import re
 
+# Unicode's paragraph separator. With it, a reader can end a paragraph where there is no room for a blank line.
+PARAGRAPH_END = "\u2029"
 # How far back from the wanted place `last_gap` looks for a better one.
 FURTHEST_GAP = 2_500
 # A stop with its closing quotes, or an abbreviation, fits into this many characters.

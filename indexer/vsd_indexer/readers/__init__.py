@@ -1,4 +1,7 @@
-"""Files in, documents out. `sources` finds the files, `formats` picks a reader, and each other module is one."""
+"""Files in, documents out.
+
+`sources` finds the files, `detection` tells their format, and `formats` lists the reader of each.
+"""
 
 from vsd_indexer.readers.document import FORMATS, Document, Kind, ReadOptions, Unsupported
 from vsd_indexer.readers.formats import read

@@ -1,5 +1,6 @@
 """CoNLL files. Each sentence is passed on as its lines, for a worker to read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError
 
 LONGEST_SENTENCE = 20_000
+# Where the head is, from 0: in CoreNLP's columns, in CoNLL-U and CoNLL-X, and in CoNLL-2008 and 2009.
+_HEAD_COLUMNS = (5, 6, 8, 9)
 # From the first of these on, comments describe a sentence or a paragraph, and no longer its document.
 _BELOW_DOCUMENT = ("newpar", "sent_id", "text")
 
@@ -19,6 +22,29 @@ class _Sentence(NamedTuple):
     comments: list[str]
     words: list[str]
     first_line: int
+
+
+def is_conll(opening: str) -> bool:
+    """Whether a file begins with a sentence in seven or more columns, its words numbered and one column their heads."""
+    if not opening.startswith(("#", "1")):
+        return False
+    sentence = next(_sentences(opening.splitlines()[:500]), None)
+    if sentence is None:
+        return False
+    rows = [line.split("\t") if "\t" in line else line.split() for line in sentence.words[:100]]
+    if not opening.endswith(("\n", "\r")) and len(rows) > 1:
+        rows.pop()  # It may be cut short.
+    words = [row for row in rows if not re.fullmatch(r"\d+[-.]\d+", row[0])]
+    if not words or any(len(row) < 7 or row[0] != str(number) for number, row in enumerate(words, 1)):
+        return False
+    has_running_text = any(cell.count(" ") > 2 and "=" not in cell for row in words for cell in row)
+    return not has_running_text and any(_are_heads(words, column) for column in _HEAD_COLUMNS)
+
+
+def _are_heads(words: list[list[str]], column: int) -> bool:
+    """A head is a word's number, with a label somewhere after it. A file that is only tagged has "_" for both."""
+    cells = [row[column] if column < len(row) - 1 else "" for row in words]
+    return all(cell == "_" or cell.isdecimal() for cell in cells)
 
 
 def read_conll(source: Source, options: ReadOptions) -> Iterator[Document]:

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import io
 import re
 from collections.abc import Generator, Iterator
@@ -10,44 +11,61 @@ from vsd_indexer.readers.document import LARGEST_ROW, LARGEST_WHOLE_FILE, MB
 from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError
 
-ENCODINGS = ["utf-8", "windows-1252"]
-# UTF-8's Latin, Greek and Cyrillic letters and its punctuation, which no text in Windows-1252 has.
-_UTF8 = re.compile(rb"[\xc2-\xc5\xce\xd0\xd1][\x80-\xbf]|\xe2[\x80-\x84][\x80-\xbf]")
+_DECLARATION = re.compile(
+    rb"""(?i)\s*<(?:\?xml[^>]*encoding|.*?<meta[^>]*charset|meta[^>]*charset)\s*=\s*["']?([\w-]+)""", re.S
+)
+# A Latin letter or a curly quote in UTF-8. Read as Windows-1252, it would become such as "Ã©" with no error.
+_UTF8_CHARACTER = re.compile(rb"[\xc2-\xc5][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_MIXED = "it mixes UTF-8 with another encoding, or is cut short; save it again as UTF-8, or name its --encoding"
 
 
 def encoding_of(source: Source) -> str:
-    """UTF-16 if it has its mark, else UTF-8, else Windows-1252, judged from where the file stops being ASCII."""
-    from bs4.dammit import UnicodeDammit
-
-    stream = source.rewound(source.first_non_ascii)
-    sample = stream.read(MB)
-    if len(sample) == MB and not sample.startswith((b"\xff\xfe", b"\xfe\xff")):
-        sample = sample.rstrip(bytes(range(128, 256)))  # Do not end inside a character.
-    encoding = UnicodeDammit(sample or b" ", user_encodings=ENCODINGS).original_encoding or ""
-    if encoding not in (*ENCODINGS, "utf-16le", "utf-16be"):
-        raise InputError("it is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding")
-    if encoding == "windows-1252" and _UTF8.search(sample):
-        raise InputError("it mixes UTF-8 with another encoding; save it again as UTF-8")
+    """A form of Unicode if the file is in one, else what its HTML or XML declares, else Windows-1252."""
+    encoding = source.detected_encoding
+    if encoding != "cp1252":
+        return encoding
+    if declared := _declared_encoding(source):
+        return declared
+    if _UTF8_CHARACTER.search(source.sample()):
+        raise InputError(_MIXED)
+    source.remark("The text is not Unicode, and was read as Windows-1252. If it is not that, use --encoding.")
     return encoding
+
+
+def _declared_encoding(source: Source) -> str | None:
+    """As browsers do, take a claim of Latin-1 to mean Windows-1252. A claim of Unicode is already known to be false."""
+    declaration = _DECLARATION.match(source.rewound().read(20_000))
+    if not declaration:
+        return None
+    label = declaration[1].decode().lower().removeprefix("x-")
+    try:
+        "".encode(label)
+    except LookupError:
+        raise InputError(f"it declares the unknown encoding {label!r}; name the right one with --encoding") from None
+    name = codecs.lookup(label).name
+    return None if name.startswith("utf") or name in ("ascii", "iso8859-1", "cp1252") else name
 
 
 @contextmanager
 def opened(source: Source, encoding: str | None) -> Iterator[TextIO]:
     """The text from its start, after any byte-order mark, with its line endings as they are."""
-    encoding = encoding or encoding_of(source)
-    text = io.TextIOWrapper(source.rewound(), encoding, newline="")
+    chosen = encoding or encoding_of(source)
+    text = io.TextIOWrapper(source.rewound(), chosen, newline="")
     try:
         if text.read(1) != "\ufeff":
             text.seek(0)
         yield text
     except UnicodeError:
-        raise InputError(f"it is not {encoding} throughout; name its encoding with --encoding, or mend it") from None
+        if chosen.startswith("utf-8") and not encoding:
+            raise InputError(_MIXED) from None
+        raise InputError(f"it is not {chosen} throughout; name its encoding with --encoding, or mend it") from None
     finally:
         if not source.stream.closed:
             text.detach()
 
 
 def lines(source: Source, encoding: str | None) -> Generator[str, None, None]:
+    """The file's lines with their endings. One that is too long for a row of anything is refused."""
     with opened(source, encoding) as text:
         for number, line in enumerate(iter(lambda: text.readline(LARGEST_ROW), ""), 1):
             if len(line) == LARGEST_ROW:
@@ -56,12 +74,14 @@ def lines(source: Source, encoding: str | None) -> Generator[str, None, None]:
 
 
 def whole_text(source: Source, encoding: str | None) -> str:
+    """All of the file's text, for a format that cannot be read bit by bit."""
     check_fits_memory(source)
     with opened(source, encoding) as text:
         return text.read()
 
 
 def check_fits_memory(source: Source) -> None:
+    """Refuse a file that is too large to be read whole."""
     if source.size > LARGEST_WHOLE_FILE:
         raise InputError(
             f"this format is read whole, and the file is over {LARGEST_WHOLE_FILE // MB} MB; "

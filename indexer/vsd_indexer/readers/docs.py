@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from vsd_indexer.languages.corrections import mended
 from vsd_indexer.readers.decoding import check_fits_memory
 from vsd_indexer.readers.document import Document, ReadOptions
+from vsd_indexer.readers.libraries import library_errors
 from vsd_indexer.readers.metadata import metadata_of, written
-from vsd_indexer.readers.pages import library_errors
 from vsd_indexer.readers.sources import Source
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Turns the values that a file holds beside its text into a document's metadata: pairs of a name and a string."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
@@ -21,10 +21,11 @@ def metadata_of(fields: Iterable[tuple[str, Any]]) -> Metadata:
     """
     pairs: list[tuple[str, str]] = []
     for name, value in fields:
-        if not isinstance(value, str):
+        if write := _WRITER_OF_TYPE.get(type(value)):
+            if text := write(value):
+                pairs.append((field_name(name), text))
+        else:
             pairs += _pairs(field_name(name), value)
-        elif written := value.strip():
-            pairs.append((field_name(name), written))
     return tuple(pairs)
 
 
@@ -43,29 +44,41 @@ def is_missing(value: Any) -> bool:
 
 def written(value: Any) -> str:
     """One cell as a string: numbers in plain digits, dates in ISO form, `true` or `false`, and "" if it is missing."""
+    if write := _WRITER_OF_TYPE.get(type(value)):
+        return write(value)
     if is_missing(value) or isinstance(value, bytes):
         return ""
-    if isinstance(value, str):
-        return value.strip()
     if isinstance(value, datetime) and value.tzinfo is None and value.time() == time():
         return value.date().isoformat()  # Spreadsheets and data frames hold a day as its midnight.
     if isinstance(value, date | time):
         return value.isoformat()
+    if isinstance(value, Number):
+        return _number(value)
+    is_numpy_boolean = str(getattr(value, "dtype", "")) == "bool"
+    return str(value).lower() if is_numpy_boolean else str(value).strip()
+
+
+def _number(value: object) -> str:
     text = str(value)
-    if text in ("True", "False"):
-        return text.lower()
-    if isinstance(value, Number) and re.fullmatch(r"-?\d+(\.\d+)?([eE][-+]?\d{1,3})?", text):
-        digits = f"{Decimal(text):f}"
-        return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return text
+    if "e" in text or "E" in text:
+        text = f"{Decimal(text):f}"
+    if "." in text:
+        return text.rstrip("0").rstrip(".")
+    return "" if text == "nan" else text
+
+
+# The types of JSON, which nearly every value has.
+_WRITER_OF_TYPE: dict[type, Callable[[Any], str]] = {
+    str: str.strip,
+    int: str,
+    float: _number,
+    bool: lambda value: "true" if value else "false",
+    type(None): lambda value: "",
+}
 
 
 def _pairs(name: str, value: Any) -> Iterator[tuple[str, str]]:
-    if value is None:
-        return
-    if type(value) is int:
-        yield name, str(value)
-    elif isinstance(value, Mapping):
+    if isinstance(value, Mapping):
         for key, inner in value.items():
             yield from _pairs(f"{name}.{field_name(str(key))}", inner)
     elif isinstance(value, set | frozenset):

@@ -2,14 +2,15 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
-from vsd_indexer.readers.columns import documents_of_rows
 from vsd_indexer.readers.docs import documents_of_doc
 from vsd_indexer.readers.document import Document
+from vsd_indexer.readers.markdown import without_block_marks
 from vsd_indexer.readers.metadata import is_missing
-from vsd_indexer.readers.tables import object_row
+from vsd_indexer.readers.tables.documents import documents_of_rows
+from vsd_indexer.readers.tables.rows import object_row
 
 
 def documents_of(texts: Any, text_field: str | None = None, remarks: list[str] | None = None) -> Iterator[Document]:
@@ -21,12 +22,13 @@ def documents_of(texts: Any, text_field: str | None = None, remarks: list[str] |
     numbered = enumerate(_items(texts), 1)
     for is_row, run in groupby(numbered, key=lambda pair: isinstance(pair[1], Mapping)):
         if is_row:
-            rows = ((number, object_row(f"row {number}", item)) for number, item in run)
-            yield from documents_of_rows(rows, text_field, [] if remarks is None else remarks)
+            first = next(run)
+            rows = (object_row(f"row {number}", item) for number, item in chain([first], run))
+            yield from documents_of_rows(rows, text_field, [] if remarks is None else remarks, first[0])
             continue
         for number, item in run:
             if isinstance(item, str):
-                yield Document(str(number), str(item))
+                yield Document(str(number), without_block_marks(str(item)))
             elif _is_doc(item):
                 yield from documents_of_doc(item, number)
             else:

@@ -12,6 +12,7 @@ from vsd_indexer.support.errors import InputError
 
 _OPENING = re.compile(r"<(doc|reuters)\b([^>]*)>", re.IGNORECASE)
 _CLOSING = re.compile(r"(?<=</doc>)|(?<=</reuters>)", re.IGNORECASE)
+_CLOSING_TAG = re.compile(r"</(?i:doc|reuters)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _DAY_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)\.\d+$")
 _HEADER_ELEMENTS = {
@@ -27,13 +28,15 @@ _SIGN_OFF = re.compile(r"\n\s*reuter\s*(?:&#3;)?\s*$", re.IGNORECASE)
 
 
 def read_sgml(source: Source, options: ReadOptions) -> Iterator[Document]:
+    """A document for each <DOC> or <REUTERS> element."""
     pending: list[str] = []
     size = 0
     for number, line in enumerate(lines(source, options.encoding), 1):
-        *endings, rest = _CLOSING.split(line) if "</" in line else [line]
+        *endings, rest = _CLOSING.split(line) if _CLOSING_TAG.search(line) else [line]
         for ending in endings:
             yield _document("".join(pending) + ending, number)
-            pending, size = [], 0
+            pending = []
+            size = 0
         pending.append(rest)
         size += len(rest)
         if size > LARGEST_ROW:
@@ -46,25 +49,35 @@ def _document(markup: str, line: int) -> Document:
     openings = list(_OPENING.finditer(markup))
     if len(openings) != 1:
         raise InputError(f"the document that ends at line {line} is not opened and closed once; mend its tags")
-    content = markup[openings[0].end() :]
-    if openings[0][1].lower() == "reuters":
-        # A line that is indented begins a paragraph.
-        body = _SIGN_OFF.sub("", _element("TEXT" if 'TYPE="UNPROC"' in content else "BODY", content))
-        parts = [_element("TITLE", content), *re.split(r"\n {2,}", body)]
-    elif (text := _element("TEXT", content)) and re.search("<P>", text, re.IGNORECASE):
-        parts = [_element("HEADLINE", content), *re.split("</?P>", text, flags=re.IGNORECASE)]
-    elif text:
-        parts = [_element("HEADLINE", content), *re.split(r"\n\s*\n|\n[ \t]+", text)]
-    elif content.count("\t") > content.count("\n") > content.count(" "):
-        raise InputError(f"the document that ends at line {line} has a word a line; export it as text or CoNLL-U")
-    else:
-        parts = [] if openings[0][1] == "DOC" and "<DATELINE>" in content else content.splitlines()
-    paragraphs = (" ".join(_TAG.sub(" ", part).split()) for part in parts)
-    attributes = attributes_of(openings[0][2])
+    (opening,) = openings
+    content = markup[opening.end() :]
+    if content.count("\t") > content.count("\n") > content.count(" "):
+        raise InputError(f"the document that ends at line {line} has a word a line; use --format vertical")
+    attributes = attributes_of(opening[2])
     name = attributes.get("newid") or attributes.get("id") or _element("DOCNO", content).strip()
-    is_reuters = openings[0][1].lower() == "reuters"
-    fields = _reuters_fields(attributes, content) if is_reuters else _doc_fields(name, attributes, content)
-    return Document(name, "\n\n".join(filter(None, paragraphs)), metadata=metadata_of(fields))
+    if opening[1].lower() == "reuters":
+        parts = _reuters_paragraphs(content)
+        metadata = metadata_of(_reuters_fields(attributes, content))
+    else:
+        parts = _doc_paragraphs(opening[1], content)
+        metadata = metadata_of(_doc_fields(name, attributes, content))
+    paragraphs = (" ".join(_TAG.sub(" ", part).split()) for part in parts)
+    return Document(name, "\n\n".join(filter(None, paragraphs)), metadata=metadata)
+
+
+def _reuters_paragraphs(content: str) -> list[str]:
+    """A line that is indented begins a paragraph."""
+    body = _element("TEXT" if 'TYPE="UNPROC"' in content else "BODY", content)
+    return [_element("TITLE", content), *re.split(r"\n {2,}", _SIGN_OFF.sub("", body))]
+
+
+def _doc_paragraphs(tag: str, content: str) -> list[str]:
+    """Newswire has a <TEXT>, whose paragraphs are marked or indented. wikiextractor has a paragraph to a line."""
+    if text := _element("TEXT", content):
+        between = "(?i)</?P>" if re.search("(?i)<P>", text) else r"\n\s*\n|\n[ \t]+"
+        return [_element("HEADLINE", content), *re.split(between, text)]
+    is_empty_story = tag == "DOC" and "<DATELINE>" in content
+    return [] if is_empty_story else content.splitlines()
 
 
 def attributes_of(tag: str) -> dict[str, str]:

@@ -16,23 +16,34 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from vsd_indexer.readers import zstd
 from vsd_indexer.readers.document import MB
 from vsd_indexer.support.errors import InputError, UsageError, VsdError
 
 STDIN = "-"
 DEEPEST_NESTING = 6
 # A file may expand to the larger of these. Text compresses about 5 times, and very repetitive markup about 50.
-FREE_EXPANSION, EXPANSION_FACTOR = 256 * MB, 200
-OFFICE_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx"}
+FREE_EXPANSION = 256 * MB
+EXPANSION_FACTOR = 200
+# Other code pages are left out: given the choice, the detector takes a few Western files in a hundred for them.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+SAMPLE_BYTES = 200_000
 
-_COMPRESSED = (".gz", ".bz2", ".xz")
+# An Office file is a ZIP file with such a part. Word Online numbers the name of its own.
+_OFFICE_PARTS = {r"word/document\d*\.xml": ".docx", r"xl/workbook\d*\.(xml|bin)": ".xlsx"}
+# Other kinds of ZIP file that are one thing, and no archive of texts.
+_NOT_ARCHIVES = (".docx", ".xlsx", ".odt", ".ods", ".odp", ".pptx", ".npz", ".jar", ".whl", ".vsd")
+
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": zstd.open_zstd,
 }
 FILE_ERRORS = (
     InputError,
@@ -40,6 +51,7 @@ FILE_ERRORS = (
     EOFError,
     zlib.error,
     lzma.LZMAError,
+    zstd.Error,
     zipfile.BadZipFile,
     tarfile.TarError,
     csv.Error,
@@ -61,6 +73,8 @@ class Place:
 
 @dataclass(frozen=True)
 class Unreadable:
+    """A file or folder that could not be opened or unpacked."""
+
     place: Place
     reason: str
 
@@ -80,12 +94,26 @@ class Source:
     first_non_ascii: int
     remarks: list[str] = field(default_factory=list, compare=False)
 
+    @cached_property
+    def detected_encoding(self) -> str:
+        """The one of `ENCODINGS` that the detector takes the file to be in. If it has no answer, UTF-8."""
+        import chardet
+
+        answer = chardet.detect(self.sample(), include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        return "utf-8" if answer is None or answer == "ascii" else answer
+
+    def sample(self) -> bytes:
+        """Bytes from about where the file stops being ASCII, which are the first that can tell its encoding."""
+        start = max(0, self.first_non_ascii - 1024) // 4 * 4  # No unit of UTF-16 or UTF-32 is split.
+        return self.rewound(start).read(SAMPLE_BYTES)
+
     def remark(self, sentence: str) -> None:
         """Tell the user something about how the file was read, once however often it is read."""
         if sentence not in self.remarks:
             self.remarks.append(sentence)
 
     def rewound(self, to: int = 0) -> IO[bytes]:
+        """The stream, at its start or at the byte `to`."""
         self.stream.seek(to)
         return self.stream
 
@@ -94,7 +122,8 @@ class _Allowance:
     """How many more bytes one file on disk may expand to."""
 
     def __init__(self, size: int) -> None:
-        self._limit = self._left = max(FREE_EXPANSION, EXPANSION_FACTOR * size)
+        self._limit = max(FREE_EXPANSION, EXPANSION_FACTOR * size)
+        self._left = self._limit
 
     def spend(self, size: int) -> None:
         self._left -= size
@@ -112,6 +141,7 @@ def naming_errors(name: object) -> Iterator[None]:
 
 
 def describe(error: Exception) -> str:
+    """One of `FILE_ERRORS` in words that can follow a file's name."""
     if isinstance(error, VsdError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
@@ -136,6 +166,7 @@ def walk(
 
 
 def checked(paths: Iterable[str | Path]) -> list[str]:
+    """The paths as strings, once it is known that they all exist."""
     given = [str(path) for path in paths]
     for path in given:
         if not path:
@@ -151,6 +182,7 @@ def is_single_use(path: str) -> bool:
 
 
 def is_hidden(name: str) -> bool:
+    """Whether a name is a dot file's, or that of something that Office, macOS or Windows leaves in folders."""
     return (name.startswith((".", "~$")) and name != "..") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
@@ -168,12 +200,10 @@ def _files(folder: Path, exclude: Callable[[Path], bool], seen: set[Path]) -> It
             continue
         if is_folder:
             yield from _files(entry, exclude, seen)
+        elif is_file:
+            yield entry
         else:
-            yield (
-                entry
-                if is_file
-                else Unreadable(Place(str(entry), str(entry), False), "it is a broken link or a device")
-            )
+            yield Unreadable(Place(str(entry), str(entry), False), "it is a broken link or a device")
 
 
 def _read_file(place: Place, path: Path) -> Iterator[Source | Unreadable]:
@@ -181,7 +211,8 @@ def _read_file(place: Place, path: Path) -> Iterator[Source | Unreadable]:
         try:
             stream: IO[bytes] = sys.stdin.buffer if place.name == STDIN else stack.enter_context(path.open("rb"))
             if is_single_use(place.found_at):
-                place, stream = Place(STDIN, STDIN, True), stack.enter_context(_spooled(stream))
+                place = Place(STDIN, STDIN, True)
+                stream = stack.enter_context(_spooled(stream))
             allowance = _Allowance(stream.seek(0, os.SEEK_END))
         except OSError as error:
             yield Unreadable(place, describe(error))
@@ -196,7 +227,8 @@ def _unpack(
         if depth > DEEPEST_NESTING:
             raise InputError(f"it is packed more than {DEEPEST_NESTING} levels deep; unpack it first")
         stream.seek(0)
-        head, suffix = stream.read(512), PurePosixPath(filename).suffix.lower()
+        head = stream.read(512)
+        suffix = PurePosixPath(filename).suffix.lower()
         stream.seek(0)
         if not head and suffix in (".zip", ".tar", ".tgz", *_COMPRESSED):
             raise EOFError("it has no bytes")
@@ -209,11 +241,10 @@ def _unpack(
         if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             with zipfile.ZipFile(stream) as archive:
                 allowance.spend(sum(member.file_size for member in archive.infolist()))
-                office = [kind for part, kind in OFFICE_PARTS.items() if part in archive.namelist()]
-                if not office and suffix not in (".odt", ".ods", ".pptx", ".npz", ".jar", ".whl", ".vsd"):
+                suffix = _office_suffix(archive) or suffix
+                if suffix not in _NOT_ARCHIVES:
                     yield from _members(place, _zip_members(archive), allowance, depth)
                     return
-                suffix = office[0] if office else suffix
         elif head[257:263] in (b"ustar\0", b"ustar "):
             yield from _members(place, _tar_members(stream, allowance), allowance, depth)
             return
@@ -222,6 +253,13 @@ def _unpack(
         yield Unreadable(place, describe(error))
     else:
         yield source
+
+
+def _office_suffix(archive: zipfile.ZipFile) -> str | None:
+    names = archive.namelist()
+    return next(
+        (suffix for part, suffix in _OFFICE_PARTS.items() if any(re.fullmatch(part, name) for name in names)), None
+    )
 
 
 def _members(
@@ -267,7 +305,9 @@ def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 def _measured(place: Place, suffix: str, stream: IO[bytes], allowance: _Allowance) -> Source:
-    digest, size, first_non_ascii = hashlib.sha256(), 0, None
+    digest = hashlib.sha256()
+    size = 0
+    first_non_ascii = None
     stream.seek(0)
     while block := stream.read(MB):
         allowance.spend(len(block))

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from vsd_indexer.readers.document import Document, ReadOptions
@@ -16,6 +17,7 @@ from vsd_indexer.support.spreadsheets import unguarded
 HIGHEST_FREQUENCY = 10**12
 ROWS_A_DOCUMENT = 5_000
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,13}(?:\.00?)?|[0-9]{1,3}(?:[, '\u00a0\u202f][0-9]{3}){1,4}")
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]{1,20})?[Ee]\+?[0-9]{1,2}")
 
 
 def read_records(source: Source, options: ReadOptions) -> Iterator[Document]:
@@ -48,10 +50,22 @@ def _line(row: Row) -> str:
 
 def _frequency(cell: Any, row: Row) -> int:
     text = str(cell).strip()
-    number = int(re.sub(r"\..*|\D", "", text)) if _WHOLE_NUMBER.fullmatch(text) else 0
+    number = 0
+    if _WHOLE_NUMBER.fullmatch(text):
+        number = int(re.sub(r"\..*|\D", "", text))
+    elif _SCIENTIFIC.fullmatch(text):
+        number = _exact_number(text, row)
     if not 1 <= number <= HIGHEST_FREQUENCY:
         raise InputError(f"{row.place} has the frequency {text[:30]!r}; write a whole number from 1, in digits alone")
     return number
+
+
+def _exact_number(text: str, row: Row) -> int:
+    """1.234E+03 is 1234, but 1.23E+03 is what a spreadsheet shows for anything near it. A fraction gives 0."""
+    number = Decimal(text.replace(",", "."))
+    if int(number.as_tuple().exponent) > 0:
+        raise InputError(f"{row.place} has the frequency {text!r}, which may be rounded; save it with all its digits")
+    return int(number) if number == int(number) else 0
 
 
 def _word(cell: Any, row: Row) -> str:

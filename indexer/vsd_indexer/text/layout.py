@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from vsd_indexer.languages.sentences import (
+    PARAGRAPH_END,
     ends_sentence,
     has_full_grammar,
     last_gap,
@@ -25,12 +26,10 @@ FULL_LINE = 0.85
 # A block is hard-wrapped if this share of its line breaks fall plainly inside a sentence.
 BREAKS_INSIDE_SENTENCES = 0.25
 
-Span = tuple[int, int]
-
-_LINE = re.compile(r"[^\S\r\n]*+([^\r\n]*)(?:\r{0,2}\n|\r|$)")
+_RETURNS_BEFORE_LINE_FEED = re.compile(r"\r\r?(?=\n)")
 
 
-def paragraph_spans(text: str) -> Iterator[Span]:
+def paragraph_spans(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each paragraph. One longer than `LONGEST_PARAGRAPH` is cut between sentences."""
     for starts, lines in _blocks(text):
         for first, last in _Block(lines).paragraphs() if len(lines) > 1 else [(0, 0)]:
@@ -47,14 +46,26 @@ def _blocks(text: str) -> Iterator[tuple[list[int], list[str]]]:
     """Each run of lines with no blank one: where they start, and the lines without the space around them."""
     starts: list[int] = []
     lines: list[str] = []
-    for match in _LINE.finditer(text):  # The last match is always empty.
-        if line := match[1].rstrip():
-            starts.append(match.start(1))
+    for start, typed in _lines(text):
+        if line := typed.strip():
+            starts.append(start + typed.index(line[0]))
             lines.append(line)
         elif lines:
             yield starts, lines
             starts = []
             lines = []
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line and its start. An empty line is added at the end, and at each paragraph separator."""
+    if "\r" in text:
+        text = _RETURNS_BEFORE_LINE_FEED.sub(lambda returns: " " * len(returns[0]), text).replace("\r", "\n")
+    start = 0
+    for section in text.split(PARAGRAPH_END):
+        for line in section.split("\n"):
+            yield start, line
+            start += len(line) + 1
+        yield start, ""
 
 
 class _Block:

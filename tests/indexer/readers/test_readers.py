@@ -5,17 +5,18 @@ import json
 import lzma
 import sys
 import tarfile
-import zipfile
 
 import docx
 import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
+import zstandard
 from spacy.tokens import DocBin
 
 import vsd
 from tests.helpers import ROOT, conllu, objects, records_table, write
+from tests.indexer.readers.helpers import pdf, saved, zipped
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.readers import sources
 
@@ -23,21 +24,6 @@ A, B = "They visited the café, and didn’t sign the contract.", "The cook peel
 COUNTS = {"visit café": 1, "sign contract": 1, "peel onion": 1}
 TEXT = f"{A}\n\n{B}\n"
 CSV = f'id,text\n1,"{A}"\n2,{B}\n'
-
-
-def saved(save):
-    file = io.BytesIO()
-    save(file)
-    return file.getvalue()
-
-
-def zipped(members):
-    def save(file):
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, content in members.items():
-                archive.writestr(name, content)
-
-    return saved(save)
 
 
 def tarred(members):
@@ -66,28 +52,11 @@ def word_document():
     return saved(document.save)
 
 
-def pdf(*lines):
-    from pypdf import PdfWriter
-    from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
-
-    def entries(**values):
-        return DictionaryObject(
-            {NameObject(f"/{k}"): NameObject(v) if isinstance(v, str) else v for k, v in values.items()}
-        )
-
-    writer, content = PdfWriter(), DecodedStreamObject()
-    page = writer.add_blank_page(600, 800)
-    font = entries(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding")
-    page[NameObject("/Resources")] = entries(Font=entries(F=font))
-    shown = "".join(f"({line}) Tj 0 -14 Td " for line in lines)
-    content.set_data(f"BT /F 12 Tf 50 700 Td {shown}ET".encode("cp1252"))
-    page.replace_contents(content)
-    return saved(writer.write)
-
-
 FILES = {
     "bom.txt": lambda: TEXT.encode("utf-8-sig"),
     "wide.TXT": lambda: TEXT.replace("\n", "\r\n").encode("utf-16"),
+    "no-mark.txt": lambda: TEXT.encode("utf-16-le"),
+    "packed.zst": lambda: zstandard.compress(TEXT.encode()),
     "windows.txt": lambda: TEXT.encode("cp1252"),
     "late-accent.txt": lambda: ("\n" * 1_100_000 + TEXT).encode("cp1252"),
     "packed.gz": lambda: gzip.compress(TEXT.encode()),
@@ -123,7 +92,7 @@ FILES = {
         "<footer>We use cookies.</footer></body></html>"
     ),
     "letter.docx": word_document,
-    "paper.pdf": lambda: pdf(A, "The cook peeled the on-", "ions.", "12"),
+    "paper.pdf": lambda: pdf([A, "The cook peeled the on-", "ions.", "12"]),
     "all.zip": lambda: zipped({"a.txt": A, "in/b.zip": zipped({"b.txt": B}), "__MACOSX/a.txt": "They met the dog."}),
     "all.tar.gz": lambda: gzip.compress(tarred({"./a.txt": A, "../b.txt": B, ".hidden": "They met the dog."})),
 }
@@ -160,7 +129,6 @@ BAD = {
     "cut.sgml": ("<DOC>\n<TEXT>\nHe left.\n", "not closed"),
     "cut.gz": (gzip.compress(TEXT.encode())[:-10], "cut short"),
     "mixed.txt": (A.encode() + b" caf\xe9", "mixes UTF-8"),
-    "bare16.txt": (TEXT.encode("utf-16-le"), "--encoding utf-16-le"),
     "fake.xlsx": ("not a workbook", "cannot be read as XLSX"),
     "photo.png": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary file"),
 }
@@ -186,14 +154,14 @@ def test_a_folder_names_what_it_skips_and_passes_over_hidden_files_and_the_index
     for name, content in {
         "a.txt": B,
         ".secret": A,
-        "scan.pdf": pdf(),
+        "scan.pdf": pdf([]),
         "photo.png": b"\x89PNG\0\0",
         "empty.txt": "",
     }.items():
         write(name, content)
     assert index.add(".").added == 1
     again = index.add(".")
-    assert [(note.file.rpartition("/")[2], note.status) for note in again.notes] == [
+    assert sorted((note.file.rpartition("/")[2], note.status) for note in again.notes) == [
         ("a.txt", "duplicate"),
         ("empty.txt", "skipped"),
         ("photo.png", "skipped"),
@@ -229,6 +197,7 @@ def test_a_missing_extra_is_named(index, monkeypatch):
     "content",
     [
         records_table("1200 eat café\n2 eat null"),
+        records_table("1.200E+03 eat café\n2,00E+00 eat null"),
         (
             "My counts;;;\r\n;;;\r\nVerb;Noun;Relation;Frequency\r\n"
             'eat;cafe\u0301;object;"1,200"\r\n;;;\r\neat;null;object;2.0\r\n'
@@ -237,14 +206,16 @@ def test_a_missing_extra_is_named(index, monkeypatch):
             ["frequency", "verb", "relation", "noun"], [1200, "eat", "object", "café"], [2, "eat", "object", "null"]
         ),
     ],
-    ids=["clean", "as a spreadsheet saves it", "xlsx"],
+    ids=["clean", "scientific", "as a spreadsheet saves it", "xlsx"],
 )
 def test_import(index, content):
     assert not index.import_records(write("counts", content)).notes
     assert objects(index) == {"eat café": 1200, "eat null": 2}
 
 
-@pytest.mark.parametrize("row", ["-1 eat pie", "1.234 eat pie", "many eat pie", "1 eat pie thing"])
+@pytest.mark.parametrize(
+    "row", ["-1 eat pie", "1.23E+03 eat pie", "1.25E+00 eat pie", "1.234 eat pie", "many eat pie", "1 eat pie thing"]
+)
 def test_import_names_the_bad_row(index, row):
     (note,) = index.import_records(write("counts.tsv", records_table(f"1 eat soup\n{row}"))).notes
     assert note.status == "failed" and "line 3" in note.reason
@@ -254,7 +225,7 @@ def test_import_names_the_bad_row(index, row):
     ("name", "content", "cause"),
     [
         ("cut.txt", "They visited Wałęsa. ".encode() + b"\xc5", "mixes UTF-8"),
-        ("a.vert", '<doc id="1">\nThey\tPP\tthey\nleft\tVVD\tleave\n.\tSENT\t.\n</doc>\n', "a word a line"),
+        ("a.sgml", '<doc id="1">\nThey\tPP\tthey\nleft\tVVD\tleave\n.\tSENT\t.\n</doc>\n', "a word a line"),
         ("empty.zip", b"", "cut short"),
     ],
 )

@@ -2,7 +2,7 @@ import textwrap
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vsd_indexer.text.cleaning import clean, paragraphs, traced_paragraphs
@@ -98,3 +98,61 @@ def test_wrapping_survives_line_endings_hyphens_and_a_long_address(ending):
 
 def test_escaped_line_breaks():
     assert clean(r"A second\team left.\n\nIt could\not win.") == "A second team left. It could not win."
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "They sold the mill.[2][3] We left.[citation needed]",
+        "They sold the mill [12, 14–16].[a] We[note 1] left.[^why]",
+        "They sold the mill.²³ We left.",
+        "They sold the mill.7 We left.",
+        "They sold the mill.We left.",
+        "They sold the mill 🏭👍🏽. We🏃‍♀️left. ❤️",
+        "They sold the mill (https://example.org/a_(b)). www.example.org/x?a=1&amp;b=2 We left. pic.example.com/x1",
+        "They \x1b[1;31msold\x1b[0m the mi\x1b[Kll. We left.",
+        "They **sold *the* mill**. [We](https://example.org) _left_. ![A mill](mill.png)",
+        "They sold [the `mill`][mills].[[1]](#note-1) ~~We~~ left\\.",
+    ],
+)
+def test_what_is_not_part_of_the_sentence_goes(typed):
+    assert clean(typed) == "They sold the mill. We left."
+    (paragraph,) = traced_paragraphs(typed)
+    assert [typed[slice(*paragraph.typed_span(at, at + 4))] for at in (5, 23)] == ["sold", "left"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "spaced"),
+    [
+        ("in 2017.The firm", "in 2017. The firm"),
+        ("by the BBC.It ran (twice).Then", "by the BBC. It ran (twice). Then"),
+        ('"Go!"He said."No."', '"Go!" He said. "No."'),
+        ("the mill,--and the farm.--The end", "the mill, -- and the farm. -- The end"),
+        ('the "mill"—and the farm—"ours"', 'the "mill" — and the farm — "ours"'),
+    ],
+)
+def test_punctuation_that_glues_words_together_is_spaced(typed, spaced):
+    assert clean(typed) == spaced
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "[T]he court [sic] said that [the firm] need[s] Smith v Jones [2004] and [a] licence.",
+        "A Ph.D from the U.S.Army paid $3.50 at Amazon.com for 2 m² and/or No.1 Court.",
+        "The mill—a ruin--stood there, 2 * 3 * 4 yards off, for snake_case_name and f*** it.",
+        "Brand® sells B♭ horns © 2019, at 5 °C, to ann@example.org.",
+    ],
+)
+def test_real_words_and_punctuation_stay(prose):
+    assert clean(prose) == prose
+
+
+PIECES = [*"aB1 .,;:!?%()'\"-—’$é", " ", "n't", "quot", "www", "LRB", "The", "mill", "s", " ."]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
+def test_the_short_cut_for_plain_text_agrees_with_the_rules(text):
+    for typed in (text, f"a {text}", f"mill{text} ."):
+        assert list(paragraphs(typed)) == [each.text for each in traced_paragraphs(typed)]

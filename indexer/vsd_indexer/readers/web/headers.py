@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from vsd_indexer.readers.document import Metadata
+from vsd_indexer.readers.markup import text_of
 from vsd_indexer.readers.metadata import metadata_of
 
 # Where each field may be stated, best first: the names of <meta> tags, of schema.org's keys, and of elements.
@@ -34,6 +35,19 @@ def page_metadata(page: Any) -> Metadata:
         distinct = list(dict.fromkeys(values))
         fields.append((field, distinct if field in ("author", "section") else distinct[:1]))
     return metadata_of(fields)
+
+
+def article_metadata(article: Any) -> Metadata:
+    """The metadata of one of a page's several articles: its first heading, its author and its <time>."""
+    authors = article.xpath(".//*[@rel='author' or @itemprop='author' or @class='author']")
+    time = article.find(".//time")
+    return metadata_of(
+        [
+            ("title", text_of(next(article.iter("h1", "h2", "h3", "h4"), None))),
+            ("author", list(dict.fromkeys(map(text_of, authors)))),
+            ("date", None if time is None else time.get("datetime") or text_of(time)),
+        ]
+    )
 
 
 def _in_tags(page: Any) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,161 @@
+"""PDF: its lines, without running heads and page numbers, as one text in which a sentence can run over a page."""
+
+import re
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+from typing import Any, NamedTuple
+
+from vsd_indexer.languages.sentences import ends_sentence, leaves_sentence_open
+from vsd_indexer.readers.decoding import check_fits_memory
+from vsd_indexer.readers.document import Document, ReadOptions
+from vsd_indexer.readers.libraries import library_errors
+from vsd_indexer.readers.sources import Source
+from vsd_indexer.support.errors import InputError, import_extra
+
+# Running heads are sought in this many lines at the top and at the foot of a page, and recur within so many pages.
+EDGE_LINES = 3
+NEARBY_PAGES = 2
+# One that looks like a sentence must also lie within this share of the page's height from its edge.
+MARGIN = 0.08
+# A line is in small type below this share of the body's height, and a paragraph ends at this many usual line gaps.
+SMALL_TYPE = 0.92
+PARAGRAPH_GAP = 1.35
+
+# PDFium marks a hyphen at the end of a line like this, in place of the line break.
+_BREAKING_HYPHEN = "\ufffe"
+_LINE = re.compile(rf"[^\s{_BREAKING_HYPHEN}][^\r\n{_BREAKING_HYPHEN}]*{_BREAKING_HYPHEN}?")
+_PAGE_NUMBER = re.compile(r"(?i:page |p\. ?|seite )?[-–—(\[ ]*(\d{1,4}|[ivx]{1,6})[-–—)\] ]*(?: ?(?:of|von|/) ?\d+)?")
+_NUMBER_AT_EITHER_END = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_one_thread_at_a_time = threading.Lock()  # PDFium's own rule, even for different files.
+
+
+class Line(NamedTuple):
+    """A line of a page. `level` is its distance from the page's foot, and `height` that of its type, in points."""
+
+    text: str
+    level: float
+    height: float
+    is_in_margin: bool
+
+
+def read_pdf(source: Source, options: ReadOptions) -> Iterator[Document]:
+    """The body as one text, with the footnotes after it."""
+    pdfium = import_extra("pypdfium2", "documents", "Reading PDF")
+    check_fits_memory(source)
+    with _one_thread_at_a_time, library_errors("PDF", "pypdfium2"):
+        pages = _pages(pdfium, source.rewound().read())
+    pages = _without_running_lines(pages)
+    heights = [line.height for page in pages for line in page]
+    body_height = median(heights) if heights else 0
+    bodies = []
+    notes = []
+    for page in pages:
+        first_note = _first_note(page, body_height)
+        bodies.append(_text(page[:first_note]))
+        notes.append(_text(page[first_note:]))
+    yield Document("", "\n\n".join(filter(None, ["\n".join(filter(None, bodies)), *notes])))
+
+
+def _pages(pdfium: Any, content: bytes) -> list[list[Line]]:
+    try:
+        document = pdfium.PdfDocument(content)
+    except pdfium.PdfiumError as error:
+        if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+            raise InputError("it needs a password; save a copy that has none") from None
+        raise
+    try:
+        return [_lines(pdfium, page) for page in document]
+    finally:
+        document.close()
+
+
+def _lines(pdfium: Any, page: Any) -> list[Line]:
+    characters = page.get_textpage()
+    _, foot, _, head = page.get_bbox()
+    lines = []
+    for match in _LINE.finditer(characters.get_text_range()):
+        text = match[0].rstrip()
+        # The middle of a line is least likely to be a bullet or a footnote's raised number.
+        middle = match.start() + len(text[: len(text) // 2 + 1].rstrip()) - 1
+        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, middle)
+        _, bottom, _, top = characters.get_charbox(max(index, 0), loose=True)
+        is_in_margin = min(top - foot, head - bottom) < MARGIN * (head - foot)
+        lines.append(Line(text.replace(_BREAKING_HYPHEN, "-"), bottom, top - bottom, is_in_margin))
+    page.close()
+    return lines
+
+
+def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
+    """Peel each page's top and foot for as long as the lines are page numbers or recur on the pages around."""
+    edges = [_edges(page) for page in pages]
+    pages_with: dict[str, set[int]] = defaultdict(set)
+    offsets = Counter[int]()
+    for number, (top, foot) in enumerate(edges):
+        for line in {*top, *foot}:
+            pages_with[_shape(line)].add(number)
+        offsets.update({printed - number for line in (*top, *foot) for printed in _numbers(line)})
+    # What the printed page numbers differ by from the pages' places in the file, if most pages agree.
+    offset = next((offset for offset, count in offsets.most_common(1) if count > max(2, len(pages) / 2)), None)
+
+    def is_running(line: Line, number: int) -> bool:
+        if _PAGE_NUMBER.fullmatch(line.text):
+            return True
+        if offset is not None and number + offset in _numbers(line):
+            return True
+        others = pages_with[_shape(line)] - {number}
+        if _is_prose(line):
+            return 2 * len(others) >= len(pages) and line.is_in_margin
+        return any(number + distance in others for distance in range(-NEARBY_PAGES, NEARBY_PAGES + 1))
+
+    kept = []
+    for number, page in enumerate(pages):
+        running = set()
+        for edge in edges[number]:
+            for line in edge:
+                if not is_running(line, number):
+                    break
+                running.add(line)
+        kept.append([line for line in page if line not in running])
+    return kept
+
+
+def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
+    """A page's top lines and its lowest, from the outside in. The order in the file may be any."""
+    downwards = sorted(page, key=lambda line: -line.level)
+    return downwards[:EDGE_LINES], downwards[::-1][:EDGE_LINES]
+
+
+def _shape(line: Line) -> str:
+    """What stays the same in a running head from page to page."""
+    return re.sub(r"\d+", "#", line.text.lower()).strip("# ")
+
+
+def _numbers(line: Line) -> list[int]:
+    return [int(digits) for digits in _NUMBER_AT_EITHER_END.findall(line.text)]
+
+
+def _is_prose(line: Line) -> bool:
+    """Whether a line could be the body's, even though it recurs."""
+    return ends_sentence(line.text) or leaves_sentence_open(line.text)
+
+
+def _first_note(page: list[Line], body_height: float) -> int:
+    """Where the small type at the end of a page begins. It would cut the sentence that runs over the page."""
+    first = len(page)
+    while first > 0 and page[first - 1].height < SMALL_TYPE * body_height:
+        first -= 1
+    return first or len(page)
+
+
+def _text(lines: list[Line]) -> str:
+    """The lines, with a blank one wherever the page has a wide gap that is not inside a sentence."""
+    gaps = [upper.level - lower.level for upper, lower in pairwise(lines)]
+    usual_gap = median([gap for gap in gaps if gap > 0] or [0])
+    pieces = [line.text for line in lines[:1]]
+    for gap, (upper, lower) in zip(gaps, pairwise(lines), strict=True):
+        is_inside_sentence = lower.text[0].islower() or leaves_sentence_open(upper.text)
+        pieces += ["\n\n" if gap > PARAGRAPH_GAP * usual_gap and not is_inside_sentence else "\n", lower.text]
+    return "".join(pieces)

@@ -1,0 +1,232 @@
+"""The rules of cleaning, in the order in which they apply. Each undoes a way of typing, whatever the file's format."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Rule(NamedTuple):
+    """What matches `pattern` is replaced. `applies` is a quick test, since most paragraphs need few of the rules.
+
+    If the pattern has a group called `kept`, the replacement is that group, whose characters keep their offsets.
+    """
+
+    applies: Callable[[str], object]
+    pattern: re.Pattern[str]
+    replace: Callable[[re.Match[str]], str] | str
+
+
+_VARIANTS = {
+    **dict.fromkeys("’‘ʼ‚", "'"),
+    **dict.fromkeys("“”„", '"'),
+    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),
+    "\u2010": "-",
+    "\u2011": "-",
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"},
+}
+_TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
+_FIRST_PARTS = frozenset(
+    "anti co five four full half high long low non one self short so third three two vice well year".split()
+)
+# Pictographs, but not the flat, natural and sharp of music. Then what joins them or changes their look.
+_PICTOGRAPH = "\U0001f000-\U0001faff\u2600-\u266c\u2670-\u27bf\u2b00-\u2bff\u231a\u231b\u23e9-\u23fa"
+_MODIFIER = "\ufe0e\ufe0f\u20e3\U000e0020-\U000e007f"
+_CONTROL = r"\x00-\x1f\x7f-\x9f\ud800-\udfff"
+# An address may hold brackets in pairs, and does not end with the sentence's punctuation.
+_ADDRESS_START = (
+    r"(?:(?:https?|ftp)://|\bwww\.(?=[\w-]+\.\w)|(?<![\w@./-])(?:[a-z\d-]+\.)+(?:com|org|net|ly|co|be)/(?=\w))"
+)
+_ADDRESS = rf"""{_ADDRESS_START}(?:[^\s<>()\[\]"—]|\([^\s()]*\))+(?<![.,;:!?'*])"""
+_LINK_TARGET = r"""(?:\((?=[^\s()]*[/.#:]|[a-z_-]*\))(?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\))"""
+_NUMBERS = r"\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*"
+_EDITORS_NOTE = (
+    r"(?:note|nb|n) \d+|\^[\w-]+|edit|[a-z ]{1,30} needed|[a-z ]{1,30}\?"
+    r"|dead link| ?\[(?:update|\d{1,3})\]|update|verify"
+)
+_SPACED_PUNCTUATION = re.compile(r"[,.;:!?%)'](?<= .)")
+
+
+def _unescape(match: re.Match[str]) -> str:
+    """Entities may be escaped twice, or, in news feeds, have a space where the ampersand was."""
+    return html.unescape(re.sub("^(?:&(?:amp;)+(?=.)| )", "&", match[0]))
+
+
+def _rejoin(match: re.Match[str]) -> str:
+    """A hyphen at a line's end breaks a word, unless what it follows is often the first part of a compound."""
+    is_broken_word = match[1].isalpha() and match[1].lower() not in _FIRST_PARTS
+    return match[1] if is_broken_word else f"{match[1]}-"
+
+
+def _kept(match: re.Match[str]) -> str:
+    return match["kept"]
+
+
+def _following(match: re.Match[str]) -> str:
+    return match.string[match.end() : match.end() + 1]
+
+
+def _gap(match: re.Match[str]) -> str:
+    """What is left where something is taken out, along with any space before it: a space if a word follows."""
+    following = _following(match)
+    is_word = following.isalnum() or (match[0][0] == " " and following not in ' ,.;:!?)]"')
+    return " " if is_word else ""
+
+
+def _spaced_dash(match: re.Match[str]) -> str:
+    return f" {match[0]} " if _following(match).strip() else f" {match[0]}"
+
+
+def _spaced_stop(match: re.Match[str]) -> str:
+    """A quotation mark after the stop belongs to the next sentence, unless a quotation is open."""
+    opens_quotation = match[0][-1] == '"' and match.string.count('"', 0, match.start()) % 2 == 0
+    return f'{match[0][0]} "' if opens_quotation else f"{match[0]} "
+
+
+ENTITIES = Rule(lambda text: ";" in text, re.compile(r"&(?:amp;)*#?\w{1,31};| (?:#3[69]|quot);"), _unescape)
+COLOUR_CODES = Rule(lambda text: "\x1b" in text, re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0])"), "")
+BROKEN_WORDS = Rule(
+    lambda text: "\n" in text and re.search(r"[-\u00ad\u2010] *\r*\n", text),
+    re.compile(r"(?<![\w-])([\w-]{2,40})[-\u00ad\u2010] *\r*\n\s*(?=[a-zß-ÿ])(?!(?:and|or|und|oder)\b)"),
+    _rejoin,
+)
+ESCAPED_PUNCTUATION = Rule(lambda text: "\\" in text, re.compile(r"\\(?=[-_*/.!'\[\]])"), "")
+ESCAPED_LINE_BREAKS = Rule(lambda text: "\\" in text, re.compile(r"(?:\\[rn])+(?![a-z])|\\"), " ")
+DECOMPOSED_ACCENTS = Rule(
+    lambda text: not unicodedata.is_normalized("NFC", text),
+    re.compile(r"[\x00-\x7f]?[^\x00-\x7f]+"),
+    lambda match: unicodedata.normalize("NFC", match[0]),
+)
+VARIANT_CHARACTERS = Rule(
+    lambda text: not text.isascii(), re.compile(f"[{''.join(_VARIANTS)}]"), lambda match: _VARIANTS[match[0]]
+)
+TREEBANK_PUNCTUATION = Rule(
+    lambda text: "`" in text or "''" in text or "B-" in text,
+    re.compile("|".join(_TREEBANK)),
+    lambda match: _TREEBANK[match[0]],
+)
+TAGS = Rule(
+    lambda text: "<" in text,
+    re.compile(r"</?(?:[a-z][a-z0-9]{0,15})(?:\s+[a-z-]+=(?:\"[^\"<]*\"|[^\s<>\"]+))*\s*/?>"),
+    " ",
+)
+IMAGES = Rule(lambda text: "[" in text, re.compile(rf"!\[[^\[\]]*\](?<!\d\]){_LINK_TARGET}"), _gap)
+LINKS = Rule(
+    lambda text: "[" in text,
+    re.compile(
+        rf"\[(?!(?:{_NUMBERS}|{_EDITORS_NOTE})\])(?P<kept>[^\[\]]*)\](?:{_LINK_TARGET}|(?<=[^\[]{{2}}\])\[[\w -]*\])"
+    ),
+    _kept,
+)
+CITATION_MARKS = Rule(
+    lambda text: "[" in text,
+    re.compile(rf"(?: ?\[(?:{_NUMBERS}|{_EDITORS_NOTE}|(?<=[.,;:\"\]]\[)[a-z](?=\]\B))\]{_LINK_TARGET}?)+"),
+    _gap,
+)
+ADDRESSES = Rule(
+    lambda text: ("/" in text and re.search(r"/(?:/|(?<=[a-z]/))", text)) or "www." in text,
+    re.compile(rf" ?(?:\( ?{_ADDRESS} ?\)|<{_ADDRESS}>|\[{_ADDRESS}\]|{_ADDRESS})"),
+    _gap,
+)
+EMPHASIS = Rule(
+    lambda text: "*" in text or "_" in text or "`" in text or "~" in text,
+    re.compile(r"(?<![\w*@#`])([*_]{1,3}|~~|`)(?![\s*_])(?P<kept>[^*`]{1,1000}?)(?<![\s_])(?:\1|_\*\*|\*_)(?![\w*])"),
+    _kept,
+)
+EMOJI = Rule(
+    lambda text: not text.isascii() and re.search("[\u2000-\U000e007f](?<![–—…])", text),
+    re.compile(rf" ?(?:[{_PICTOGRAPH}][{_PICTOGRAPH}{_MODIFIER}\u200d]*|[{_MODIFIER}]+)"),
+    _gap,
+)
+SPACE = Rule(
+    lambda text: "  " in text or not text.isprintable(),
+    re.compile(rf"[\s{_CONTROL}]{{2,}}|[^\S ]|[{_CONTROL}]"),
+    " ",
+)
+# A footnote's number after a stop, raised or not: "the mill.² Then", "the mill.2 Then".
+NOTE_NUMBERS = Rule(
+    lambda text: True,
+    re.compile(r"(?P<kept>[.,;])(?=[\d¹²³⁴-⁹])(?:(?<=\D.)[⁰¹²³⁴-⁹]+|(?<=[a-z]{4}\.)\d{1,2}(?= [A-Z]|$))"),
+    _kept,
+)
+# "orchard,--and", which a tokeniser takes for one word.
+GLUED_DASHES = Rule(
+    lambda text: "--" in text or "—" in text,
+    re.compile(
+        r"""(?:--+|—)(?:
+            (?<=[,;:.!?)\]]—) | (?<=[,;:.!?)\]]--) | (?<=[,;:.!?)\]]---)
+          | (?:(?<=[\w,;:.!?]["']—) | (?<=[\w,;:.!?]["']--)) (?=\w)
+          | (?:(?<=\w—) | (?<=\w--)) (?=["'(\[]\w)
+        )(?!-)""",
+        re.VERBOSE,
+    ),
+    _spaced_dash,
+)
+# "in 2017.The buyer", but not "Ph.D" or "U.S.Army".
+GLUED_SENTENCES = Rule(
+    lambda text: True,
+    re.compile(
+        r"""[.!?;](?=\S)(?:(?<=[\w)%"'][!?;])|(?<=[a-z\d)%"']\.)|(?<=[A-Z]{2}\.))["')]?(?=[A-Z][a-z]|[IA] |I')"""
+    ),
+    _spaced_stop,
+)
+# "could n't ." and "couldn 't ." alike, and the space at either end.
+TOKENISATION = Rule(
+    lambda text: _SPACED_PUNCTUATION.search(text) or " n't" in text or "( " in text or text != text.strip(),
+    re.compile(r" (?:(?=[,.;:!?%)](?: |$)|(?:'(?:s|t|re|ve|ll|d|m)|n't)(?![\w'])|$)|(?<=[( ]\( )|(?<=^ ))"),
+    "",
+)
+
+# Anything but letters, digits, spaces, and punctuation where it usually is. No rule changes a text that has none.
+_UNUSUAL = re.compile(
+    r"""[^A-Za-z0-9à-öø-ÿ "$£](?!
+        (?<=[\w")][.,;:!?%)]) (?<!quot;) [,.]?"?(?:[ ]|$)      # After a word
+      | (?<=\w') (?<![ ]n') (?!')                                # didn't
+      | (?<=[ ]\() \w
+      | (?<=\w[-–—]) (?<!B-) \w                                  # well-known
+      | (?<=[ ][-–—]) [ ]
+      | (?<=\d[.,:]) \d                                          # 3.5
+      | (?<=\b[A-Z]\.) [A-Z]\.                                   # U.S.
+    )""",
+    re.VERBOSE,
+)
+
+
+def if_plain(text: str) -> str | None:
+    """What the rules would make of a text that has at most curly quotes and spaced punctuation, as most have.
+
+    This is a short cut, several times as fast as the rules. It gives None for any other text.
+    """
+    if not text.isascii():
+        for quote in "’‘“”":
+            text = text.replace(quote, _VARIANTS[quote])
+    if text.endswith(" ."):
+        text = TOKENISATION.pattern.sub("", text)
+    is_plain = not _UNUSUAL.search(text) and "  " not in text and text == text.strip()
+    return text if is_plain else None
+
+
+RULES = (
+    ENTITIES,
+    COLOUR_CODES,
+    BROKEN_WORDS,
+    ESCAPED_PUNCTUATION,
+    ESCAPED_LINE_BREAKS,
+    DECOMPOSED_ACCENTS,
+    VARIANT_CHARACTERS,
+    TREEBANK_PUNCTUATION,
+    TAGS,
+    IMAGES,
+    LINKS,
+    CITATION_MARKS,
+    ADDRESSES,
+    EMPHASIS,
+    EMPHASIS,  # Once more, for emphasis around emphasis.
+    EMOJI,
+    SPACE,
+    NOTE_NUMBERS,
+    GLUED_DASHES,
+    GLUED_SENTENCES,
+    TOKENISATION,
+)
