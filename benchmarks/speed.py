@@ -10,11 +10,12 @@ from benchmarks.common import VSD, arguments, megabytes, run
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.resources.downloads import pipeline_folder
 
+BASELINE = Path(__file__).with_name("spacy_baseline.py")
+
 
 def main() -> None:
-    given = arguments(__doc__, "data", "baseline_script")
-    file = given.data / "text" / "reuters-c50.jsonl.xz"
-    baseline = run(sys.executable, given.baseline_script, pipeline_folder(DEFAULT_PARSER), 2, file)
+    file = arguments(__doc__, "data").data / "text" / "reuters-c50.jsonl.xz"
+    baseline = run(sys.executable, BASELINE, pipeline_folder(DEFAULT_PARSER), 2, file)
     words = json.loads(baseline.output)["words"]
     print(f"spaCy, 2 processes: {baseline.seconds:.1f} s, {words / baseline.seconds:,.0f} words a second")
     for workers, examples in ((2, 5), (2, 0), (1, 5), (2, 0), (2, 5)):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from vsd.taggers.tagger import Tagger
 
 # Each extension, and the field of a tag that it holds. They are plain values, so that a DocBin can store them.
+# Where there is none they are "" or 0.0, as spaCy's own attributes are, since its matchers fail on None.
 EXTENSIONS = {
     "sense": "sense",
     "synset": "synset",
@@ -27,9 +28,15 @@ EXTENSIONS = {
 }
 MODEL_FILE = "model.vsd"
 
+
+def _blank(extension: str) -> str | float:
+    return 0.0 if extension == "sense_confidence" else ""
+
+
+# They are set here, and not when the component is made, so that a program which only reads a DocBin has them.
 for _name in EXTENSIONS:
     if not Token.has_extension(_name):
-        Token.set_extension(_name, default=None)
+        Token.set_extension(_name, default=_blank(_name))
 
 
 @Language.factory(
@@ -48,16 +55,21 @@ def make_component(
     parser: str | None,
     encoder: str | None,
 ) -> "SenseComponent":
-    return SenseComponent(
-        nlp.lang or "", model, word, {"method": method, "index": index, "parser": parser, "encoder": encoder}
-    )
+    """The factory. `word` is as for `vsd.tag`, and the rest as for `vsd.load`."""
+    options = {"method": method, "index": index, "parser": parser, "encoder": encoder}
+    return SenseComponent(nlp.lang or "", model, word, options)
 
 
 class SenseComponent:
-    """The tagger is opened on first use, so that a saved pipeline's own copy of the model can take the path's place."""
+    """A spaCy component that sets `token._.sense` and the other `EXTENSIONS` on each verb.
+
+    The tagger is opened on first use, so that a saved pipeline's own copy of the model can take the path's place.
+    """
 
     def __init__(self, language: str, model: str | None, word: str | None, options: dict[str, Any]) -> None:
-        self._language, self._word, self._options = language, word, options
+        self._language = language
+        self._word = word
+        self._options = options
         self._model = None if model is None else Path(model).absolute()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -67,6 +79,7 @@ class SenseComponent:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
+        """Tag documents in batches."""
         from vsd.features.contexts import sentences_of
         from vsd_indexer.parsing import Parse
 
@@ -80,16 +93,18 @@ class SenseComponent:
                 token = doc[context.token]
                 tag = self._tagger.report(context, decision, token.text, token.idx, 0)
                 for name, field in EXTENSIONS.items():
-                    token._.set(name, getattr(tag, field))
+                    token._.set(name, getattr(tag, field) or _blank(name))
             yield from batch
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save a copy of the user's model with the pipeline."""
         copy = Path(path).absolute() / MODEL_FILE
         copy.parent.mkdir(parents=True, exist_ok=True)
         if self._model and not (copy.exists() and copy.samefile(self._model)):
             shutil.copyfile(self._model, copy)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseComponent":
+        """Use the copy of the model that was saved with the pipeline."""
         if self._model:
             self._model = Path(path).absolute() / MODEL_FILE
             vars(self).pop("_tagger", None)
@@ -107,9 +122,8 @@ class SenseComponent:
 
 def _parsed(doc: Doc) -> Doc:
     needs = {"DEP": "parser", "POS": "tagger and attribute_ruler", "LEMMA": "lemmatizer"}
-    if missing := [
-        component for attribute, component in needs.items() if len(doc) and not doc.has_annotation(attribute)
-    ]:
+    missing = [component for attribute, component in needs.items() if not doc.has_annotation(attribute)]
+    if missing and len(doc):
         raise VsdError(
             f"The vsd component needs these before it in the pipeline: {', '.join(missing)}. "
             'Add it last to a full pipeline, such as spacy.load("en_core_web_sm").'

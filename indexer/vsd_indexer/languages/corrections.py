@@ -1,4 +1,4 @@
-"""Mends the English lemmas that spaCy gets wrong, which would give records such as "raise taxis" and "singe song".
+"""Corrects the English lemmas that spaCy gets wrong, which would give records such as "raise taxis" and "singe song".
 
 Its lemmatizer has no frequencies, so it can prefer a rare word to a common one; and for a word that it does not know,
 it takes off one letter too few.
@@ -6,7 +6,7 @@ it takes off one letter too few.
 
 import re
 
-from vsd_indexer.languages.inflections import irregular_base
+from vsd_indexer.languages.inflections import MISLEADING_PLURALS, MISLEADING_VERB_FORMS, irregular_base
 
 _NO_SINGULAR = """
     acoustics aerobics aesthetics alms amends analytics arrears athletics auspices avionics belongings binoculars
@@ -15,16 +15,7 @@ _NO_SINGULAR = """
     politics proceeds rabies remains riches robotics scissors semantics series species subspecies sunglasses
     surroundings thanks thermodynamics trousers abdomen acumen bitumen omen regimen semen specimen stamen
 """
-_PLURALS = """
-    audits audit, bases base, comics comic, contexts context, guilders guilder, leaves leaf, lenses lens, lures lure,
-    monies money, soles sole, schoolchildren schoolchild, synapses synapse, syringes syringe, taxes tax
-"""
-_NOUNS = {word: word for word in _NO_SINGULAR.split()} | dict(map(str.split, _PLURALS.split(",")))
-_VERB_FORMS = """
-    cling cling, cordoned cordon, decreed decree, extolled extol, extolling extol, heed heed, singing sing, sling sling,
-    springing spring, swinging swing
-"""
-_VERBS = dict(map(str.split, _VERB_FORMS.split(",")))
+_NOUNS = {word: word for word in _NO_SINGULAR.split()} | MISLEADING_PLURALS
 # Their other forms are given the spelling with two l's, which would split a verb's counts.
 _ONE_L = frozenset({"distil", "enrol", "fulfil", "instal", "instil"})
 # The tagger takes a rare past form, such as "swam", for a present one. These may really be one.
@@ -49,15 +40,18 @@ _TRUE_LEMMAS = frozenset(
 )
 
 
-def mended(word: str, tag: str, lemma: str) -> str:
-    """Goes by Penn tags, so other languages' lemmas pass unchanged."""
+def corrected_lemma(word: str, tag: str, lemma: str) -> str:
+    """The right lemma, given spaCy's. It goes by Penn tags, so other languages' lemmas pass unchanged."""
     if tag == "NNS":
         return _NOUNS.get(word.lower()) or _with_ending(lemma, _NOUN_ENDINGS)
     if tag.startswith("VB") and lemma == word.lower() and (base := irregular_base(lemma)):
-        return lemma if lemma in _ALSO_BASE_FORMS and tag not in ("VBD", "VBN") else base
-    if tag in ("VBD", "VBG", "VBN", "VBZ"):
-        return _VERBS.get(word.lower()) or (f"{lemma}l" if lemma in _ONE_L else _with_ending(lemma, _VERB_ENDINGS))
-    return lemma
+        is_base_form = lemma in _ALSO_BASE_FORMS and tag not in ("VBD", "VBN")
+        return lemma if is_base_form else base
+    if tag not in ("VBD", "VBG", "VBN", "VBZ"):
+        return lemma
+    if word.lower() in MISLEADING_VERB_FORMS:
+        return MISLEADING_VERB_FORMS[word.lower()]
+    return f"{lemma}l" if lemma in _ONE_L else _with_ending(lemma, _VERB_ENDINGS)
 
 
 def _with_ending(lemma: str, endings: dict[str, str]) -> str:

@@ -1,8 +1,18 @@
-"""The lemmas that an English word might be a form of. A look-up cannot afford to load a lemmatizer."""
+"""English inflection: its exceptions and its endings, for all that has to undo it.
+
+`base_forms` proposes lemmas, for a caller that has a lexicon to choose by and cannot afford to load spaCy. Where there
+is no lexicon, spaCy's lemmatizer chooses, and `corrections` holds it to the exceptions here.
+"""
 
 import re
 
-_IRREGULAR_FORMS = """
+
+def _lemmas_by_form(entries: str) -> dict[str, str]:
+    """From entries parted by commas, each a lemma and then its forms."""
+    return {form: lemma for lemma, *forms in map(str.split, entries.split(",")) for form in forms}
+
+
+_IRREGULAR = _lemmas_by_form("""
     arise arose arisen, awake awoke awoken, be am is are was were been, bear bore borne born, beat beaten,
     become became, begin began begun, bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown,
     break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch caught,
@@ -24,8 +34,16 @@ _IRREGULAR_FORMS = """
     weep wept, win won, wind wound, wring wrung, write wrote written,
     child children, criterion criteria, foot feet, goose geese, louse lice, mouse mice, ox oxen,
     phenomenon phenomena, tooth teeth, corpus corpora, i me, he him, she her, we us, they them
-"""
-_IRREGULAR = {form: lemma for lemma, *forms in map(str.split, _IRREGULAR_FORMS.split(",")) for form in forms}
+""")
+# Forms that look like those of a rarer word: "taxes" is not from "taxis", nor "singing" from "singe".
+MISLEADING_PLURALS = _lemmas_by_form("""
+    audit audits, base bases, comic comics, context contexts, guilder guilders, leaf leaves, lens lenses, lure lures,
+    money monies, sole soles, schoolchild schoolchildren, synapse synapses, syringe syringes, tax taxes
+""")
+MISLEADING_VERB_FORMS = _lemmas_by_form("""
+    cling cling, cordon cordoned, decree decreed, extol extolled extolling, heed heed, sing singing, sling sling,
+    spring springing, swing swinging
+""")
 _PREFIX = re.compile("^(?:re|under|un|mis|out|over|with|up|fore?)")
 _ENDINGS = (
     *(("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ses", "sis")),
@@ -35,16 +53,30 @@ _ENDINGS = (
 
 
 def base_forms(word: str) -> set[str]:
-    """Includes many that are not words. Of a phrase, such as "picked up", the first word is taken as inflected."""
+    """The lemmas that a word might be a form of, with many that are not words: "hop" and "hope" for "hoping".
+
+    Of a phrase, such as "picked up", the first word is taken as inflected.
+    """
     head, space, rest = word.partition(" ")
     forms = {head[: -len(ending)] + base for ending, base in _ENDINGS if head.endswith(ending) and head != ending}
     if doubled := re.fullmatch(r"(.+(.))\2(?:ed|ing|es)", head):
         forms.add(doubled[1])
-    forms.add(irregular_base(head) or "")
+    if listed := irregular_base(head) or MISLEADING_PLURALS.get(head):
+        forms.add(listed)
     return {form + space + rest for form in forms if len(form) > 1 or form == "i"}
 
 
 def irregular_base(word: str) -> str | None:
     """The lemma of an irregular form, with or without a prefix: "rewrite" for "rewrote"."""
-    stems = (stem for stem in (word, _PREFIX.sub("", word)) if stem in _IRREGULAR)
-    return next((word.removesuffix(stem) + _IRREGULAR[stem] for stem in stems), None)
+    for stem in (word, _PREFIX.sub("", word)):
+        if stem in _IRREGULAR:
+            return word.removesuffix(stem) + _IRREGULAR[stem]
+    return None
+
+
+def verb_tag(word: str) -> str:
+    """The Penn tag that a verb's ending suggests."""
+    for ending, tag in (("ing", "VBG"), ("s", "VBZ"), ("ed", "VBD")):
+        if word.endswith(ending):
+            return tag
+    return "VB"

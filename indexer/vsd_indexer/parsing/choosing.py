@@ -12,15 +12,17 @@ def choose_parser(
 ) -> ParserInfo:
     """`asked` (NAME or NAME==VERSION) beats the corpus's parser, which beats `default` or its like in `language`."""
     wanted, _, pinned = (asked or "").partition("==")
+    stored_name, stored_version = stored or ("", "")
     if stored:
-        is_named = asked or stored[0] in PIPELINES or describe_parser(default).name != stored[0]
-        wanted = trusted_parser(stored[0], (wanted or None) if is_named else default, f"The corpus {name!r}")
+        if not asked and stored_name not in PIPELINES and describe_parser(default).name == stored_name:
+            wanted = default  # Setting it as the default is as good as naming it.
+        wanted = trusted_parser(stored_name, wanted or None, f"The corpus {name!r}")
     parser = describe_parser(wanted or default)
     if not wanted and language and parser.language != language:
         parser = describe_parser(small_parser(language))
     if pinned and pinned != parser.version:
         raise UsageError(f"--parser asks for version {pinned}, but the one installed is {parser}.")
-    if stored and stored[0] == parser.name and stored[1] != parser.version and not pinned:
+    if stored and stored_name == parser.name and stored_version != parser.version and not pinned:
         raise VsdError(
             f"The corpus {name!r} was parsed by {' '.join(stored)}, but version {parser.version} is installed, "
             f"whose counts would differ. Install the old one, or go on with --parser {parser.name}=={parser.version}"
@@ -31,6 +33,7 @@ def choose_parser(
 
 
 def small_parser(language: str) -> str:
+    """The name of the smallest pipeline that vsd can download for a language."""
     for name in PIPELINES:
         if name.startswith(f"{language}_") and name.endswith("_sm"):
             return name
@@ -38,11 +41,13 @@ def small_parser(language: str) -> str:
 
 
 def language_code(given: str) -> str:
+    """A language's code as spaCy spells it: "en" for "EN" or "en_GB"."""
     if not (match := re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)?", given.lower())):
         raise UsageError(f"{given!r} is not a language code. Use one such as en or de.")
     return match[1]
 
 
 def check_language(held: str | None, brought: str | None) -> None:
+    """Refuse to bring a second language into an index. None is a language that is not known."""
     if held and brought and held != brought:
         raise VsdError(f"The index is in the language {held!r}, and cannot take {brought!r}. Use another --index.")

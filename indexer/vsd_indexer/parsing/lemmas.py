@@ -5,25 +5,32 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from vsd_indexer.languages.corrections import mended
+from vsd_indexer.languages.corrections import corrected_lemma
 
 MOST_REMEMBERED = 500_000
 
+# A word, its Penn tag and its dependency label.
+Token = tuple[str, str, str]
 
-class Reading(NamedTuple):
+
+class Analysis(NamedTuple):
+    """A token's lemma, universal word class and morphological features."""
+
     lemma: str
     pos: str
     morph: str
 
 
 class _Rule(NamedTuple):
+    """One of the ruler's patterns, which of its tokens it changes, and the attributes that it gives that one."""
+
     tokens: list[dict[str, Any]]
     target: int
     sets: dict[str, str]
 
 
-class Lemmatizer(dict[tuple[str, str, str], Reading]):
-    """Maps (word, Penn tag, dependency label) to a reading. `correct` applies the few rules that span two words."""
+class Lemmatizer(dict[Token, Analysis]):
+    """Maps a token to its analysis, which it works out on first being asked."""
 
     def __init__(self, nlp: Any) -> None:
         self._vocab = nlp.vocab
@@ -41,53 +48,56 @@ class Lemmatizer(dict[tuple[str, str, str], Reading]):
         self._pair_rules = [rule for rule in rules if len(rule.tokens) == 2]
         self._is_named = _word_test(self._rules)
         self.opens_pair = _word_test(self._pair_rules)
-        self._ruled: dict[tuple[str, str, str], dict[str, str]] = {}
-        self._lemmas: dict[tuple[str, str, str], Reading] = {}
-        self._morphs: dict[str, Any] = {}
+        self._attribute_cache: dict[Token, dict[str, str]] = {}
+        self._morph_cache: dict[str, Any] = {}
 
-    def __missing__(self, key: tuple[str, str, str]) -> Reading:
+    def __missing__(self, token: Token) -> Analysis:
         if len(self) > MOST_REMEMBERED:
             self.clear()
-            self._lemmas.clear()
             self._lemmatizer.cache.clear()
-        word, tag, label = key
-        reading = self._read(word, self._attributes(word.lower(), tag, label))
-        if (lemma := mended(word, tag, reading.lemma)) != reading.lemma:
-            reading = reading._replace(lemma=lemma)
-        self[key] = reading
-        return reading
+        self[token] = self._analysis(token, self._attributes(token))
+        return self[token]
 
-    def correct(self, tokens: list[tuple[str, str, str]], readings: list[Reading], first: int) -> None:
-        """Apply the two-word rules to the pair of tokens that begins at `first`."""
+    def apply_pair_rules(self, tokens: list[Token], analyses: list[Analysis], first: int) -> None:
+        """Change `analyses` by the few rules that span two words, for the pair of tokens that begins at `first`."""
         pair = [{"LOWER": word.lower(), "TAG": tag, "DEP": label} for word, tag, label in tokens[first : first + 2]]
         for rule in self._pair_rules:
             if len(pair) == 2 and all(map(_matches, rule.tokens, pair)):
-                word, tag, label = tokens[first + rule.target]
-                readings[first + rule.target] = self._read(word, self._attributes(word.lower(), tag, label) | rule.sets)
+                target = tokens[first + rule.target]
+                analyses[first + rule.target] = self._analysis(target, self._attributes(target) | rule.sets)
 
-    def _attributes(self, lower: str, tag: str, label: str) -> dict[str, str]:
-        key = (lower if self._is_named(lower) else "", tag, label)
-        if key not in self._ruled:
-            token = {"LOWER": key[0], "TAG": tag, "DEP": label, "IS_SPACE": False}
-            matching = (rule for rule in self._rules if _matches(rule.tokens[0], token))
-            self._ruled[key] = {name: value for rule in matching for name, value in rule.sets.items()}
-        return self._ruled[key]
+    def _attributes(self, token: Token) -> dict[str, str]:
+        """What the one-word rules give a token. All the words that no rule names share their answers."""
+        word, tag, label = token
+        lower = word.lower() if self._is_named(word) else ""
+        if (lower, tag, label) not in self._attribute_cache:
+            seen_by_rules = {"LOWER": lower, "TAG": tag, "DEP": label, "IS_SPACE": False}
+            attributes: dict[str, str] = {}
+            for rule in self._rules:
+                if _matches(rule.tokens[0], seen_by_rules):
+                    attributes |= rule.sets
+            self._attribute_cache[lower, tag, label] = attributes
+        return self._attribute_cache[lower, tag, label]
 
-    def _read(self, word: str, attributes: dict[str, str]) -> Reading:
-        pos, features = attributes.get("POS", "X"), attributes.get("MORPH", "_")
-        if features not in self._morphs:
+    def _analysis(self, token: Token, attributes: dict[str, str]) -> Analysis:
+        word, tag, _ = token
+        pos = attributes.get("POS", "X")
+        morph = self._morph(attributes.get("MORPH", "_"))
+        if "LEMMA" in attributes:
+            lemma = attributes["LEMMA"]
+        else:
+            stand_in = SimpleNamespace(text=word, orth=word, pos=pos, pos_=pos, morph=morph)
+            lemma = self._lemmatizer.rule_lemmatize(stand_in)[0]
+        return Analysis(corrected_lemma(word, tag, lemma), pos, morph.text)
+
+    def _morph(self, features: str) -> Any:
+        """A stand-in for spaCy's `MorphAnalysis`, with only what its lemmatizer reads."""
+        if features not in self._morph_cache:
             from spacy.tokens import MorphAnalysis
 
             parsed = MorphAnalysis(self._vocab, features)
-            self._morphs[features] = SimpleNamespace(key=features, to_dict=parsed.to_dict().copy, text=str(parsed))
-        morph = self._morphs[features]
-        if "LEMMA" in attributes:
-            return Reading(attributes["LEMMA"], pos, morph.text)
-        key = (word, pos, features)
-        if key not in self._lemmas:
-            token = SimpleNamespace(text=word, orth=word, pos=pos, pos_=pos, morph=morph)
-            self._lemmas[key] = Reading(self._lemmatizer.rule_lemmatize(token)[0], pos, morph.text)
-        return self._lemmas[key]
+            self._morph_cache[features] = SimpleNamespace(key=features, to_dict=parsed.to_dict().copy, text=str(parsed))
+        return self._morph_cache[features]
 
 
 def _matches(pattern: dict[str, Any], token: dict[str, Any]) -> bool:
@@ -109,7 +119,8 @@ def _matches(pattern: dict[str, Any], token: dict[str, Any]) -> bool:
 
 def _word_test(rules: list[_Rule]) -> Callable[[str], bool]:
     """A test of whether any of the rules begins by naming a word."""
-    words, expressions = set(), []
+    words = set()
+    expressions = []
     for rule in rules:
         match rule.tokens[0].get("LOWER"):
             case {"IN": values}:

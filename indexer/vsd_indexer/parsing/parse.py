@@ -4,12 +4,16 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
-from vsd_indexer.languages.corrections import mended
+from vsd_indexer.languages.corrections import corrected_lemma
 
 
 @dataclass(frozen=True, slots=True)
 class Parse:
-    """One or more sentences. Every list has an entry for each token; a root is its own head."""
+    """One or more sentences. Every list has an entry for each token; a root is its own head.
+
+    `text` is exactly `words`, each followed by one space or none. A word is empty if it is a later part of a multiword
+    token that its parts do not spell.
+    """
 
     text: str
     words: list[str]
@@ -28,7 +32,7 @@ class Parse:
             doc.text,
             [token.text for token in doc],
             [token.idx for token in doc],
-            [mended(token.text, token.tag_, token.lemma_) for token in doc],
+            [corrected_lemma(token.text, token.tag_, token.lemma_) for token in doc],
             [token.pos_ for token in doc],
             [token.tag_ for token in doc],
             [str(token.morph) for token in doc],
@@ -37,12 +41,15 @@ class Parse:
         )
 
     def end(self, token: int) -> int:
+        """The offset in `text` just after a token."""
         return self.starts[token] + len(self.words[token])
 
     def token_at(self, offset: int) -> int:
+        """The last token that starts at or before an offset in `text`."""
         return max(bisect_right(self.starts, offset) - 1, 0)
 
     def children(self) -> list[list[int]]:
+        """Each token's dependents, in order."""
         children: list[list[int]] = [[] for _ in self.heads]
         for token, head in enumerate(self.heads):
             if head != token:
@@ -51,13 +58,16 @@ class Parse:
 
     def sentences(self) -> list[range]:
         """Each sentence's tokens: the shortest runs that no arc leaves."""
+        # The last token that each shares an arc with.
         reach = list(range(len(self.heads)))
         for token, head in enumerate(self.heads):
             if head < token:
                 reach[head] = token if token > reach[head] else reach[head]
             elif head > reach[token]:
                 reach[token] = head
-        sentences, start, farthest = [], 0, 0
+        sentences = []
+        start = 0
+        farthest = 0
         for token, reached in enumerate(reach):
             if reached > farthest:
                 farthest = reached

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from vsd_indexer.languages.inflections import verb_tag
 from vsd_indexer.parsing.parse import Parse
 from vsd_indexer.resources.downloads import advice_on_damage, pipeline_folder
 from vsd_indexer.resources.network import reason_of
@@ -93,10 +94,7 @@ class Parser:
 
     def verb_lemma(self, word: str) -> str:
         """The lemma of a word that is known to be a verb, though the tagger took it for something else."""
-        if self.info.language != "en":
-            return word
-        tag = "VBG" if word.endswith("ing") else "VBZ" if word.endswith("s") else "VBD" if word.endswith("ed") else "VB"
-        return english_lemma(word, tag)
+        return english_lemma(word, verb_tag(word)) if self.info.language == "en" else word
 
     def entity_types(self, sentences: Sequence[str]) -> list[list[tuple[int, int, str]]]:
         """The start, end and type of each sentence's named entities."""

@@ -5,7 +5,7 @@ from datetime import date, time
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
-from vsd_indexer.languages.corrections import mended
+from vsd_indexer.languages.corrections import corrected_lemma
 from vsd_indexer.readers.decoding import check_fits_memory
 from vsd_indexer.readers.document import Document, ReadOptions
 from vsd_indexer.readers.libraries import library_errors
@@ -66,7 +66,7 @@ def _line(token: "Token", first: int) -> str:
     cells = (
         token.i - first + 1,
         token.text,
-        mended(token.text, token.tag_, token.lemma_),
+        corrected_lemma(token.text, token.tag_, token.lemma_),
         token.pos_,
         token.tag_,
         token.morph,

@@ -30,6 +30,7 @@ def progress(task: str, total: float | None) -> Iterator[Advance]:
 
 
 def tracked(items: Collection[T], task: str) -> Iterator[T]:
+    """Pass on the items, showing the progress through them."""
     with progress(task, len(items)) as advance:
         for item in items:
             yield item
@@ -37,7 +38,8 @@ def tracked(items: Collection[T], task: str) -> Iterator[T]:
 
 
 def _logger(task: str, total: float | None) -> Advance:
-    done, logged = 0.0, time.monotonic()
+    done = 0.0
+    logged = time.monotonic()
 
     def advance(amount: float) -> None:
         nonlocal done, logged

@@ -14,10 +14,12 @@ def guarded(cell: object) -> object:
 
 
 def unguarded(text: str) -> str:
+    """Take off the apostrophe that `guarded` put on."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
+    """Write a header and guarded rows, as TSV or CSV."""
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(header)
     writer.writerows(map(guarded, row) for row in rows)

@@ -1,7 +1,7 @@
 import pytest
 
 from vsd.inventories import WORDNET
-from vsd_indexer.languages.corrections import mended
+from vsd_indexer.languages.corrections import corrected_lemma
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.parsing.conll import read_sentence
 from vsd_indexer.records.arguments import Clauses
@@ -110,6 +110,6 @@ def test_heads_that_run_in_a_circle_do_not_hang():
 
 
 def test_mending_spoils_no_real_verb():
-    changed = {lemma for lemma in WORDNET.verbs() if mended("", "VBD", lemma) not in (lemma, f"{lemma}l")}
+    changed = {lemma for lemma in WORDNET.verbs() if corrected_lemma("", "VBD", lemma) not in (lemma, f"{lemma}l")}
     assert {lemma for lemma in changed if "_" not in lemma} == set()
-    assert all(mended(lemma, "VBP", lemma) == lemma for lemma in WORDNET.verbs())
+    assert all(corrected_lemma(lemma, "VBP", lemma) == lemma for lemma in WORDNET.verbs())

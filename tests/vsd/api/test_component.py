@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 import spacy
+from spacy.matcher import DependencyMatcher, Matcher
 from spacy.tokens import DocBin
 
 import vsd
-from tests.helpers import PREPARE
+from tests.helpers import PREPARE, write
 from vsd_indexer.resources.downloads import pipeline_folder
 
 
@@ -52,3 +53,43 @@ def test_the_component_says_what_a_pipeline_lacks():
     blank.add_pipe("vsd")
     with pytest.raises(vsd.VsdError, match="parser"):
         blank("They ran.")
+
+
+def test_spacys_matchers_take_patterns_on_the_extensions(nlp):
+    nlp.add_pipe("vsd")
+    doc = nlp("They called the match off and served dinner. We zorbed a cat.")
+    for wanted, words in [
+        ({"synset": "cancel.v.01"}, ["called"]),
+        ({"synset": {"IN": ["cancel.v.01", "eat.v.01"]}}, ["called"]),
+        ({"sense": {"REGEX": "^serve%"}}, ["served"]),
+        ({"gloss": {"REGEX": "postpone"}}, ["called"]),
+        ({"sense_confidence": {">": 0}}, ["called", "served"]),
+        ({"sense_method": "none", "sense": ""}, ["zorbed"]),
+    ]:
+        matcher = Matcher(nlp.vocab)
+        matcher.add("verb", [[{"_": wanted}]])
+        assert [doc[start].text for _, start, _ in matcher(doc)] == words
+        tree_matcher = DependencyMatcher(nlp.vocab)
+        tree_matcher.add("verb", [[{"RIGHT_ID": "verb", "RIGHT_ATTRS": {"_": wanted}}]])
+        assert [doc[token].text for _, (token,) in tree_matcher(doc)] == words
+
+
+NEIGHBOUR = """
+import sys, spacy
+before = set(sys.modules)
+nlp = spacy.blank("en")
+assert nlp.has_factory("vsd")
+print(*sorted(name for name in set(sys.modules) - before if not name.startswith("spacy")))
+import vsd
+print(vsd.tag("We cook rice.")[0].lemma)
+"""
+
+
+def test_other_programs_load_little_of_ours_and_may_have_modules_of_any_name():
+    for name in ("indexer.py", "search.py"):
+        write(name, "raise SystemExit('not this one')")
+    loaded, lemma = subprocess.check_output([sys.executable, write("a.py", NEIGHBOUR)], text=True).splitlines()
+    ours = {name for name in loaded.split() if name.startswith("vsd")}
+    errors = {"vsd_indexer", "vsd_indexer.support", "vsd_indexer.support.errors"}
+    assert ours == {"vsd", "vsd.api", "vsd.api.component", *errors}
+    assert lemma == "cook"

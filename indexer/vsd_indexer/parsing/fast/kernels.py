@@ -53,7 +53,8 @@ def convolve(rows: np.ndarray, filters: np.ndarray, bias: np.ndarray, gain: np.n
             for k in range(PIECES * WIDTH):
                 pieces[1, k] = products[1, pair, k] - products[2, pair, k] - products[3, pair, k] + bias[k]
             for side in range(2):
-                mean, variance = np.float32(0), np.float32(0)
+                mean = np.float32(0)
+                variance = np.float32(0)
                 for k in range(WIDTH):
                     best[k] = max(pieces[side, k], max(pieces[side, WIDTH + k], pieces[side, 2 * WIDTH + k]))
                     mean += best[k]
@@ -95,24 +96,32 @@ def attach(
     buffer, and a left arc may replace a head.
     """
     longest = lengths.max() + 1
-    stack, buffer = np.empty(longest, np.int32), np.empty(longest, np.int32)
-    last_left, last_right = np.empty(longest, np.int32), np.empty(longest, np.int32)
+    stack = np.empty(longest, np.int32)
+    buffer = np.empty(longest, np.int32)
+    last_left = np.empty(longest, np.int32)
+    last_right = np.empty(longest, np.int32)
     earlier_sibling = np.empty(longest, np.int32)
-    returned, opens_sentence = np.empty(longest, np.bool_), np.empty(longest, np.bool_)
-    slots, allowed = np.empty(SLOTS, np.int32), np.empty(5, np.bool_)
-    summed, hidden = np.empty(2 * HIDDEN, np.float32), np.empty(HIDDEN, np.float32)
+    returned = np.empty(longest, np.bool_)
+    opens_sentence = np.empty(longest, np.bool_)
+    slots = np.empty(SLOTS, np.int32)
+    allowed = np.empty(5, np.bool_)
+    summed = np.empty(2 * HIDDEN, np.float32)
+    hidden = np.empty(HIDDEN, np.float32)
     scores = np.empty(len(action_bias), np.float32)
     done = 0
     for paragraph in range(len(lengths)):
-        length, first_row = lengths[paragraph], first_rows[paragraph]
-        head, action = heads[done : done + length], actions[done : done + length]
+        length = lengths[paragraph]
+        first_row = first_rows[paragraph]
+        head = heads[done : done + length]
+        action = actions[done : done + length]
         done += length
         for token in range(length):
             buffer[token] = length - 1 - token
             head[token] = action[token] = last_left[token] = last_right[token] = NONE
             returned[token] = opens_sentence[token] = False
         opens_sentence[0] = True
-        depth, waiting = 0, length
+        depth = 0
+        waiting = length
         while depth or waiting:
             b0 = buffer[waiting - 1] if waiting else NONE
             b1 = buffer[waiting - 2] if waiting > 1 else NONE
@@ -123,9 +132,12 @@ def attach(
             allowed[LEFT] = allowed[RIGHT] = can_join
             allowed[BREAK] = waiting > 1 and b1 == b0 + 1 and not opens_sentence[b1]
 
-            chosen, move = NONE, REDUCE if depth else SHIFT
+            chosen = NONE
+            move = REDUCE if depth else SHIFT
             if can_join or allowed[BREAK]:
-                slots[0], slots[1], slots[2] = b0, b1, s0
+                slots[0] = b0
+                slots[1] = b1
+                slots[2] = s0
                 slots[3] = stack[depth - 2] if depth > 1 else NONE
                 slots[4] = stack[depth - 3] if depth > 2 else NONE
                 slots[5] = last_left[b0]
@@ -149,7 +161,8 @@ def attach(
                 highest = np.float32(-1e30)
                 for k in range(len(moves)):
                     if scores[k] > highest and allowed[moves[k]]:
-                        chosen, highest = k, scores[k]
+                        chosen = k
+                        highest = scores[k]
                 move = moves[chosen]
 
             if move == BREAK:
@@ -157,19 +170,26 @@ def attach(
             elif move == REDUCE:
                 depth -= 1
                 if depth and head[s0] == NONE:
-                    returned[s0], buffer[waiting] = True, s0
+                    returned[s0] = True
+                    buffer[waiting] = s0
                     waiting += 1
             elif move == LEFT:
                 if head[s0] != NONE:
                     last_right[head[s0]] = earlier_sibling[s0]
-                head[s0], action[s0], last_left[b0], returned[b0] = b0, chosen, s0, False
+                head[s0] = b0
+                action[s0] = chosen
+                last_left[b0] = s0
+                returned[b0] = False
                 depth -= 1
             else:
                 if move == RIGHT:
-                    head[b0], action[b0], earlier_sibling[b0] = s0, chosen, last_right[s0]
+                    head[b0] = s0
+                    action[b0] = chosen
+                    earlier_sibling[b0] = last_right[s0]
                     last_right[s0] = b0
                 stack[depth] = b0
-                depth, waiting = depth + 1, waiting - 1
+                depth += 1
+                waiting -= 1
         for token in range(length):
             if head[token] == NONE:
                 head[token] = token

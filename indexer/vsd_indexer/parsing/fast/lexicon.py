@@ -36,7 +36,7 @@ class Lexicon:
         rows = [b"".join(map(self._runs.__getitem__, paragraph)) for paragraph in runs]
         lengths = np.array([len(paragraph) // 4 for paragraph in rows])
         flat = np.frombuffer(b"".join(rows), np.int32).copy()
-        flat[lengths.cumsum() - 1] -= 1
+        flat[lengths.cumsum() - 1] -= 1  # No space follows a paragraph's last token.
         return flat, lengths
 
     def _forget(self) -> None:
@@ -54,7 +54,9 @@ class Lexicon:
             doc = self._tokenizer("\n".join(runs) + "\n")
             features = doc.to_array(self._columns)
             words = [token.text for token in doc]
-        fresh, rows, remaining = [], list[int](), iter(runs)
+        fresh = []
+        rows: list[int] = []
+        remaining = iter(runs)
         for position, key in enumerate(zip(words, features[:, 0].tolist(), strict=True)):
             if key[0] == "\n":
                 rows[-1] += 1
@@ -76,9 +78,9 @@ class Lexicon:
         if types > len(self.words):
             room = max(types, min(2 * types, MOST_TYPES))
             self.embeddings = np.resize(self.embeddings, (2 * room, WIDTH))
-            self.words, self.sizes, self.marked = (
-                np.resize(old, room) for old in (self.words, self.sizes, self.marked)
-            )
+            self.words = np.resize(self.words, room)
+            self.sizes = np.resize(self.sizes, room)
+            self.marked = np.resize(self.marked, room)
 
     def _embed(self, features: np.ndarray, first_row: int) -> None:
         features[1::2, SPACE_COLUMN] = 1
