@@ -15,10 +15,16 @@ test: $(VENV)/.installed-dev
 	$(BIN)/vsd download --parser de_core_news_sm
 	$(BIN)/python -m pytest
 
+# The loop type-checks the Python examples of each page, with the same line numbers.
 check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	for page in $$(grep -l '^```python' README.md docs/*.md); do \
+		example=$(VENV)/$$(basename $$page .md)_md.py; \
+		sed -e '/^```python/,/^```/!s/.*//' -e 's/^```.*//' $$page > $$example; \
+		$(BIN)/mypy $$example || exit; \
+	done
 	$(BIN)/lint-imports
 
 $(VENV)/pyvenv.cfg:

@@ -35,6 +35,9 @@ from vsd_indexer.jobs.summary import Summary as Summary
 from vsd_indexer.records.record import Record as Record
 from vsd_indexer.support.errors import NotFoundError as NotFoundError
 from vsd_indexer.support.errors import VsdError as VsdError
+from vsd_indexer.support.settings import IndexerSettings as IndexerSettings
+from vsd_indexer.support.settings import SearchSettings as SearchSettings
+from vsd_indexer.support.settings import SenseSettings as SenseSettings
 from vsd_indexer.support.settings import Settings as Settings
 from vsd_indexer.support.settings import load_settings as load_settings
 from vsd_search.collocations.comparison import Comparison as Comparison

@@ -100,7 +100,8 @@ def hypernyms(name: str) -> frozenset[str]:
 def sentence_frames(sense: Sense) -> tuple[str, ...]:
     """A verb sense's frames, such as "Somebody give somebody something"."""
     entry = next(entry for entry in synset(sense.synset).lemmas() if entry.key() == sense.key)
-    return tuple(entry.frame_strings())
+    # NLTK fills the lemma into "Something is ----ing", which would give "slideing".
+    return tuple(text.replace(f" is {entry.name()}ing", f" is {entry.name()}-ing") for text in entry.frame_strings())
 
 
 def noun_synset_count() -> int:

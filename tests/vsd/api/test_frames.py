@@ -1,3 +1,5 @@
+import pytest
+
 import vsd
 
 
@@ -21,3 +23,8 @@ def test_a_noun_fits_though_the_pair_was_never_seen(cli):
     good, bad = (cli("frames", "drink", "--object", noun, "--json").json for noun in ("absinthe", "lawsuit"))
     assert good["frequency"] == bad["frequency"] == 0 and good["percentile"] > 80 and good["score"] > 3 * bad["score"]
     assert "area" in cli("frames", "serve", "--object", "region").out
+
+
+@pytest.mark.parametrize("verb", ["slide", "bounce", "float", "roll"])
+def test_verbs_whose_verbnet_class_skips_a_level(cli, verb):
+    assert "VerbNet slide-11.2-1-1: Agent" in cli("frames", verb).out

@@ -1,11 +1,14 @@
 import json
 
+import numpy as np
 import openpyxl
 import pytest
 
 import vsd
 from tests.helpers import write
 from tests.vsd.helpers import targets
+from vsd.datasets import load_dataset
+from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.support.spreadsheets import marked
 
 
@@ -87,3 +90,99 @@ def test_senses_that_differ_only_in_capitals_are_refused():
 def test_a_marked_sentence_is_read_back_whatever_brackets_it_had(text):
     start = text.index("ate")
     assert targets([{"text": marked(text, (start, start + 3)), "sense": "x"}]) == [("eat", "ate", "x")]
+
+
+class NA:
+    """As pandas's: it equals nothing, and is neither true nor false."""
+
+    def __repr__(self):
+        return "<NA>"
+
+    def __eq__(self, other):
+        return self
+
+    def __bool__(self):
+        raise TypeError("boolean value of NA is ambiguous")
+
+
+MISSING = [None, float("nan"), np.float32("nan"), NA(), np.datetime64("NaT"), "NaN", "nan", " NA", "#N/A", "NULL", ""]
+
+
+@pytest.mark.parametrize("missing", MISSING, ids=repr)
+def test_a_missing_value_is_data_in_no_column(missing):
+    blank = dict.fromkeys(("id", "document", "lemma", "verb", "pos", "start", "end", "sentence", "sense"), missing)
+    rows = [
+        blank | {"text": "We [[ate]].", "sense": "a"},
+        blank | {"text": "We [[ran]]."},
+        blank | {"text": missing},
+        blank | {"text": missing, "sentence": "We [[sat]].", "sense": ["b", missing]},
+    ]
+    dataset = load_dataset(rows, None, DEFAULT_PARSER)
+    found = [(it.id, it.lemma, it.senses, it.document, it.pos) for it in dataset.instances]
+    assert found == [("1", "eat", ("a",), "", "verb"), ("3", "sit", ("b",), "", "verb")]
+    assert dataset.passed_over == 1
+    with pytest.raises(vsd.VsdError, match="row 1 has no sentence"):
+        targets([{"text": missing, "lemma": "eat", "sense": "a"}])
+
+
+def test_missing_values_in_files_and_keys():
+    csv = write("rows.csv", "text,lemma,sense\nWe [[ate]].,NA,none\nWe [[ran]].,NaN,NaN\nNA,NA,NA\n")
+    lines = write("rows.jsonl", '{"text": "We [[ate]].", "sense": "none"}\n{"text": "We [[ran]].", "sense": NaN}')
+    assert targets(csv) == targets(lines) == [("eat", "ate", "none")]
+    assert targets(csv, write("key", "1 nan\n2 b\n")) == [("run", "ran", "b")]
+
+
+@pytest.mark.parametrize(
+    "sense", [np.array(["1", "2"]), np.array([1.0, 2.0], np.float32), {"2", "1"}, "['1', '2']", "[1, 2]", "1 | 2|"]
+)
+def test_several_senses_as_data_frames_hold_and_save_them(sense):
+    assert targets([{"text": "We [[ate]].", "sense": sense}]) == [("eat", "ate", "1", "2")]
+
+
+def test_a_spreadsheets_error_is_not_a_sense():
+    with pytest.raises(vsd.VsdError, match="#REF!, which is not a label"):
+        targets([{"text": "We [[ate]].", "sense": "#REF!"}])
+
+
+def rows_with(*senses):
+    return [{"text": "We [[ate]].", "sense": sense} for sense in senses]
+
+
+@pytest.mark.parametrize(
+    "senses",
+    [
+        ("cook", "cook."),
+        ("cook,", "cook"),
+        ("cook", "“cook”"),
+        ("cook", "cook ?"),
+        ("cook", "cook\u200b"),
+        ("cook food", "cook_food"),
+        ("cook-food", "cookfood"),
+        ("sense 1", "sense1"),
+        ("cook/bake", "cook / bake"),
+        ("1", "1."),
+    ],
+)
+def test_senses_that_differ_only_in_stray_marks_or_spacing_are_refused(senses):
+    with pytest.raises(vsd.VsdError, match=r"row 2 has the sense .* and row 1 has"):
+        targets(rows_with(*senses))
+
+
+def test_senses_that_really_differ_are_kept_apart():
+    senses = ["1.1", "11", "1-1", "1.10", "1", "-1", "A+", "A-", "A", "?", "!", "eat%2:34:00::", "eat%2:34:01::"]
+    assert [found[2] for found in targets(rows_with(*senses))] == senses
+    assert {found[2] for found in targets(rows_with(" cook  food", "cook\xa0food\n"))} == {"cook food"}
+
+
+@pytest.mark.parametrize("verbs", ["eat,pick up", "Eat, pick_up,", ["eat", " Pick  up"], ["eat,pick_up"]])
+def test_verbs_are_chosen_as_people_list_them(verbs):
+    rows = [
+        {"text": "We [[ate]].", "sense": "a"},
+        {"text": "We [[ran]].", "sense": "a"},
+        {"text": "We [[picked]] it up.", "lemma": "pick_up", "sense": "a"},
+    ]
+    dataset = load_dataset(rows, None, DEFAULT_PARSER)
+    assert [instance.lemma for instance in dataset.only(verbs).instances] == ["eat", "pick_up"]
+    for wrong, cause in (([], "empty"), ("eat,drink", "no instance of drink")):
+        with pytest.raises(vsd.VsdError, match=cause):
+            dataset.only(wrong)

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import vsd
 from tests.helpers import PREPARE, write
 
@@ -31,3 +33,15 @@ def test_scoring_a_models_file_on_its_training_data_says_so(caplog):
     with caplog.at_level("INFO", "vsd"):
         assert vsd.evaluate(PREPARE, "model.vsd").accuracy == 100
     assert "flatters" in caplog.text
+
+
+def test_a_sense_that_the_test_data_spells_another_way_is_not_counted_wrong():
+    model = vsd.train(PREPARE, features="object")
+    with pytest.raises(vsd.VsdError, match=r"has the sense 'Make\.', and the tagger has 'make'"):
+        vsd.evaluate([row | {"sense": "Make."} for row in PREPARE[:2]], model)
+
+
+def test_the_verbs_option_may_be_repeated(cli):
+    write("rows.csv", "text,sense\nWe [[ate]].,a\nWe [[ran]].,a\nWe [[sat]].,a\n")
+    result = cli("train", "rows.csv", "-o", "m", "--features", "object", "--verbs", "eat", "--verbs", "sit", "--json")
+    assert result.json["verbs"] == 2

@@ -38,3 +38,23 @@ def test_it_covers_every_wordnet_verb_in_30_megabytes():
 def test_a_sense_with_no_tagged_instance_can_win():
     (tag,) = vsd.tag("The technician booted the computer.")
     assert "operating system" in tag.gloss and tag.method == "gloss"
+
+
+def test_a_saved_copy_is_the_same_model():
+    vsd.load().save("copy.vsd")
+    copy = vsd.load("copy.vsd")
+    text = "The technician booted the computer, and the wedding took place. She prepared dinner."
+    assert copy.verbs == vsd.load().verbs
+    assert copy.tag(text, explain=True, alternatives=3) == vsd.tag(text, explain=True, alternatives=3)
+
+
+def test_no_call_opens_the_encoder_again(monkeypatch):
+    expected = vsd.tag("She prepared dinner.")
+    monkeypatch.setattr("onnxruntime.InferenceSession", None)
+    assert vsd.tag("She prepared dinner.") == vsd.load().tag("She prepared dinner.") == expected
+
+
+def test_its_glosses_are_shown_without_the_remains_of_examples():
+    assert vsd.load().describe("manufacture%2:36:00::")[1] == (
+        "put together out of artificial or natural components or parts"
+    )

@@ -53,3 +53,10 @@ def test_a_stored_model_of_each_format_tags_as_it_did(version):
     expected = json.loads((stored / f"model-{version}.json").read_text())
     assert [tag.sense for tag in tags] == [tag["sense"] for tag in expected] == ["make", "ready"]
     assert [tag.confidence for tag in tags] == pytest.approx([tag["confidence"] for tag in expected], abs=0.02)
+
+
+def test_glosses_that_release_1_stored_untidy_are_shown_tidy():
+    glosses = {"make%2:36:00::": ["make.v.03", "make or cause to be; ; ; - Shakespeare"], "own": ["", "mine; ; yours"]}
+    model = vsd.load(tampered(**{"glosses.json": json.dumps(glosses)}))
+    assert model.describe("make%2:36:00::") == ("make.v.03", "make or cause to be")
+    assert model.describe("own") == (None, "mine; ; yours")

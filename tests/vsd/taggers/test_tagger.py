@@ -24,3 +24,44 @@ def test_a_string_and_a_list_are_never_confused():
 def test_word_may_be_inflected(word, method, expected):
     text = "They built a building, and we build roads. She founded a club. He finds coins."
     assert [tag.text for tag in vsd.load(method=method).tag(text, word=word)] == expected
+
+
+FIRED = "They fired the cook, raised prices, picked up a coin and left."
+
+
+@pytest.mark.parametrize(
+    "word", ["fire,raise", " Fire , raised,", ["fire", "raise"], ("raise,fire",), {"fire", "raise"}]
+)
+def test_word_may_list_several_lemmas(word):
+    assert [tag.text for tag in vsd.tag(FIRED, word=word)] == ["fired", "raised"]
+
+
+def test_words_may_be_phrasal_nouns_or_read_only_once():
+    tagger = vsd.load(method="first-sense")
+    (first, second) = tagger.pipe([FIRED, FIRED], word=iter(["Pick_up", "coin"]))
+    assert [tag.lemma for tag in first] == [tag.lemma for tag in second] == ["pick up", "coin"]
+
+
+def test_the_command_takes_words_with_commas_or_one_by_one(cli):
+    for options in (("--word", "fire,raise"), ("--word", "fire", "--word", "raise")):
+        assert [row["text"] for row in cli("tag", FIRED, "--json", *options).json] == ["fired", "raised"]
+        rows = cli("tag", "-i", "-", "--workers", 1, "--json", *options, stdin=FIRED.encode()).json
+        assert [row["text"] for row in rows] == ["fired", "raised"]
+
+
+@pytest.mark.parametrize(("word", "error"), [([], vsd.VsdError), (" ,", vsd.VsdError), (float("nan"), TypeError)])
+def test_no_word_is_not_taken_for_every_word(word, error):
+    with pytest.raises(error):
+        vsd.tag(FIRED, word=word)
+
+
+class Frame(list):
+    """Like a data frame, it iterates over the names of its columns."""
+
+    columns = ("fired", "raised")
+
+
+@pytest.mark.parametrize("texts", [Frame(Frame.columns), {"fired": FIRED}, [FIRED, float("nan")], [None]])
+def test_pipe_tags_no_column_name_and_no_missing_value(texts):
+    with pytest.raises(TypeError, match="strings"):
+        list(vsd.load().pipe(texts))
