@@ -1,8 +1,9 @@
 """Cuts a sentence into an encoder's word pieces, and knows which pieces are a target's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
@@ -23,8 +24,8 @@ class Pieces:
     """An encoder's own tokenizer."""
 
     def __init__(self, tokenizer_file: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
-        self._opening, self._closing = self._tokenizer.encode("", padding=None).ids
+        self._encode = open_tokenizer(tokenizer_file)
+        self._opening, self._closing = self._encode("").ids
 
     def windows(self, text: str, targets: Sequence[Span]) -> list[Window]:
         """One window if the sentence fits in it. In a longer sentence, each target is in the middle of its own."""
@@ -43,8 +44,8 @@ class Pieces:
     def _pieces_of(self, text: str, ids: list[int], span: Span) -> range:
         """The pieces that overlap a target's word, and at least one.
 
-        The tokenizer gives no offsets. So the text is cut before and after the word, and each part's pieces are
-        compared with those of the whole.
+        Version 1 of the library gives no offsets. So the text is cut before and after the word, and each part's
+        pieces are compared with those of the whole.
         """
         start, end = _whole_words(text, span)
         before = self._ids(text[:start].rstrip())
@@ -56,9 +57,19 @@ class Pieces:
         return range(first, max(stop, first + 1))
 
     def _ids(self, text: str) -> list[int]:
-        # With `encode_special_tokens`, a user's "[SEP]" is text like any other.
-        options = {"add_special_tokens": False, "encode_special_tokens": True}
-        return self._tokenizer.encode(text, padding=None, truncation=None, **options).ids
+        return self._encode(text, add_special_tokens=False).ids
+
+
+def open_tokenizer(file: Path) -> Callable[..., Any]:
+    """A tokenizer's `encode`, set to pad and cut nothing, and to take a user's "[SEP]" as text like any other."""
+    tokenizer: Any = Tokenizer.from_file(str(file))
+    if hasattr(tokenizer, "compile"):
+        return partial(tokenizer.compile().encode, padding=None, truncation=None, encode_special_tokens=True)
+    # The library before its version 1, which is all that can be installed beside `transformers`.
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True
+    return tokenizer.encode
 
 
 def _whole_words(text: str, span: Span) -> Span:

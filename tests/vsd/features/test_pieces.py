@@ -1,10 +1,9 @@
 import json
 
 import pytest
-from tokenizers import Tokenizer
 
 from tests.helpers import write
-from vsd.features.pieces import WINDOW, Pieces
+from vsd.features.pieces import WINDOW, Pieces, open_tokenizer
 from vsd_indexer.resources.downloads import encoder_files
 from vsd_indexer.resources.table import ENCODER
 
@@ -38,11 +37,12 @@ def wordpiece():
 
 def pieces_of(file, text, word):
     """The target's pieces, after checking that the sentence's are the tokenizer's own."""
-    tokenizer = Tokenizer.from_file(str(file)).compile()
+    vocabulary = json.loads(file.read_bytes())["model"]["vocab"]
+    names = SENTENCEPIECES if isinstance(vocabulary, list) else sorted(vocabulary, key=vocabulary.get)
     start = text.index(word)
     (window,) = Pieces(file).windows(text, [(start, start + len(word))])
-    assert window.ids == tokenizer.encode(text, padding=None, encode_special_tokens=True).ids
-    return [tokenizer.id_to_token(piece) for piece in window.ids[window.targets[0]]]
+    assert window.ids == open_tokenizer(file)(text).ids
+    return [names[piece] for piece in window.ids[window.targets[0]]]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_sentencepiece(sentencepiece, text, word, expected):
         ("They furled it, ©2020.", "furled", ["fur", "##led"]),
         ("She didn't go.", "did", ["didn"]),
         ("She's here.", "'s", ["'", "s"]),
-        ("They typed [SEP] and left.", "left", ["left"]),
+        ("They typed [SEP] and left.", "SEP", ["sep"]),
     ],
 )
 def test_wordpiece(wordpiece, text, word, expected):
