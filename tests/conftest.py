@@ -45,9 +45,10 @@ class Result:
 def cli(capsys, monkeypatch):
     """Runs `vsd ARGUMENTS` in this process. `status` is checked, and an error must be one line."""
 
-    def run(*arguments, status=0, stdin=b""):
+    def run(*arguments, status=0, stdin=b"", terminal=False):
         monkeypatch.setattr(sys, "argv", ["vsd", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        sys.stdin.isatty = lambda: terminal
         log = logging.getLogger("vsd")
         capsys.readouterr()
         try:

@@ -84,9 +84,11 @@ class Fit:
     association: float
 
 
-def frames(verb: str, *, index: Index | str | os.PathLike[str] | None = None, corpus: Corpora = None) -> Frames:
+def frames(
+    verb: str, *, index: Index | str | os.PathLike[str] | None = None, corpus: Corpora = None, where: str | None = None
+) -> Frames:
     """A verb's frames in the dictionaries, and what each of its slots prefers in the counts."""
-    counts = counts_for_senses(open_index(index).reader, corpus)
+    counts = counts_for_senses(open_index(index).reader, corpus, where=where)
     lemma = _verb(verb, counts)
     totals = {relation: listed.total for relation, listed in counts.entry("verb", lemma).items()}
     slots = []
@@ -105,14 +107,15 @@ def fit(
     *,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
+    where: str | None = None,
 ) -> Fit:
     """How well a noun suits a slot, whether or not the two were ever seen together."""
     check_relation(relation)
-    counts = counts_for_senses(open_index(index).reader, corpus)
+    counts = counts_for_senses(open_index(index).reader, corpus, where=where)
     verb = _verb(verb, counts)
     listed = counts.entry("verb", verb).get(relation)
     if not listed:
-        raise NotFoundError(f"{verb!r} has no {relation} in {', '.join(counts.names)}. Index more text.")
+        raise NotFoundError(f"{verb!r} has no {relation} in {counts.label}. Index more text.")
     noun = _noun(noun, counts)
     preferences = Preferences.of(counts)
 

@@ -28,6 +28,7 @@ def train(
     features: str | Sequence[str] | None = None,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
+    where: str | None = None,
     verbs: Iterable[str] | None = None,
     output: str | os.PathLike[str] | None = None,
     settings: Settings | None = None,
@@ -35,10 +36,11 @@ def train(
 ) -> Model:
     """Train one linear SVM for each verb, and save the model if there is an `output`.
 
+    `corpus` and `where` choose the text that neighbours come from.
     `options` are settings by name, such as `rank`, `top`, `parser` or `seed`.
     """
     settings = (settings or Settings()).updated(features=features, **options)
-    plan = make_plan(settings, open_index(index, settings).reader, corpus)
+    plan = make_plan(settings, open_index(index, settings).reader, corpus, where)
     if output is not None:
         check_replaceable(Path(output), plan.about_counts())
     dataset = load_dataset(data, key, settings.indexer.parser).only(verbs)
@@ -73,6 +75,7 @@ def cross_validate(
     features: str | Sequence[str] | None = None,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
+    where: str | None = None,
     verbs: Iterable[str] | None = None,
     settings: Settings | None = None,
     **options: Any,
@@ -80,7 +83,7 @@ def cross_validate(
     """Score what `train` would make, on each fold in turn."""
     check_folds(folds)
     settings = (settings or Settings()).updated(features=features, **options)
-    plan = make_plan(settings, open_index(index, settings).reader, corpus)
+    plan = make_plan(settings, open_index(index, settings).reader, corpus, where)
     dataset = load_dataset(data, key, settings.indexer.parser).only(verbs)
     return evaluation.score_folds(dataset, plan, folds, by_document)
 
@@ -110,6 +113,7 @@ def experiment(
     encoder_study: bool = True,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
+    where: str | None = None,
     workers: int = 1,
     settings: Settings | None = None,
     **options: Any,
@@ -120,7 +124,7 @@ def experiment(
     check_folds(folds)
     settings = (settings or Settings()).updated(features="ddn", **options)
     reader = open_index(index, settings).reader
-    plan = make_plan(settings, reader, corpus)
+    plan = make_plan(settings, reader, corpus, where)
     dataset = load_dataset(data, key, settings.indexer.parser, min_instances=min_instances).only(verbs)
     return run_study(
         dataset,

@@ -35,11 +35,18 @@ class SenseInfo:
 
 
 def senses(
-    word: str, *, pos: str | None = None, index: Index | str | os.PathLike[str] | None = None, corpus: Corpora = None
+    word: str,
+    *,
+    pos: str | None = None,
+    index: Index | str | os.PathLike[str] | None = None,
+    corpus: Corpora = None,
+    where: str | None = None,
 ) -> list[SenseInfo]:
     """A word's senses in WordNet's order: as a verb if it is one, else as a noun."""
     lemma, pos = find_lemma(WORDNET, word, pos)
-    objects = _typical_objects(lemma, counts_for_senses(open_index(index).reader, corpus)) if pos == "verb" else {}
+    objects = {}
+    if pos == "verb":
+        objects = _typical_objects(lemma, counts_for_senses(open_index(index).reader, corpus, where=where))
     return [
         SenseInfo(
             sense=sense.key,

@@ -16,6 +16,7 @@ def senses(
     word: Annotated[str, Argument(show_default=False)],
     pos: o.Pos = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
     index: o.IndexDir = None,
     config: o.Config = None,
     json: o.Json = False,
@@ -25,7 +26,7 @@ def senses(
     """List a word's WordNet senses, with examples, SemCor counts and typical objects."""
     from vsd.api.senses import senses
 
-    found = senses(word, pos=pos, index=o.index_of(config, index), corpus=corpus)
+    found = senses(word, pos=pos, index=o.index_of(config, index), corpus=corpus, where=where)
     if json or tsv:
         print_rows(found, ("sense", "synset", "gloss", "count", "examples", "objects"), json, tsv)
         return
@@ -45,6 +46,7 @@ def frames(
         str | None, Option(help="Say how well this noun fits as the subject.", show_default=False)
     ] = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
     index: o.IndexDir = None,
     config: o.Config = None,
     json: o.Json = False,
@@ -59,10 +61,10 @@ def frames(
     noun = subject if object is None else object
     if noun is None:
         show_frames = print_json if json else _print_frames
-        show_frames(frames(verb, index=opened, corpus=corpus))
+        show_frames(frames(verb, index=opened, corpus=corpus, where=where))
     else:
         show_fit = print_json if json else _print_fit
-        show_fit(fit(verb, noun, "subject" if object is None else "object", index=opened, corpus=corpus))
+        show_fit(fit(verb, noun, "subject" if object is None else "object", index=opened, corpus=corpus, where=where))
 
 
 def _print_fit(fit: "Fit") -> None:

@@ -95,6 +95,7 @@ def train(
     top: o.Top = None,
     min_count: o.MinCount = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
     ddn_form: o.DdnForm = None,
     parser: o.ParserName = None,
     encoder: o.EncoderName = None,
@@ -110,7 +111,9 @@ def train(
 
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
-    model = train(data, key=key, features=features, corpus=corpus, verbs=verbs, output=output, settings=settings)
+    model = train(
+        data, key=key, features=features, corpus=corpus, where=where, verbs=verbs, output=output, settings=settings
+    )
     instances = model.about["data"]["instances"]
     if json:
         print_json({"model": str(output), "verbs": len(model.verbs), "instances": instances, "about": model.about})
@@ -142,6 +145,7 @@ def evaluate(
     top: o.Top = None,
     min_count: o.MinCount = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
     ddn_form: o.DdnForm = None,
     parser: o.ParserName = None,
     encoder: o.EncoderName = None,
@@ -161,7 +165,7 @@ def evaluate(
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     if sum(choice is not None for choice in (model, method, folds, score)) > 1:
         raise UsageError("Give only one of --model, --method, --folds and --score.")
-    if folds is None and (by_document or any(flag is not None for flag in (features, *neighbours.values()))):
+    if folds is None and (by_document or any(flag is not None for flag in (features, where, *neighbours.values()))):
         raise UsageError("Features and neighbours are chosen in training, so those options need --folds.")
     if folds is not None and pos != "verb":
         raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
@@ -178,6 +182,7 @@ def evaluate(
             key=key,
             features=features,
             corpus=corpus,
+            where=where,
             verbs=verbs,
             settings=settings,
         )
@@ -217,6 +222,7 @@ def experiment(
     top: o.Top = None,
     min_count: o.MinCount = None,
     corpus: o.Corpora = None,
+    where: o.Where = None,
     parser: o.ParserName = None,
     encoder: o.EncoderName = None,
     seed: o.Seed = None,
@@ -242,6 +248,7 @@ def experiment(
         verbs=verbs,
         encoder_study=encoder_study,
         corpus=corpus,
+        where=where,
         workers=settings.indexer.workers if workers is None else workers,
         settings=settings,
     )

@@ -6,14 +6,14 @@ from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.reader import Corpora, IndexReader
 
 
-def counts_for_senses(reader: IndexReader, corpus: Corpora, language: str = "en") -> Counts:
-    """The corpora that are named, or else all the user's and, for English, the built-in news as well.
+def counts_for_senses(reader: IndexReader, corpus: Corpora, language: str = "en", where: str | None = None) -> Counts:
+    """The corpora or the sub-corpus that are named, or else all the user's and, for English, the built-in news as well.
 
     A look-up is about the user's text alone. But a model needs to know about as many nouns as it can, and a small
     index alone knows far fewer than the built-in counts. An index that was named must exist.
     """
-    if corpus or language != "en":
-        counts = reader.counts(corpus)
+    if corpus or where is not None or language != "en":
+        counts = reader.counts(corpus, where)
     else:
         try:
             counts = reader.counts()

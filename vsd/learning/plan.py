@@ -100,6 +100,7 @@ class Plan:
             return None
         return {
             "corpora": self.counts.names,
+            "where": self.counts.where,
             "words": self.counts.words,
             "fingerprint": self.counts.fingerprint,
             "fell_back": self.fell_back,
@@ -122,7 +123,7 @@ class Plan:
         return open_encoder(ENCODER, builtin_adapter()) if name == TUNED else open_encoder(name)
 
 
-def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora) -> Plan:
+def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora, where: str | None = None) -> Plan:
     """Check the settings against the parser's language and the index, and fill in their defaults."""
     tidy_cache(settings.vsd.cache_megabytes)
     asked = settings.vsd.features
@@ -135,7 +136,11 @@ def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora) -> Plan:
         if not asked and not corpus and not _has_corpora(reader):
             log.info("Training without `ddn`, since there is no index of %r text in %s.", language, reader.folder)
             groups = tuple(group for group in groups if group != "ddn")
-    counts = _usable_counts(reader, corpus, language) if "ddn" in groups else None
+    if where is not None and "ddn" not in groups:
+        raise UsageError(
+            "--where chooses the text that neighbours come from, so it needs the group `ddn` and an index."
+        )
+    counts = _usable_counts(reader, corpus, where, language) if "ddn" in groups else None
     fell_back = counts is not None and not corpus and counts.names == [BUILTIN]
     return Plan(settings, parser, groups, counts, fell_back)
 
@@ -162,14 +167,14 @@ def _has_corpora(reader: IndexReader) -> bool:
     return bool(snapshot and snapshot.corpora)
 
 
-def _usable_counts(reader: IndexReader, corpus: Corpora, language: str) -> Counts:
+def _usable_counts(reader: IndexReader, corpus: Corpora, where: str | None, language: str) -> Counts:
     try:
-        counts = counts_for_senses(reader, corpus, language)
+        counts = counts_for_senses(reader, corpus, language, where)
     except NotFoundError as error:
         raise VsdError(f"The group `ddn` has no counts to draw on. {error}") from None
     if not counts.relations[OBJECT]:
         raise VsdError(
-            f"The group `ddn` needs object records, and {', '.join(counts.names)} has none. "
+            f"The group `ddn` needs object records, and {counts.label} has none. "
             "Index some text with `vsd index add`, or leave `ddn` out of --features."
         )
     return counts

@@ -26,6 +26,7 @@ from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, Pool, local_pool,
 
 # Commits come this often, or more rarely if they would take over a twentieth of the time.
 SECONDS_BETWEEN_COMMITS = 15
+LABELS_NAMED = 20
 
 
 @dataclass
@@ -47,6 +48,7 @@ class Pipeline:
         self._batch = _Batch()
         self._submitted: set[str] = set()
         self._failures: dict[str, str] = {}
+        self._unknown_labels: dict[str, set[str]] = {}
         check_language(writer.catalog.language, request.language_code)
         if request.parser:
             _ = self._parser  # A wrong name is an error even if nothing needs parsing.
@@ -140,6 +142,7 @@ class Pipeline:
 
     def _save(self, result: Result) -> None:
         self._failures |= result.failures
+        self._unknown_labels |= result.unknown_labels
         if result.volume or result.tables:
             self._writer.begin()
         if result.volume:
@@ -151,8 +154,11 @@ class Pipeline:
         if failures := [self._failures[chunk] for chunk in file.chunks if chunk in self._failures]:
             self._filing.visit.met(file.place)
             self._filing.summary.note(file.place.name, "failed", failures[0])
-        else:
-            self._filing.enter(file)
+            return
+        self._filing.enter(file)
+        if labels := sorted({label for chunk in file.chunks for label in self._unknown_labels.get(chunk, ())}):
+            listed = ", ".join(labels[:LABELS_NAMED]) + (" and more" if len(labels) > LABELS_NAMED else "")
+            self._filing.summary.remark(file.place.name, [f"These labels are unknown, and give no records: {listed}."])
 
     def _commit(self) -> float:
         """Returns when the next one is due."""

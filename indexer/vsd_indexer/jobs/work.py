@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from itertools import filterfalse
 from typing import NamedTuple
 
 from vsd_indexer.jobs import chunks
@@ -10,6 +11,7 @@ from vsd_indexer.jobs.chunks import Chunk, Recipe, Unit
 from vsd_indexer.parsing import Parse, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.grammar import grammar_of
+from vsd_indexer.records.labels import is_known
 from vsd_indexer.store.building import ParsedChunk, ParsedParagraph, pack_volume
 from vsd_indexer.store.chunkfiles import Key, pack_table
 from vsd_indexer.store.table import Table
@@ -32,6 +34,7 @@ class Result:
     volume: bytes | None = None
     tables: dict[str, bytes] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    unknown_labels: dict[str, set[str]] = field(default_factory=dict)
 
 
 def software() -> str:
@@ -53,6 +56,9 @@ def work(tasks: list[Task]) -> Result:
             result.failures[task.name] = str(error)
         else:
             parsed.append(_parsed_chunk(task, parses))
+            if task.chunk.kind != "text":
+                labels = {label for parse in parses for label in parse.labels}
+                result.unknown_labels[task.name] = set(filterfalse(is_known, labels))
     if parsed:
         result.volume = pack_volume(parsed)
     return result

@@ -70,9 +70,11 @@ def _is_quoted(clauses: Clauses, clause: int, verb: int) -> bool:
 
 
 def _dependent(clauses: Clauses, token: int, relation: str) -> str | None:
-    """A modifier or a possessor as it is counted. Pronouns, and the parts of a name, are neither."""
+    """A modifier or a possessor as it is counted. Pronouns, and parts of a name or a hyphenated word, are neither."""
     parse = clauses.parse
     pos = parse.pos[token]
+    if parse.text.startswith("-", parse.end(token)) and parse.words[token + 1 : token + 2] == ["-"]:
+        return None
     if pos in _NOUNS:
         is_part_of_name = relation == MODIFIER and parse.pos[parse.heads[token]] == "PROPN"
         return None if is_part_of_name else clauses.noun_lemma(token)

@@ -41,5 +41,7 @@ def _spelling(piece: str) -> Is:
     letters = [mark[-1] for mark in marks]
     if not wildcards:
         return Is("word", ("".join(letters),), any_case=True)
-    expression = "".join({"*": ".*", "?": "."}.get(mark[0]) or re.escape(mark[-1]) for mark in marks)
-    return Is("word", expression=f"(?=.){expression}", prefix="".join(letters[: wildcards[0]]), any_case=True)
+    # Else `well-*` would find "well-known" twice: whole, and as far as its hyphen.
+    star = ".*" if any(map(str.isalnum, letters)) else ".+"
+    expression = "".join({"*": star, "?": "."}.get(mark[0]) or re.escape(mark[-1]) for mark in marks)
+    return Is("word", expression=expression, prefix="".join(letters[: wildcards[0]]), any_case=True)

@@ -47,7 +47,7 @@ def run_study(
     about |= {"folds": folds, "by_document": by_document, "format": REPORT_FORMAT}
     about["encoder"] = settings.vsd.encoder if with_encoder else None
 
-    by_corpus = {name: counts_for_senses(reader, name, language) for name in plan.counts.names}
+    by_corpus = {name: counts_for_senses(reader, name, language, plan.counts.where) for name in plan.counts.names}
     sizes = {name: counts.relations.total() for name, counts in by_corpus.items() if counts.relations}
     design = Design(plan.ranking, language == "en")
     tables = design.tables(plan.counts.words, sizes, with_encoder)
