@@ -1,59 +1,91 @@
-"""Kill add, replace and remove at 100 random moments, run each again, and compare with an unbroken run."""
+"""Kill add, replace, sync and remove at 1,000 random moments, run each again, and compare with an unbroken run.
 
-import gzip
+A job runs in a fork of this process, with small chunks and frequent commits, so that a kill falls in the work and not
+in Python's start.
+"""
+
+import json
+import multiprocessing
 import random
 import shutil
-import subprocess
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import vsd
-from benchmarks.common import VSD, arguments, texts
+from benchmarks.common import arguments, texts
+from vsd_indexer.jobs import chunks, pipeline
+from vsd_indexer.store import chunkstore
 
-KILLS = {"add": 30, "add text": 10, "replace": 30, "remove": 30}
+KILLS_OF_EACH_JOB = 250
+
+
+def write_files(folder: Path, stories: list[str]) -> None:
+    """Four files of dated stories. Each repeats a story of the next."""
+    folder.mkdir(exist_ok=True)
+    for part in range(4):
+        rows = ({"text": text, "year": 2000 + len(text) % 3} for text in stories[2 * part : 2 * part + 3])
+        (folder / f"{part}.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+
+
+def answers(path: Path) -> tuple[object, ...]:
+    index = vsd.Index(path)
+    by_year = index.find("the", by="year")
+    return index.check(), list(index.records()), index.find('[pos="VERB"]', top=0), by_year, index.fields()
+
+
+def equal_runs(job: Callable[[], object], before: Path, index: Path, shuffler: random.Random) -> int:
+    def start() -> multiprocessing.process.BaseProcess:
+        shutil.rmtree(index, ignore_errors=True)
+        shutil.copytree(before, index)
+        process = multiprocessing.get_context("fork").Process(target=job)
+        process.start()
+        return process
+
+    unbroken = start()
+    started = time.perf_counter()
+    unbroken.join()
+    seconds = time.perf_counter() - started
+    expected = answers(index)
+    outcomes = []
+    while len(outcomes) < KILLS_OF_EACH_JOB:
+        process = start()
+        time.sleep(shuffler.random() * seconds)
+        process.kill()
+        process.join()
+        if process.exitcode:  # Else it had already finished, which is no kill.
+            is_sound = not vsd.Index(index).check()
+            with suppress(vsd.NotFoundError):  # The file to remove was gone before the kill.
+                job()
+            outcomes.append(is_sound and answers(index) == expected)
+    return sum(outcomes)
 
 
 def main() -> None:
-    data, shuffler = arguments(__doc__, "data").data, random.Random(0)
-    sentences = gzip.decompress((data / "treebanks" / "en_pud-ud-test.conllu.gz").read_bytes()).split(b"\n\n")
+    stories = list(islice(texts(arguments(__doc__, "data").data / "text" / "reuters-c50.jsonl.xz"), 12))
+    shuffler = random.Random(0)
+    chunks.CHUNK_CHARACTERS = 2_000
+    chunkstore.VOLUME_WORDS = 1_500
+    pipeline.SECONDS_BETWEEN_COMMITS = 0
     with TemporaryDirectory() as scratch:
-        folder, news, index, before = (Path(scratch) / name for name in ("files", "news.txt", "index", "before"))
-        folder.mkdir()
-        news.write_text("\n\n".join(islice(texts(data / "text" / "bbc.jsonl.xz"), 200)), encoding="utf-8")
-        for part in range(4):
-            (folder / f"{part}.conllu").write_bytes(b"\n\n".join(sentences[part:600:4]))
-        vsd.Index(before).add(folder / "0.conllu")
-        commands = {
-            "add": ["add", folder, "--workers", "2"],
-            "add text": ["add", news, "--workers", "2"],
-            "replace": ["add", folder, "--replace", "--workers", "2"],
-            "remove": ["remove", "--file", folder / "1.conllu"],
-        }
-        equal = 0
-        for name, kills in KILLS.items():
-            if name == "replace":
-                vsd.Index(before).add(folder)
-                (folder / "2.conllu").write_bytes(b"\n\n".join(sentences[600:]))
-            command = [VSD, "index", *commands[name], "--index", index, "--quiet"]
-            shutil.rmtree(index, ignore_errors=True)
-            shutil.copytree(before, index)
-            started = time.perf_counter()
-            subprocess.run(command, check=True)
-            seconds, expected = time.perf_counter() - started, list(vsd.Index(index).records())
-            while kills:
-                shutil.rmtree(index)
-                shutil.copytree(before, index)
-                with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-                    time.sleep(shuffler.uniform(0.15, 1) * seconds)
-                    process.kill()
-                if process.returncode:  # Else it had already finished, which is no kill.
-                    assert not vsd.Index(index).check()
-                    subprocess.run(command, stderr=subprocess.DEVNULL)
-                    equal += list(vsd.Index(index).records()) == expected and not vsd.Index(index).check()
-                    kills -= 1
-        print(f"{equal} of {sum(KILLS.values())} exports equal an unbroken run's")
+        folder, index, before = (Path(scratch) / name for name in ("files", "index", "before"))
+
+        def report(name: str, job: Callable[[], object]) -> None:
+            equal = equal_runs(job, before, index, shuffler)
+            print(f"{name}: {equal} of {KILLS_OF_EACH_JOB} end equal to an unbroken run", flush=True)
+
+        write_files(folder, stories)
+        vsd.Index(before).add(folder / "1.jsonl")
+        report("add", lambda: vsd.Index(index).add(folder))
+        vsd.Index(before).add(folder)
+        report("remove", lambda: vsd.Index(index).remove(file=folder / "1.jsonl"))
+        write_files(folder, stories[:4] + stories[7:])
+        report("replace", lambda: vsd.Index(index).add(folder, changed="replace"))
+        (folder / "0.jsonl").unlink()
+        report("sync", lambda: vsd.Index(index).add(folder, changed="sync"))
 
 
 if __name__ == "__main__":

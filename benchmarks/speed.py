@@ -1,4 +1,4 @@
-"""`vsd index add` on reuters-c50, beside a plain spaCy script, with one worker, and without example sentences."""
+"""`vsd index add` on reuters-c50, beside a plain spaCy script, with one worker, and without storing text."""
 
 import json
 import os

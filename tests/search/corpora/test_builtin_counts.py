@@ -49,3 +49,16 @@ def test_pruning_changes_no_score(index, monkeypatch, tmp_path):
 
 def test_the_nearest_spelling_comes_first_whether_verb_or_noun(cli):
     assert "Did you mean: dinner," in cli("sketch", "dinnr", status=1).err
+
+
+def test_a_damaged_copy_is_made_again(monkeypatch, tmp_path, index):
+    index.import_records(write("counts.tsv", records_table("3 eat pie")))
+    packed = b'{"words": 99, "parser": "none"}\n' + pruned(index.counts()).pack()
+    monkeypatch.setattr(builtin, "COUNTS_FILE", write("small.xz", lzma.compress(packed)))
+    monkeypatch.setenv("VSD_CACHE_DIR", str(tmp_path / "cache"))
+    folder = builtin.builtin_corpus().snapshot.folder
+    for pattern in ("*.seg", "index.json"):
+        (file,) = folder.glob(pattern)
+        file.write_bytes(file.read_bytes()[:100])
+        builtin._opened.cache_clear()
+        assert vsd.Index().neighbors("pie", corpus=BUILTIN)[0].frequency == 3

@@ -1,0 +1,47 @@
+import pytest
+from fastapi.testclient import TestClient
+
+from tests.helpers import records_table, write
+from vsd.web.routes import make_app
+
+
+@pytest.fixture
+def get(index):
+    index.add_texts(
+        [
+            {"year": 1990, "party": "Green", "text": "We raised taxes. We raised wages."},
+            {"year": 2001, "party": "Blue", "text": "They cut taxes."},
+        ]
+    )
+    client = TestClient(make_app(index), base_url="http://localhost:8000")
+    return lambda route, **parameters: client.get(f"/api/{route}", params=parameters)
+
+
+def test_find_gives_lines_and_distributions(get):
+    found = get("find", query="taxes", top=1).json()
+    assert (found["total"], [hit["left"] for hit in found["hits"]]) == (2, ["We raised "])
+    assert found["hits"][0]["metadata"] == {"year": 1990, "party": "Green"}
+    shares = get("find", query='[lemma="raise"]', by="year", bin="10").json()
+    assert [(it["value"], it["frequency"], it["words"]) for it in shares] == [(1990, 2, 6), (2000, 0, 3)]
+    assert len(get("find", query="taxes", format="csv").text.splitlines()) == 3
+
+
+def test_look_ups_take_a_filter(get):
+    assert [hit["verb"] for hit in get("neighbors", noun="tax", where="year:>2000").json()] == ["cut"]
+    assert get("keywords", where="party:green").json()[0]["key"] == "raise"
+    assert {"party", "year"} <= {it["field"] for it in get("fields").json()}
+
+
+@pytest.mark.parametrize(
+    ("parameters", "said"), [({"query": '[lemma="a"'}, "]"), ({"query": "a", "where": "side:x"}, "party")]
+)
+def test_a_bad_pattern_or_filter_is_explained(get, parameters, said):
+    answer = get("find", **parameters)
+    assert answer.status_code == 400 and said in answer.json()["detail"]
+
+
+def test_an_answer_never_hides_that_files_have_no_text(get, index):
+    index.import_records(write("counts.tsv", records_table("5 eat pie")))
+    assert len(get("find", query="taxes").json()["unsearched"]) == 1
+    assert get("neighbors", noun="tax", where="year:>2000").status_code == 409
+    assert get("neighbors", noun="tax").status_code == 200
