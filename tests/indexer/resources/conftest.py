@@ -50,6 +50,12 @@ class Mirror:
         return file
 
 
+def move_hub(monkeypatch, url):
+    template = url + "/{repo_id}/resolve/{revision}/{filename}"
+    for module in ("constants", "file_download"):  # Older versions copy it into the second.
+        monkeypatch.setattr(f"huggingface_hub.{module}.HUGGINGFACE_CO_URL_TEMPLATE", template, raising=False)
+
+
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     """An empty cache, for a user with no NLTK data."""
@@ -72,16 +78,17 @@ def mirror(cache, tmp_path, monkeypatch):
     monkeypatch.setattr(network, "CHANNEL", f"{mirror.url}/channel")
     monkeypatch.setattr(nltk.downloader.Downloader, "DEFAULT_URL", f"{mirror.url}/index.xml")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    template = mirror.url + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
+    move_hub(monkeypatch, mirror.url)
     yield mirror
     server.shutdown()
     server.server_close()
 
 
 @pytest.fixture
-def silent(monkeypatch):
-    """The address of a server that takes connections and never answers."""
+def silent(mirror, monkeypatch):
+    """The address of a server that takes connections and never answers. It also takes the place of Hugging Face."""
     monkeypatch.setattr(network, "SECONDS_OF_SILENCE", 0.3)
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        move_hub(monkeypatch, url)
+        yield url

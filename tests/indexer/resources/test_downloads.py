@@ -148,8 +148,7 @@ def test_a_silent_proxy_is_given_up_on_and_nltks_reason_is_passed_on(stocked, si
         corpus_content()
 
 
-def test_a_silent_hub_is_given_up_on(mirror, silent, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", silent + "/{repo_id}/{filename}")
+def test_a_silent_hub_is_given_up_on(silent):
     with pytest.raises(VsdError, match="timed out"):
         encoder_file()
 
