@@ -1,13 +1,13 @@
 """The unit of storage: a run of a file's paragraphs, named by its content."""
 
 import hashlib
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from vsd_indexer.parsing import ParserInfo
+from vsd_indexer.parsing.conll import word_count
 from vsd_indexer.readers import Document, Kind
 from vsd_indexer.store.building import Heading
 from vsd_indexer.text.cleaning import clean
@@ -19,8 +19,6 @@ CHUNK_CHARACTERS = 120_000
 # A shorter paragraph, such as "Thank you.", is said again and not copied, so it counts each time.
 WORDS_FOR_REPEAT = 8
 LONGEST_VALUE = 500
-
-_CONLL_WORD = re.compile(r"^\d+\t[^\t\n\w]*\w", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,7 @@ def _units(documents: Iterable[Document], fields: Collection[str] | None) -> Ite
                 yield "text", Unit(text, words, heading, key)
                 heading = None
         else:
-            words = len(_CONLL_WORD.findall(document.text)) if document.kind == "conll" else 0
+            words = word_count(document.text) if document.kind == "conll" else 0
             yield document.kind, Unit(document.text, words, heading, line=document.offset)
             heading = None
 

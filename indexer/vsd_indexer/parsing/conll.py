@@ -16,6 +16,10 @@ _UNIVERSAL = frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN 
 # Treebanks mark where the parts of a compound meet: Dutch "uit_leggen", Finnish "kirja#kauppa", Hungarian "el+megy".
 _SEAM = re.compile(r"(?<=[^\W\d_])[_#+](?=[^\W\d_])")
 _MULTIWORD = re.compile(r"([0-9]{1,6})-([0-9]{1,6})")
+# A line whose word is more than punctuation: numbered and parted by tabs, or by spaces, or in Malt-TAB's four columns.
+_WORD_LINE = re.compile(
+    r"^(?:\d+\t[^\t\n\w]*\w|\d+ +[^\s\w]*\w|[^\t\n\w]*\w[^\t\n]*\t[^\t\n]*\t\d+\t[^\t\n]*$)", re.MULTILINE
+)
 
 
 class _Layout(NamedTuple):
@@ -80,6 +84,11 @@ def read_sentence(block: str, line: int) -> Parse:
         starts.append(len(text))
         text += word + space
     return Parse(text, words, starts, lemmas, pos, tags, column(layout.features), heads, labels)
+
+
+def word_count(block: str) -> int:
+    """The words in a sentence's lines, without punctuation. It is much quicker than reading the sentence."""
+    return len(_WORD_LINE.findall(block))
 
 
 def _rows(block: str) -> list[list[str]]:

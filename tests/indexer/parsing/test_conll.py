@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vsd_indexer.parsing.conll import read_sentence
+from vsd_indexer.parsing.conll import read_sentence, word_count
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.labels import is_known
 from vsd_indexer.support.errors import InputError
@@ -22,10 +22,14 @@ LAYOUTS = {
 UNIVERSAL = "{n} {word} {lemma} {pos} {tag} _ {head} {label} _ _"
 
 
-def parsed(tree, layout=LAYOUTS["CoNLL-X"], fields="word tag head label", separator="\t"):
+def lines(tree, layout=LAYOUTS["CoNLL-X"], fields="word tag head label", separator="\t"):
     rows = [dict(zip(fields.split(), token.split(), strict=True)) for token in tree.split(";")]
     template = layout.replace(" ", separator)
-    return read_sentence("\n".join(template.format(n=n, **row) for n, row in enumerate(rows, 1)), 1)
+    return "\n".join(template.format(n=n, **row) for n, row in enumerate(rows, 1))
+
+
+def parsed(*arguments, **options):
+    return read_sentence(lines(*arguments, **options), 1)
 
 
 def records(parse):
@@ -38,6 +42,13 @@ def test_every_layout_gives_the_same_parse(layout, separator):
     parse = parsed("2 CD 2 NMOD; cats NNS 3 SBJ; chased VBD 0 ROOT; mice NNS 3 OBJ", layout, separator=separator)
     assert parse.text == "2 cats chased mice"
     assert records(parse) == ["chase/object/mouse", "chase/subject/cat"]
+
+
+@pytest.mark.parametrize(
+    ("layout", "separator"), [("CoNLL-X", "\t"), ("CoreNLP", "  "), ("CoNLL-2009", "\t"), ("Malt-TAB", "\t")]
+)
+def test_words_are_counted_without_punctuation(layout, separator):
+    assert word_count(lines("Cats NNS 2 SBJ; 're VBP 0 ROOT; . . 2 P", LAYOUTS[layout], separator=separator)) == 2
 
 
 PASSIVE = "open/object/gate; open/subject/guard; open/prep_at/dawn"
@@ -167,7 +178,7 @@ def test_other_languages_have_one_lemma_a_verb_and_no_copulas(tree, expected):
 
 
 def test_multiword_tokens_are_as_written():
-    lines = """
+    block = """
         1-2 Don't _ _ _ _ _ _ _ _
         1 Do do AUX _ _ 3 aux _ _
         2 n't not PART _ _ 3 advmod _ _
@@ -182,7 +193,7 @@ def test_multiword_tokens_are_as_written():
         8 le le DET _ _ 6 dep _ _
         9 . . PUNCT _ _ 3 punct _ _
     """
-    parse = read_sentence("\n".join("\t".join(line.split()) for line in lines.splitlines()), 1)
+    parse = read_sentence("\n".join("\t".join(line.split()) for line in block.splitlines()), 1)
     assert parse.text == "Don't parler au roi du."
     assert parse.words == ["Do", "n't", "parler", "au", "", "roi", "du", "", "."]
     assert parse.starts == [0, 2, 6, 13, 15, 16, 20, 22, 22]
