@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_REPEATED_BRACKET = re.compile(r"([][])\1+")
 
 
 def guarded(cell: object) -> object:
@@ -27,5 +28,7 @@ def write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[obje
 
 def marked(text: str, span: tuple[int, int]) -> str:
     """A sentence with its target in double brackets, as training rows have it. Any others become single."""
-    before, after = (re.sub(r"([][])\1+", r"\1", part) for part in (text[: span[0]], text[span[1] :]))
-    return f"{before}[[{text[slice(*span)]}]]{after}"
+    start, end = span
+    before = _REPEATED_BRACKET.sub(r"\1", text[:start])
+    after = _REPEATED_BRACKET.sub(r"\1", text[end:])
+    return f"{before}[[{text[start:end]}]]{after}"

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from vsd_indexer.support.errors import VsdError
@@ -69,7 +70,7 @@ def local_pool(workers: int) -> Iterator[Pool]:
             # A worker that is still starting has not yet shut out Ctrl-C, unless it is born that way.
             with _interrupts_ignored():
                 executor.submit(int)
-            yield Pool(executor.submit, lambda: JOBS_A_WORKER * workers)
+            yield Pool(partial(executor.submit, _run_in_worker), lambda: JOBS_A_WORKER * workers)
         except BrokenExecutor:
             raise VsdError(
                 "A worker process died, perhaps for lack of memory. "
@@ -99,6 +100,18 @@ def _interrupts_ignored() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+def _run_in_worker(job: Callable[..., T], *arguments: object) -> T:
+    result = job(*arguments)
+    _freeze_once()
+    return result
+
+
+@cache
+def _freeze_once() -> None:
+    """What a worker's first job loads stays for good, and the collection that loky then runs need not search it."""
+    gc.freeze()
 
 
 def _prepare_worker(lifeline: Any) -> None:
