@@ -31,23 +31,26 @@ FOR_RESEARCH_ONLY = frozenset({"bbc"})
 
 
 def pruned(counts: Counts) -> Table:
-    kept, dropped = {}, Counter[tuple[str, str, str]]()
+    """The records that ship, with the sums of the others under the partner `UNLISTED`."""
+    listed = {}
+    dropped = Counter[tuple[str, str, str]]()
     objects = counts.totals("noun", OBJECT)
     for frequency, verb, relation, noun in all_records(counts):
         if frequency > 1 or (relation == OBJECT and objects[noun] >= LEAST_NOUN_FOR_SINGLE_OBJECTS):
-            kept[verb, relation, noun] = frequency
+            listed[verb, relation, noun] = frequency
         else:
             dropped[verb, relation, UNLISTED] += 1
             dropped[UNLISTED, relation, noun] += 1
     # A word's remainder matters only in a relation where it still has a record to be scored.
-    scored = {key for verb, relation, noun in kept for key in ((verb, relation, UNLISTED), (UNLISTED, relation, noun))}
+    scored = {(verb, relation, UNLISTED) for verb, relation, _ in listed}
+    scored |= {(UNLISTED, relation, noun) for _, relation, noun in listed}
     remainders = Counter[tuple[str, str, str]]()
     for (verb, relation, noun), frequency in dropped.items():
         if (verb, relation, noun) in scored:
             remainders[verb, relation, noun] = frequency
         elif noun == UNLISTED:
             remainders[UNLISTED, relation, UNLISTED] += frequency
-    return Table.of(dict(sorted((kept | remainders).items())))
+    return Table.of(dict(sorted((listed | remainders).items())))
 
 
 def main(texts: Path, index: Path) -> None:
