@@ -16,7 +16,7 @@ _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "s": "data.a
 _KEY = re.compile(r".+%([1-5]):\d+:\d+(:.*)?")
 _POS_OF_TYPE = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
 # Where a gloss's examples began: an empty clause, a dash before an author, or a clause with a stray quotation mark.
-_REMAINS_OF_EXAMPLES = re.compile(r'(?:;\s*[;,:-]|;\s\s|;[^;]*").*')
+_REMAINS_OF_EXAMPLES = re.compile(r'(?:;\s*[;,-]|;\s\s|;[^;]*").*')
 _LOOSE_ENDS = re.compile(r"[\s;,:]*(?:\be\.g\.[\s;,:]*)?$")
 
 

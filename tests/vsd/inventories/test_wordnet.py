@@ -14,6 +14,7 @@ from vsd.inventories import WORDNET, inventory_of, wordnet
         ("reach a goal, e.g.,", "reach a goal"),
         ('close in; darkness enclosed him"', "close in"),
         ("continue talking;  he continued,", "continue talking"),
+        ("orchids like Cleistes;: of damp areas", "orchids like Cleistes;: of damp areas"),
         ("flee; take to one's heels; cut and run", "flee; take to one's heels; cut and run"),
         ("inflect for number, gender, case, etc.,", "inflect for number, gender, case, etc."),
     ],

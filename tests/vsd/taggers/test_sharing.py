@@ -5,13 +5,16 @@ import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import spacy
 from distributed import Client
 
 import vsd
 from tests.helpers import FOODS, KITCHEN, PEOPLE, PREPARE, write
+from vsd.features.vectors import Vector
 from vsd.inventories import WORDNET, wordnet
+from vsd.taggers import svm
 from vsd_indexer.resources.downloads import pipeline_folder
 
 TEXTS = [
@@ -79,14 +82,16 @@ def test_threads_share_the_components_tagger(threads):
     assert senses == [[tag.sense for tag in vsd.tag(text)] for text in TEXTS]
 
 
-def test_threads_train_the_serial_model(threads):
-    rows = [row | {"sense": str(number % 3)} for number, row in enumerate(PREPARE)]
+def test_threads_fit_the_serial_svm(threads):
+    """The fits must be long enough to overlap, so the labels are noise."""
+    generator = np.random.default_rng(0)
+    vectors = [Vector({"words": generator.choice(300, 20, replace=False).astype(np.uint32)}) for _ in range(1_500)]
+    senses = [(str(sense),) for sense in generator.integers(4, size=len(vectors))]
 
-    def confidences(_):
-        model = vsd.train(rows, features="lexical,syntactic", cache_megabytes=0)
-        return [tag.confidence for tag in model.tag(TEXTS[0])]
+    def weights(_):
+        return svm.fit(vectors, senses, cost=10, seed=0).weights.tobytes()
 
-    assert list(threads.map(confidences, range(8))) == [confidences(0)] * 8
+    assert set(threads.map(weights, range(8))) == {weights(0)}
 
 
 def synsets_of(verb):
