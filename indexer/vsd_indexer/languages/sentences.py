@@ -4,6 +4,8 @@ import re
 
 # Unicode's paragraph separator. With it, a reader can end a paragraph where there is no room for a blank line.
 PARAGRAPH_END = "\u2029"
+# A reader writes raised digits with these, so that cleaning can tell the number of a note from part of a word.
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # How far back from the wanted place `last_gap` looks for a better one.
 FURTHEST_GAP = 2_500
 # A stop with its closing quotes, or an abbreviation, fits into this many characters.
@@ -24,6 +26,11 @@ _FIRST_WORD = re.compile(
     r"""["'“‘]?(?:The|An?|He|She|It|They|We|You|There|This|That|These|In|On|At|But|If|When|After|As|For)\s"""
 )
 _NOT_IN_HEADLINES = re.compile(r"(?i)\b(?:the|an?|is|are|was|were|has|have|had|said|that|i|he|she|it|we|they)\b|,")
+
+
+def raised(text: str) -> str:
+    """The text with its digits as superscripts."""
+    return text.translate(str.maketrans("0123456789", RAISED_DIGITS))
 
 
 def ends_sentence(line: str) -> bool:

@@ -76,6 +76,7 @@ _UNREAD = {
     "a CoNLL-2003 list of names": r"-DOCSTART- ",
     "a CHAT transcript": r"@(UTF8|Begin)\s",
     "a Praat TextGrid": r'File type = "ooTextFile',
+    "SubViewer subtitles": r"\d+:\d\d:\d\d\.\d+,\d+:\d\d:\d\d\.\d+\s",
     "SubStation subtitles": r"\[Script Info\]",
     "an SQL dump": r"(--.*\n\s*)*(-- \w+ (database )?dump|CREATE TABLE \S+ ?\(|INSERT INTO \S+ |PRAGMA \w+=)",
     "an SQLite database": r"SQLite format 3",
@@ -116,7 +117,7 @@ def _refuse_unread(head: str, suffix: str) -> None:
         raise Unsupported(f"{suffix} is not a corpus format; to read it anyway, use --format text")
     if name := _first_match(_UNREAD, head.lstrip()):
         raise problem(f"it is {name}, which vsd does not read; take its text out first")
-    if "\0" in head[:64] or len(_CONTROL.findall(head)) > 4 + len(head) // 25:
+    if head[:64].count("\0") > 1 or len(_CONTROL.findall(head)) > 4 + len(head) // 25:
         raise problem("it is a binary file of a kind that vsd does not read; save it as text")
 
 

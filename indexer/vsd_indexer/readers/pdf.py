@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
-from vsd_indexer.languages.sentences import ends_sentence, leaves_sentence_open
+from vsd_indexer.languages.sentences import ends_sentence, leaves_sentence_open, raised
 from vsd_indexer.readers.decoding import check_fits_memory
 from vsd_indexer.readers.document import Document, ReadOptions
 from vsd_indexer.readers.libraries import library_errors
@@ -29,6 +29,7 @@ _BREAKING_HYPHEN = "\ufffe"
 _LINE = re.compile(rf"[^\s{_BREAKING_HYPHEN}][^\r\n{_BREAKING_HYPHEN}]*{_BREAKING_HYPHEN}?")
 _PAGE_NUMBER = re.compile(r"(?i:page |p\. ?|seite )?[-–—(\[ ]*(\d{1,4}|[ivx]{1,6})[-–—)\] ]*(?: ?(?:of|von|/) ?\d+)?")
 _NUMBER_AT_EITHER_END = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
+_GLUED_DIGITS = re.compile(r"\d(?<=[^\d\s]\d)\d*(?:,\d+)*")
 _one_thread_at_a_time = threading.Lock()  # PDFium's own rule, even for different files.
 
 
@@ -80,12 +81,30 @@ def _lines(pdfium: Any, page: Any) -> list[Line]:
         text = match[0].rstrip()
         # The middle of a line is least likely to be a bullet or a footnote's raised number.
         middle = match.start() + len(text[: len(text) // 2 + 1].rstrip()) - 1
-        index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, middle)
-        _, bottom, _, top = characters.get_charbox(max(index, 0), loose=True)
+        bottom, top = _extent(pdfium, characters, middle)
         is_in_margin = min(top - foot, head - bottom) < MARGIN * (head - foot)
+        text = _with_raised_digits(pdfium, characters, text, match.start())
         lines.append(Line(text.replace(_BREAKING_HYPHEN, "-"), bottom, top - bottom, is_in_margin))
     page.close()
     return lines
+
+
+def _extent(pdfium: Any, characters: Any, offset: int) -> tuple[float, float]:
+    """The bottom and top of the type at an offset in a page's text."""
+    index = pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, offset)
+    _, bottom, _, top = characters.get_charbox(max(index, 0), loose=True)
+    return bottom, top
+
+
+def _with_raised_digits(pdfium: Any, characters: Any, line: str, start: int) -> str:
+    """A footnote's mark comes as plain digits, glued to its word. Only their place on the page shows what they are."""
+
+    def written(digits: re.Match[str]) -> str:
+        bottom, top = _extent(pdfium, characters, start + digits.start() - 1)
+        bottom_of_digit, _ = _extent(pdfium, characters, start + digits.start())
+        return raised(digits[0]) if bottom_of_digit > bottom + 0.2 * (top - bottom) else digits[0]
+
+    return _GLUED_DIGITS.sub(written, line)
 
 
 def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:

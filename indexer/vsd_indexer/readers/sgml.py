@@ -10,7 +10,7 @@ from vsd_indexer.readers.metadata import metadata_of
 from vsd_indexer.readers.sources import Source
 from vsd_indexer.support.errors import InputError
 
-_OPENING = re.compile(r"<(doc|reuters)\b([^>]*)>", re.IGNORECASE)
+_OPENING = re.compile(r"<(doc|reuters)\b([^>]{0,5000})>", re.IGNORECASE)
 _CLOSING = re.compile(r"(?<=</doc>)|(?<=</reuters>)", re.IGNORECASE)
 _CLOSING_TAG = re.compile(r"</(?i:doc|reuters)>")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")

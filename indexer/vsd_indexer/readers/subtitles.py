@@ -22,6 +22,7 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r{0,2}\n|\r|$)")
 _MARKUP = re.compile(r"</?[A-Za-z\d][^<>\r\n]*>(?<!-->)|\{\\[^{}\r\n]*\}")
 _SOUND = re.compile(r"\[[^\[\]]{1,100}\]|\([A-Z][A-Z\s,'-]{1,100}\)|[♪♫]")
 _INVISIBLE = "\u2060"
+_BLANK = f" \t\r\n\u00a0{_INVISIBLE}"
 # What begins a line when another person speaks: a dash, chevrons, or a name in capitals.
 _NEW_SPEAKER = re.compile(
     r"(?:[-–—](?![-\d])|>>+|(?:&gt;){2,})[\s\u2060]*(?:[A-Z][A-Z .']{1,25}: )?|[A-Z][A-Z .']{1,25}: "
@@ -81,19 +82,21 @@ def _paragraphs(text: str, cues: list[_Cue]) -> Iterator[list[Span]]:
     for pause, (start, end), opens_cue in _fresh_lines(text, cues):
         speaker = _NEW_SPEAKER.match(text, start, end)
         start = speaker.end() if speaker else start
-        said = _visible(text[start:end])
-        dots_before = next((dots for dots in _DOTS if last_said.endswith(dots)), "")
-        dots_after = next((dots for dots in _DOTS if text.startswith(dots, start)), "")
-        if paragraph and dots_before and not speaker and (dots_after or said[:1].islower()):
-            before = paragraph.pop()
-            paragraph.append((before[0], text.rindex(dots_before[0], *before) + 1 - len(dots_before)))
-            start += len(dots_after)
+        said = text[start:end]
+        if last_said.endswith(_DOTS) and not speaker and (said.startswith(_DOTS) or said[:1].islower()):
+            paragraph[-1] = _without_final_dots(text, paragraph[-1])
+            start = end - len(text[start:end].lstrip(".…"))
         elif paragraph and (speaker or (opens_cue and _is_finished(last_said, said, pause))):
             yield paragraph
             paragraph = []
         paragraph.append((start, end))
         last_said = said
     yield paragraph
+
+
+def _without_final_dots(text: str, span: Span) -> Span:
+    start, end = span
+    return start, start + len(text[start:end].rstrip(".…"))
 
 
 def _is_finished(line: str, following: str, pause: float) -> bool:
@@ -109,10 +112,16 @@ def _fresh_lines(text: str, cues: list[_Cue]) -> Iterator[tuple[float, Span, boo
     previous = _Cue(0, 0, [])
     on_screen: list[str] = []
     for cue in cues:
-        spans = [span for span in (_trimmed(text, line) for line in cue.lines) if span[0] < span[1]]
-        shown = [_visible(text[start:end]) for start, end in spans]
+        spans = []
+        shown = []
+        for line in cue.lines:
+            start, end = _trimmed(text, line)
+            if start < end:
+                spans.append((start, end))
+                shown.append(_visible(text[start:end]))
         pause = cue.start - previous.end
-        if pause < 0.05:  # Captions that roll follow each other at once. After a gap, a repeat was said again.
+        # Captions that roll follow each other closely. After a gap, a line that is repeated was said again.
+        if pause < (1 if len(shown) > 1 else 0.05):
             spans = _not_yet_shown(text, spans, shown, on_screen)
         for number, span in enumerate(spans):
             yield pause, span, number == 0
@@ -122,6 +131,8 @@ def _fresh_lines(text: str, cues: list[_Cue]) -> Iterator[tuple[float, Span, boo
 
 def _not_yet_shown(text: str, spans: list[Span], shown: list[str], on_screen: list[str]) -> list[Span]:
     """A rolling cue begins with the last lines of the one before, the very last of which may have grown."""
+    if not shown or not shown[0].startswith(tuple(on_screen)):
+        return spans
     for count in range(min(len(shown), len(on_screen)), 0, -1):
         *whole, last = on_screen[-count:]
         if shown[: count - 1] != whole:
@@ -135,9 +146,9 @@ def _not_yet_shown(text: str, spans: list[Span], shown: list[str], on_screen: li
 
 
 def _trimmed(text: str, span: Span) -> Span:
-    line = text[slice(*span)]
-    blank = f" \t\r\n\u00a0{_INVISIBLE}"
-    return span[1] - len(line.lstrip(blank)), span[0] + len(line.rstrip(blank))
+    start, end = span
+    line = text[start:end]
+    return end - len(line.lstrip(_BLANK)), start + len(line.rstrip(_BLANK))
 
 
 def _visible(line: str) -> str:

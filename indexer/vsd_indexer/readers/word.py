@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from vsd_indexer.languages.sentences import raised
 from vsd_indexer.readers.decoding import check_fits_memory
 from vsd_indexer.readers.document import LARGEST_WHOLE_FILE, MB, Document, ReadOptions
 from vsd_indexer.readers.libraries import library_errors
@@ -63,6 +64,10 @@ def _paragraphs(root: Any) -> Iterator[str]:
     for box in list(root.iter(f"{namespace}txbxContent")):
         if (anchor := next(box.iterancestors(f"{namespace}p"), None)) is not None:
             anchor.addnext(box)
+    for alignment in root.iter(f"{namespace}vertAlign"):
+        if alignment.get(f"{namespace}val") == "superscript":
+            for piece in alignment.getparent().itersiblings(f"{namespace}t"):
+                piece.text = raised(piece.text or "")
     for paragraph in root.iter(f"{namespace}p"):
         pieces = paragraph.iter(f"{namespace}t", *characters)
         yield "".join([piece.text or characters.get(piece.tag, "") for piece in pieces])

@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
+from vsd_indexer.languages.sentences import RAISED_DIGITS
+
 
 class Rule(NamedTuple):
     """What matches `pattern` is replaced. `applies` is a quick test, since most paragraphs need few of the rules.
@@ -34,12 +36,13 @@ _FIRST_PARTS = frozenset(
 _PICTOGRAPH = "\U0001f000-\U0001faff\u2600-\u266c\u2670-\u27bf\u2b00-\u2bff\u231a\u231b\u23e9-\u23fa"
 _MODIFIER = "\ufe0e\ufe0f\u20e3\U000e0020-\U000e007f"
 _CONTROL = r"\x00-\x1f\x7f-\x9f\ud800-\udfff"
-# An address may hold brackets in pairs, and does not end with the sentence's punctuation.
 _ADDRESS_START = (
     r"(?:(?:https?|ftp)://|\bwww\.(?=[\w-]+\.\w)|(?<![\w@./-])(?:[a-z\d-]+\.)+(?:com|org|net|ly|co|be)/(?=\w))"
 )
+# An address may hold brackets in pairs, and does not end with the sentence's punctuation.
 _ADDRESS = rf"""{_ADDRESS_START}(?:[^\s<>()\[\]"—]|\([^\s()]*\))+(?<![.,;:!?'*])"""
-_LINK_TARGET = r"""(?:\((?=[^\s()]*[/.#:]|[a-z_-]*\))(?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\))"""
+# What follows a link's text. A short word there, as in "[copper](Cu)", is prose.
+_LINK_TARGET = r"""(?:\((?![^\W_]{1,3}\))(?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\))"""
 _NUMBERS = r"\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*"
 _EDITORS_NOTE = (
     r"(?:note|nb|n) \d+|\^[\w-]+|edit|[a-z ]{1,30} needed|[a-z ]{1,30}\?"
@@ -131,7 +134,7 @@ ADDRESSES = Rule(
 )
 EMPHASIS = Rule(
     lambda text: "*" in text or "_" in text or "`" in text or "~" in text,
-    re.compile(r"(?<![\w*@#`])([*_]{1,3}|~~|`)(?![\s*_])(?P<kept>[^*`]{1,1000}?)(?<![\s_])(?:\1|_\*\*|\*_)(?![\w*])"),
+    re.compile(r"(?<![\w*@#`])([*_]{1,3}|~~|`)(?![\s*_])(?P<kept>[^*`]{1,400}?)(?<![\s_])(?:\1|_\*\*|\*_)(?![\w*])"),
     _kept,
 )
 EMOJI = Rule(
@@ -144,17 +147,19 @@ SPACE = Rule(
     re.compile(rf"[\s{_CONTROL}]{{2,}}|[^\S ]|[{_CONTROL}]"),
     " ",
 )
-# A footnote's number after a stop, raised or not: "the mill.² Then", "the mill.2 Then".
-NOTE_NUMBERS = Rule(
-    lambda text: True,
-    re.compile(r"(?P<kept>[.,;])(?=[\d¹²³⁴-⁹])(?:(?<=\D.)[⁰¹²³⁴-⁹]+|(?<=[a-z]{4}\.)\d{1,2}(?= [A-Z]|$))"),
-    _kept,
+# A footnote's number: "the mill² and", "the mill.¹,² Then", but not "2 m²" or "10⁶".
+RAISED_NOTE_NUMBERS = Rule(
+    lambda text: not text.isascii(),
+    re.compile(rf"""[{RAISED_DIGITS}](?:(?<=[a-z]{{3}}.)|(?<=[.,;:!?"')].))(?:[,–]?[{RAISED_DIGITS}])*"""),
+    _gap,
 )
+# The same, once it has lost its height: "the mill.2 Then".
+NOTE_NUMBERS = Rule(lambda text: True, re.compile(r"(?P<kept>\.)(?<=[a-z]{4}\.)\d{1,2}(?= [A-Z]|$)"), _kept)
 # "orchard,--and", which a tokeniser takes for one word.
 GLUED_DASHES = Rule(
     lambda text: "--" in text or "—" in text,
     re.compile(
-        r"""(?:--+|—)(?:
+        r"""(?:---?|—)(?:
             (?<=[,;:.!?)\]]—) | (?<=[,;:.!?)\]]--) | (?<=[,;:.!?)\]]---)
           | (?:(?<=[\w,;:.!?]["']—) | (?<=[\w,;:.!?]["']--)) (?=\w)
           | (?:(?<=\w—) | (?<=\w--)) (?=["'(\[]\w)
@@ -224,6 +229,7 @@ RULES = (
     EMPHASIS,
     EMPHASIS,  # Once more, for emphasis around emphasis.
     EMOJI,
+    RAISED_NOTE_NUMBERS,
     SPACE,
     NOTE_NUMBERS,
     GLUED_DASHES,

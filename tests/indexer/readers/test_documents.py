@@ -133,3 +133,14 @@ def test_an_encrypted_pdf_is_read_unless_it_needs_a_password():
     assert texts("a.pdf", pdf([A], password="")) == [A]
     with pytest.raises(InputError, match="needs a password"):
         texts("a.pdf", pdf([A], password="secret"))
+
+
+def test_the_raised_number_of_a_note_is_no_part_of_a_word():
+    superscript = '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>12</w:t></w:r>'
+    files = {
+        "a.html": "<p>They sold the mill<sup>12</sup> on the B12.</p>",
+        "a.docx": docx(f"<w:p>{run('They sold the mill')}{superscript}{run(' on the B12.')}</w:p>"),
+        # The string is closed, and the type raised, inside the line.
+        "a.pdf": pdf(["They sold the mill) Tj 4 Ts (12) Tj 0 Ts ( on the B12."]),
+    }
+    assert [texts(*file) for file in files.items()] == [["They sold the mill on the B12."]] * 3

@@ -119,3 +119,13 @@ def test_a_wanted_header_may_be_spelt_a_little_differently_on_another_sheet():
             "The sheet 'Notes' was not read, as it lacks the columns of the others.",
             "The sheet 'June' was read with 'senses' as 'sense'.",
         ]
+
+
+@pytest.mark.parametrize(
+    ("content", "metadata"),
+    [(f"Who,,,Said\nid,year,name,comment\n1,1990,,{A}\n", (("year", "1990"),)), (f",comment\n0,{A}\n1,{A}\n", ())],
+    ids=["under a row of groups", "of a series"],
+)
+def test_a_header_is_found_by_its_shape(content, metadata):
+    first = documents("a.csv", content)[0]
+    assert (first.text, first.metadata) == (A, metadata)

@@ -106,6 +106,7 @@ def test_escaped_line_breaks():
         "They sold the mill.[2][3] We left.[citation needed]",
         "They sold the mill [12, 14–16].[a] We[note 1] left.[^why]",
         "They sold the mill.²³ We left.",
+        "They sold¹,² the mill. We left.",
         "They sold the mill.7 We left.",
         "They sold the mill.We left.",
         "They sold the mill 🏭👍🏽. We🏃‍♀️left. ❤️",
@@ -139,7 +140,7 @@ def test_punctuation_that_glues_words_together_is_spaced(typed, spaced):
     "prose",
     [
         "[T]he court [sic] said that [the firm] need[s] Smith v Jones [2004] and [a] licence.",
-        "A Ph.D from the U.S.Army paid $3.50 at Amazon.com for 2 m² and/or No.1 Court.",
+        "A Ph.D from the U.S.Army paid $3.50 at Amazon.com for 2 m² of 10⁶ and/or No.1 Court.",
         "The mill—a ruin--stood there, 2 * 3 * 4 yards off, for snake_case_name and f*** it.",
         "Brand® sells B♭ horns © 2019, at 5 °C, to ann@example.org.",
     ],

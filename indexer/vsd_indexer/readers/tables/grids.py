@@ -45,22 +45,37 @@ def _header(sample: list[Sequence[Any]], is_header: IsHeader) -> tuple[list[str]
     """The columns' names, and how many rows come before the data."""
     rows = [[column_name(cell) for cell in cells] for cells in sample]
     widths = [sum(map(bool, row)) for row in rows]
-    usual_width = Counter(widths).most_common(1)[0][0]
+    frequencies = Counter(widths)
+    usual_width = max(frequencies, key=lambda width: (frequencies[width], width))
     below_titles = next(number for number, width in enumerate(widths) if width >= min(usual_width, 2))
-
-    def has_only_names(number: int) -> bool:
-        return all(map(_NAME.fullmatch, rows[number]))
 
     def may_be_header(number: int) -> bool:
         """A cell of data can say "text" too. Below full rows, which could be a title's, a header has only names."""
         full_rows = sum(width >= usual_width for width in widths[:number])
-        return not full_rows or (full_rows <= FULL_TITLE_ROWS and has_only_names(number))
+        return not full_rows or (full_rows <= FULL_TITLE_ROWS and _has_only_names(rows[number]))
 
     at = next((number for number, row in enumerate(rows) if is_header(row) and may_be_header(number)), None)
-    if at is None and widths[below_titles] > 1 and has_only_names(below_titles):
-        at = below_titles
+    if at is None:
+        at = _header_by_shape(rows, widths, below_titles)
     if at is None:
         return [str(column + 1) for column in range(max(map(len, rows)))], below_titles
     if repeated := [name for name, count in Counter(rows[at]).items() if name and count > 1]:
         raise InputError(f"two columns are named {repeated[0]!r}; rename one")
     return [name or str(column + 1) for column, name in enumerate(rows[at])], at + 1
+
+
+def _header_by_shape(rows: list[list[str]], widths: list[int], below_titles: int) -> int | None:
+    """The number of the row that looks like a header, when none has a name that the reader knows."""
+    above = rows[below_titles - 1] if below_titles else []
+    if len(above) == 2 and not above[0] and _has_only_names(above):  # pandas saves a series as ",name".
+        return below_titles - 1
+    if widths[below_titles] < 2 or not _has_only_names(rows[below_titles]):
+        return None
+    below = below_titles + 1
+    is_sparse = below < len(rows) and 2 * widths[below_titles] <= widths[below]
+    # A sparse row of names above a full one only groups the columns.
+    return below if is_sparse and _has_only_names(rows[below]) else below_titles
+
+
+def _has_only_names(row: list[str]) -> bool:
+    return all(map(_NAME.fullmatch, row))

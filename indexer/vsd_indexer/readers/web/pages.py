@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
+from vsd_indexer.languages.sentences import raised
 from vsd_indexer.readers.decoding import whole_text
 from vsd_indexer.readers.document import Document, Metadata, ReadOptions
 from vsd_indexer.readers.libraries import library_errors
@@ -53,6 +54,8 @@ def _articles(markup: str, trafilatura: Any) -> list[Article]:
     stated = page_metadata(page)
     for element in page.xpath(_NEVER_TEXT):
         element.drop_tree()
+    for superscript in page.iter("sup"):
+        superscript.text = raised(superscript.text or "")
     if elements := articles_in(page):
         found = [(article_metadata(element), _paragraphs(element)) for element in elements]
     elif is_bare(page) or re.search(r"(?i)\d of \d[\d,]* documents|document \d+ of \d", markup):
