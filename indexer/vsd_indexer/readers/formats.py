@@ -27,7 +27,7 @@ READERS: dict[str, Callable[[Source, ReadOptions], Iterator[Document]]] = {
     "conll": conll.read_conll,
     "docbin": docs.read_docbin,
 }
-_FORMATS_OF_BOOKS = ("text", "markdown", "html", "docx", "pdf")
+_FORMATS_OF_BOOKS = ("text", "markdown", "html", "docx", "pdf", *TABLES)
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Document]:

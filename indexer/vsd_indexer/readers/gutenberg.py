@@ -26,6 +26,8 @@ def without_boilerplate(parts: Iterable[Document], source: Source) -> Iterator[D
     """The parts of a text, cut down to the books in them. Each book is a document, with its title and author."""
     is_in_licence = False
     for part in parts:
+        is_in_licence = is_in_licence and part.continues
+        stated = part.metadata
         if not _mentions_gutenberg(part.text) and not is_in_licence:
             yield part
             continue
@@ -41,8 +43,8 @@ def without_boilerplate(parts: Iterable[Document], source: Source) -> Iterator[D
                 break
             credits = _CREDITS.match(part.text, start.end())
             book = (credits or start).end()
-            metadata = _metadata(part.text[end.end() if end else 0 : start.start()])
-            part = Document(part.id, part.text[book:] or "\n", part.offset + book, metadata=metadata or part.metadata)
+            metadata = _metadata(part.text[end.end() if end else 0 : start.start()], stated)
+            part = Document(part.id, part.text[book:] or "\n", part.offset + book, metadata=metadata)
 
 
 def _mentions_gutenberg(text: str) -> bool:
@@ -61,5 +63,7 @@ def _before_boilerplate(part: Document, start: re.Match[str] | None, end: re.Mat
     return part._replace(text=part.text[:cut]) if part.text[:cut].strip() else None
 
 
-def _metadata(header: str) -> Metadata:
-    return metadata_of(_FIELD.findall(header))
+def _metadata(header: str, stated: Metadata) -> Metadata:
+    """What a row or a page states, and whatever the book's header adds to it."""
+    names = {name for name, _ in stated}
+    return stated + tuple(field for field in metadata_of(_FIELD.findall(header)) if field[0] not in names)

@@ -43,9 +43,22 @@ def read_subtitles(source: Source, options: ReadOptions) -> Iterator[Document]:
     cues = list(_cues(typed))
     if not cues and not typed.lstrip().startswith("WEBVTT") and typed.strip():
         raise InputError("it has no timings such as 00:00:01,000 --> 00:00:03,000; use --format text if it is prose")
-    text = _MARKUP.sub(lambda markup: _INVISIBLE * len(markup[0]), typed)
+    text = _MARKUP.sub(lambda markup: _INVISIBLE * len(markup[0]), _with_turns_marked(typed))
     text = _SOUND.sub(lambda sound: " " * len(sound[0]), text)
     yield Document("", only_paragraphs(text, _paragraphs(text, cues), unwrap=True))
+
+
+def _with_turns_marked(text: str) -> str:
+    """WebVTT names the voice in every cue. Where it changes, the tag becomes the usual mark of a new speaker."""
+    last_voice = ""
+
+    def marked(tag: re.Match[str]) -> str:
+        nonlocal last_voice
+        is_turn = tag[0] != last_voice
+        last_voice = tag[0]
+        return ">>".ljust(len(tag[0])) if is_turn else tag[0]
+
+    return re.sub(r"<v[ .][^<>\r\n]*>", marked, text)
 
 
 def _cues(text: str) -> Iterator[_Cue]:

@@ -45,9 +45,11 @@ def read_tei(source: Source, options: ReadOptions) -> Iterator[Document]:
 
 
 def _parse(markup: str) -> Any:
-    """The tree, with no namespaces. Entities that only a DTD knows are left as text, for cleaning to resolve."""
-    escaped = re.sub(r"&(?!(?:amp|lt|gt|quot|apos|#\w+);)", "&amp;", markup.lstrip())
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, remove_comments=True, remove_pis=True)
+    """The tree, with no namespaces. Entities from other files are left as text, for cleaning to resolve."""
+    known = ["amp", "lt", "gt", "quot", "apos", *re.findall(r"""<!ENTITY\s+(\w+)\s+["']""", markup)]
+    escaped = re.sub(rf"&(?!(?:{'|'.join(known)}|#\w+);)", "&amp;", markup.lstrip())
+    only_its_own: Any = "internal"  # The type stubs know only True and False.
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=only_its_own, remove_comments=True, remove_pis=True)
     with library_errors("TEI", "lxml"):
         root = etree.fromstring(escaped.encode(), parser)
     for element in root.iter("{*}*"):

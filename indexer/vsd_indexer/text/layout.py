@@ -16,6 +16,7 @@ from vsd_indexer.languages.sentences import (
     leaves_sentence_open,
     opens_sentence,
 )
+from vsd_indexer.text.rules import without_trailers
 
 LONGEST_PARAGRAPH = 5_000
 WIDEST_WRAP = 132
@@ -74,7 +75,7 @@ class _Block:
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
         self._width = _width(lines)
-        self._ends_sentence = [ends_sentence(line) for line in lines]
+        self._ends_sentence = [ends_sentence(line) or _ends_before_trailers(line) for line in lines]
         # In text with neither capitals nor stops, a lower-case letter is no sign that a sentence goes on.
         is_prose = any(self._ends_sentence) or not all(map(str.islower, lines))
         self._runs_on = [
@@ -115,6 +116,12 @@ class _Block:
             return False
         next_word = _first_word(self._lines[number + 1])
         return len(self._lines[number]) + len(next_word) >= FULL_LINE * self._width
+
+
+def _ends_before_trailers(line: str) -> bool:
+    """Whether a sentence ends before something that cleaning takes out, as in "the mill.[2]"."""
+    may_have_them = line[-1] == "]" or line[-1] > "\u2100" or "\x1b" in line or "/" in line
+    return may_have_them and ends_sentence(without_trailers(line))
 
 
 def _width(lines: list[str]) -> int:

@@ -44,6 +44,7 @@ _ADDRESS = rf"""{_ADDRESS_START}(?:[^\s<>()\[\]"—]|\([^\s()]*\))+(?<![.,;:!?'*
 # What follows a link's text. A short word there, as in "[copper](Cu)", is prose.
 _LINK_TARGET = r"""(?:\((?![^\W_]{1,3}\))(?:[^\s()]|\([^\s()]*\))*(?: "[^"]*")?\))"""
 _NUMBERS = r"\^?\d{1,3}(?: ?[,–-] ?\d{1,3})*"
+_PAGES = r"(?::\s?\d+(?:–\d+)?(?=\s+[A-Z]|\s*$))"  # Wikipedia puts them after the mark: "[4]: 12–15".
 _EDITORS_NOTE = (
     r"(?:note|nb|n) \d+|\^[\w-]+|edit|[a-z ]{1,30} needed|[a-z ]{1,30}\?"
     r"|dead link| ?\[(?:update|\d{1,3})\]|update|verify"
@@ -124,7 +125,7 @@ LINKS = Rule(
 )
 CITATION_MARKS = Rule(
     lambda text: "[" in text,
-    re.compile(rf"(?: ?\[(?:{_NUMBERS}|{_EDITORS_NOTE}|(?<=[.,;:\"\]]\[)[a-z](?=\]\B))\]{_LINK_TARGET}?)+"),
+    re.compile(rf"(?: ?\[(?:{_NUMBERS}|{_EDITORS_NOTE}|(?<=[.,;:\"\]]\[)[a-z](?=\]\B))\]{_LINK_TARGET}?{_PAGES}?)+"),
     _gap,
 )
 ADDRESSES = Rule(
@@ -139,7 +140,7 @@ EMPHASIS = Rule(
 )
 EMOJI = Rule(
     lambda text: not text.isascii() and re.search("[\u2000-\U000e007f](?<![–—…])", text),
-    re.compile(rf" ?(?:[{_PICTOGRAPH}][{_PICTOGRAPH}{_MODIFIER}\u200d]*|[{_MODIFIER}]+)"),
+    re.compile(rf" ?(?:[{_PICTOGRAPH}][{_PICTOGRAPH}{_MODIFIER}\u200d]*|[^\w\s]?[{_MODIFIER}]+)"),
     _gap,
 )
 SPACE = Rule(
@@ -172,7 +173,10 @@ GLUED_DASHES = Rule(
 GLUED_SENTENCES = Rule(
     lambda text: True,
     re.compile(
-        r"""[.!?;](?=\S)(?:(?<=[\w)%"'][!?;])|(?<=[a-z\d)%"']\.)|(?<=[A-Z]{2}\.))["')]?(?=[A-Z][a-z]|[IA] |I')"""
+        r"""[.!?;] (?=\S)
+            (?: (?<=[\w)%"'][!?;]) | (?<=[a-z\d)%"']\.) | (?<=[A-Z]{2}\.) ) ["')]?
+            (?= [A-Z][a-z] | I' | (?:I|A|the|he|she|we|they|and|but)[ ] )""",
+        re.VERBOSE,
     ),
     _spaced_stop,
 )
@@ -210,6 +214,14 @@ def if_plain(text: str) -> str | None:
         text = TOKENISATION.pattern.sub("", text)
     is_plain = not _UNUSUAL.search(text) and "  " not in text and text == text.strip()
     return text if is_plain else None
+
+
+def without_trailers(line: str) -> str:
+    """A line without the marks, codes, emoji and addresses that may follow its last stop."""
+    for rule in (COLOUR_CODES, CITATION_MARKS, ADDRESSES, EMOJI):
+        if rule.applies(line):
+            line = rule.pattern.sub(rule.replace, line)
+    return line.rstrip()
 
 
 RULES = (

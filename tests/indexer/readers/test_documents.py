@@ -45,9 +45,10 @@ def test_one_article_among_menus_teasers_and_comments_keeps_its_table():
         "<article class='comment'><p>They met the dog on the way home from the market, or so they say.</p></article>"
     )
     cited = A.replace("onions,", "onions,<sup><a href='#n'>4</a></sup>")
-    body = f"<article><p>{cited}</p><p>{B}</p><table><tr><td>{C}</td><td>{A}</td></tr></table><p>{B}</p></article>"
+    rest = f"<p>{B}</p><p>{C}</p>" * 2
+    body = f"<article><p>{cited}</p><p>{B}</p><table><tr><td>{C}</td><td>{A}</td></tr></table>{rest}</article>"
     page = f"<html><body>{MENU}{body}{teaser * 3}<div id='comments'>{comment * 9}</div></body></html>"
-    assert texts("a.html", page) == [A, B, C, A, B]
+    assert texts("a.html", page) == [A, B, C, A, B, C, B, C]
 
 
 @pytest.mark.parametrize(
@@ -144,3 +145,8 @@ def test_the_raised_number_of_a_note_is_no_part_of_a_word():
         "a.pdf": pdf(["They sold the mill) Tj 4 Ts (12) Tj 0 Ts ( on the B12."]),
     }
     assert [texts(*file) for file in files.items()] == [["They sold the mill on the B12."]] * 3
+
+
+def test_a_very_short_page_loses_its_furniture_and_keeps_its_paragraphs():
+    page = f"<body>{MENU}<div class='cookie-bar'>We use cookies.</div><h1>News</h1><table><tr><td>{A}</td></tr></table>"
+    assert texts("a.html", page) == ["News", A]

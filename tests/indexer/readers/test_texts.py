@@ -188,3 +188,22 @@ def test_a_long_vertical_text_comes_in_parts():
 
 def test_tagging_says_which_column_it_read(cli):
     assert "the column 'story'" in cli("tag", "--input", write("a.csv", f"id,story\n1,{A}\n")).err
+
+
+def test_a_book_in_a_cell():
+    rows = [{"text": BOOK.format("Onions", A, B), "title": "Mine"}, {"text": B}]
+    assert texts("a.json", json.dumps(rows)) == [A, B]
+    assert documents("a.json", json.dumps(rows))[0].metadata == (("title", "Mine"), ("author", "A. Cook"))
+
+
+def test_a_new_voice_begins_a_paragraph():
+    cues = ["<v Ann>we sold</v>", "<v Ann>the van</v>", "<v Bob>we bought it</v>"]
+    blocks = [f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}" for n, cue in enumerate(cues)]
+    assert texts("a.vtt", "\n\n".join(["WEBVTT", *blocks])) == ["we sold the van", "we bought it"]
+
+
+def test_tei_resolves_its_own_entities_and_reads_no_other_file():
+    other = write("other.txt", "secret").resolve().as_uri()
+    declarations = f'<!DOCTYPE TEI.2 [<!ENTITY cook "The cook"><!ENTITY other SYSTEM "{other}">]>'
+    content = f"{declarations}<TEI.2><text><p>&cook; left.</p><p>&other;</p></text></TEI.2>"
+    assert texts("a.xml", content) == ["The cook left.", "&other;"]

@@ -107,6 +107,7 @@ def test_escaped_line_breaks():
         "They sold the mill [12, 14–16].[a] We[note 1] left.[^why]",
         "They sold the mill.²³ We left.",
         "They sold¹,² the mill. We left.",
+        "They sold the mill.[4]:\u200a12–15\u200a We left. ▶️",
         "They sold the mill.7 We left.",
         "They sold the mill.We left.",
         "They sold the mill 🏭👍🏽. We🏃‍♀️left. ❤️",
@@ -126,6 +127,7 @@ def test_what_is_not_part_of_the_sentence_goes(typed):
     ("typed", "spaced"),
     [
         ("in 2017.The firm", "in 2017. The firm"),
+        ("the farm.the end;he left", "the farm. the end; he left"),
         ("by the BBC.It ran (twice).Then", "by the BBC. It ran (twice). Then"),
         ('"Go!"He said."No."', '"Go!" He said. "No."'),
         ("the mill,--and the farm.--The end", "the mill, -- and the farm. -- The end"),
@@ -157,3 +159,11 @@ PIECES = [*"aB1 .,;:!?%()'\"-—’$é", " ", "n't", "quot", "www", "LRB", "The"
 def test_the_short_cut_for_plain_text_agrees_with_the_rules(text):
     for typed in (text, f"a {text}", f"mill{text} ."):
         assert list(paragraphs(typed)) == [each.text for each in traced_paragraphs(typed)]
+
+
+@pytest.mark.parametrize("trailer", ["[2][3]", " 🎂", " https://example.org/a", "\x1b[0m"])
+def test_what_follows_a_stop_does_not_hide_the_end_of_a_line(trailer):
+    assert list(paragraphs(f"They sold the mill.{trailer}\nwe left the town.")) == [
+        "They sold the mill.",
+        "we left the town.",
+    ]

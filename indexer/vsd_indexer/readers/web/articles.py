@@ -10,6 +10,7 @@ SHARE_IF_UNNAMED = 0.85
 # An element with more of its text in links is a teaser or a menu. A page with less has no menus.
 LINKS_OF_A_TEASER = 0.5
 LINKS_OF_A_BARE_PAGE = 0.05
+SHORTEST_EXTRACTED = 500  # Characters.
 
 _ARTICLE_NAME = re.compile(
     r"(?i)(?:^|[\s_-])(article|document|doc|story|post|entry|record|result)(?:[_-]?(?:\d+|item))?(?=\s|$)"
@@ -48,6 +49,19 @@ def is_bare(page: Any) -> bool:
     return not _FURNITURE_NAME.search(" ".join(page.xpath("//body//@class | //body//@id")))
 
 
+def is_short(page: Any) -> bool:
+    """Whether a page has too little text for the extractor, which would then give all of it as one paragraph."""
+    return _plain_length(page) < SHORTEST_EXTRACTED
+
+
+def drop_furniture(page: Any) -> None:
+    """Take out the blocks that are mostly links, and those whose markup calls them menus, notices or the like."""
+    for block in reversed(page.xpath("//div | //section | //ul | //p | //form")):
+        is_named_so = _FURNITURE_NAME.search(_labels(block)) and 2 * _plain_length(block) < _plain_length(page)
+        if is_named_so or (_length(block) and _link_share(block) > LINKS_OF_A_TEASER):
+            block.drop_tree()
+
+
 def _article_name(element: Any) -> str:
     """The word by which an element's markup calls it an article, if any."""
     if element.tag == "article":
@@ -59,7 +73,7 @@ def _article_name(element: Any) -> str:
 def _has_shape_of_article(element: Any) -> bool:
     """Whether it has a heading of its own, and is not called a part of something."""
     has_heading = any(child.tag in _HEADINGS for child in element[:3])
-    return has_heading and element.tag != "section" and not _PART_NAME.search(element.get("class", ""))
+    return has_heading and not _PART_NAME.search(element.get("class") or element.tag)
 
 
 def _is_inside_one_article(elements: list[Any], name: str) -> bool:

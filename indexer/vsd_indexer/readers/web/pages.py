@@ -11,7 +11,7 @@ from vsd_indexer.readers.document import Document, Metadata, ReadOptions
 from vsd_indexer.readers.libraries import library_errors
 from vsd_indexer.readers.markup import LINE_BREAK, paragraphs_in
 from vsd_indexer.readers.sources import Source
-from vsd_indexer.readers.web.articles import articles_in, is_bare
+from vsd_indexer.readers.web.articles import articles_in, drop_furniture, is_bare, is_short
 from vsd_indexer.readers.web.exports import labelled_fields, numbered_articles
 from vsd_indexer.readers.web.headers import article_metadata, page_metadata
 from vsd_indexer.support.errors import import_extra
@@ -26,6 +26,7 @@ _NEVER_TEXT = (
     "//title | //script | //style | //template | //svg | //button | //select | //textarea | //iframe | //rt"
     " | //nav | //footer | //aside | //body/header | //sup[a] | //a[sup][not(text())] | //span[@class='pagenum']"
 )
+_COUNTER_OF_ARTICLES = re.compile(r" of \d[\d,]* DOCUMENTS|Document \d+ of \d")
 _BETWEEN_PAGES = re.compile(r"(?i)</html>(?=\s*<(?:!doctype|html|\?xml))")
 
 Article = tuple[list[str], Metadata]
@@ -56,15 +57,11 @@ def _articles(markup: str, trafilatura: Any) -> list[Article]:
         element.drop_tree()
     for superscript in page.iter("sup"):
         superscript.text = raised(superscript.text or "")
-    if elements := articles_in(page):
-        found = [(article_metadata(element), _paragraphs(element)) for element in elements]
-    elif is_bare(page) or re.search(r"(?i)\d of \d[\d,]* documents|document \d+ of \d", markup):
-        paragraphs = _paragraphs(deepcopy(page))
-        found = [((), part) for part in numbered_articles(paragraphs)]
-        if not found:
-            return [_labelled(paragraphs if is_bare(page) else _main_text(page, trafilatura), stated)]
-    else:
-        return [(_main_text(page, trafilatura), stated)]
+    found = [(article_metadata(element), _paragraphs(element)) for element in articles_in(page)]
+    if not found and _COUNTER_OF_ARTICLES.search(markup):
+        found = [((), paragraphs) for paragraphs in numbered_articles(_paragraphs(deepcopy(page)))]
+    if not found:
+        return [_labelled(_paragraphs(page) if is_bare(page) else _main_text(page, trafilatura), stated)]
     shared = tuple(field for field in stated if field[0] == "language")
     return [_labelled(paragraphs, own + shared) for own, paragraphs in found]
 
@@ -87,6 +84,9 @@ def _paragraphs(element: Any) -> list[str]:
 
 def _main_text(page: Any, trafilatura: Any) -> list[str]:
     """The page without its menus, advertisements and comments."""
+    if is_short(page):
+        drop_furniture(page)
+        return _paragraphs(page)
     extracted = trafilatura.bare_extraction(page, include_comments=False, include_tables=True)
     if extracted is None:
         return []
