@@ -232,9 +232,9 @@ def _print_comparison(made: Comparison, with_rows: bool) -> None:
             say(f"{name} ({len(words)}): {', '.join(words)}")
     if with_rows:
         say()
-        word, first, second, *_, lean = _header(made)
-        rates = [f"per {made.unit}"] * 2
-        print_table((word, first, second, *rates, lean, "log_likelihood"), list(map(astuple, made.rows)))
+        header = (*_header(made)[:3], "first_rate", "second_rate", "lean", "log_likelihood")
+        print_table(header, list(map(astuple, made.rows)))
+        say(f"Rates are per {made.unit}.")
 
 
 def _print_comparison_tsv(made: Comparison) -> None:

@@ -33,7 +33,7 @@ NO_SENTENCES = "built-in and imported counts have no sentences, nor has text ind
 
 def find(
     query: Annotated[
-        str, Argument(help='A phrase, or a pattern such as [lemma="run"] [word="out"].', show_default=False)
+        str, Argument(help=r'A phrase, or a pattern such as \[lemma="run"] \[word="out"].', show_default=False)
     ],
     top: Annotated[int | None, Option(help="How many to show; 0 for all. Default: 50.", min=0)] = None,
     sort: Annotated[str, Option(help="document, left, match or right.")] = "document",
