@@ -53,7 +53,7 @@ def equal_runs(job: Callable[[], object], before: Path, index: Path, shuffler: r
     outcomes = []
     while len(outcomes) < KILLS_OF_EACH_JOB:
         process = start()
-        time.sleep(shuffler.random() * seconds)
+        process.join(shuffler.random() * seconds)
         process.kill()
         process.join()
         if process.exitcode:  # Else it had already finished, which is no kill.

@@ -2,10 +2,12 @@
 
 import re
 import shlex
+import subprocess
+import sys
 
 import pytest
 
-from tests.helpers import ROOT, write
+from tests.helpers import ROOT, VSD, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -14,15 +16,33 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
 
 
-RUNS = [
-    run.split("\n", 1)
-    for page in PAGES
-    for block in blocks(page, "console")
-    for run in re.split(r"(?m)^\$ ", block)[1:]
-]
+def runs(prompt):
+    shown = "".join(block for page in PAGES for block in blocks(page, "console"))
+    found = re.findall(rf"(?m)^{prompt}\$ (.*)\n((?:(?!\w*\$ ).*\n)*)", shown)
+    return pytest.mark.parametrize(("command", "shown"), found, ids=[command for command, _ in found])
 
 
-@pytest.mark.parametrize(("command", "shown"), RUNS, ids=[command for command, _ in RUNS])
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """The tutorial's folder, made by the tutorial's own commands."""
+    folder = tmp_path_factory.mktemp("study")
+    *_, save, add = blocks(ROOT / "docs" / "tutorial.md", "sh")[1].splitlines()
+    subprocess.run([sys.executable, *shlex.split(save)[1:]], cwd=folder, check=True)
+    subprocess.run([VSD, *shlex.split(add)[1:]], cwd=folder, check=True)
+    return folder
+
+
+@runs("study")
+def test_a_command_of_the_study_prints_what_is_shown(cli, study, monkeypatch, command, shown):
+    # Another processor may round differently, and so parse a few words of the two million differently.
+    def cells(text):
+        return [float(it.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", it) else it for it in text.split()]
+
+    monkeypatch.chdir(study)
+    assert cells(cli(*shlex.split(command)[1:]).out) == pytest.approx(cells(shown), rel=0.02)
+
+
+@runs("")
 def test_a_command_prints_what_is_shown(cli, command, shown):
     # The encoder's integer arithmetic differs a little from one processor to another.
     confidence = r"\d+%" if " tag " in command else "^$"

@@ -11,13 +11,14 @@ from vsd.api.index import Index
 from vsd.cli import options as o
 from vsd.cli.distributions import print_trends, print_trends_tsv
 from vsd.cli.output import print_json, print_rows, print_table, print_tsv, printable, require, say, with_documents
-from vsd_indexer.records.record import ALL_RELATIONS, PREPOSITIONAL, other_role
+from vsd_indexer.records.record import ALL_RELATIONS, MODIFIER, PATTERN, POSSESSOR, PREPOSITIONAL, other_role
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import counted, log
 from vsd_search.collocations.comparison import Comparison
-from vsd_search.collocations.sketches import Sketch
+from vsd_search.collocations.sketches import GRAMMAR, Sketch
 from vsd_search.corpora.builtin import BUILTIN
 
+PATTERN_FIGURES = ("frequency", "share", "documents")
 NOUNS_A_USE = 8
 Word = Annotated[str, Argument(show_default=False)]
 
@@ -68,18 +69,21 @@ def sketch(
         pronouns=pronouns,
     )
     scores = ("logdice", "score") if rank in ("mi", "lmi") else ("logdice",)
-    figures = with_documents(("frequency", "per_million", *scores), made.rows)
+    dependents = made.modifiers or made.possessors or []
+    figures = with_documents(("frequency", "per_million", *scores), made.rows or dependents)
     if json:
         print_json(made)
-    elif tsv and by:
-        print_trends_tsv(made.rows, ("verb", "relation", "noun"))
+    elif tsv and relation == PATTERN:
+        _print_part_tsv(made.patterns or [], ("pattern",), PATTERN_FIGURES)
+    elif tsv and relation in (MODIFIER, POSSESSOR):
+        _print_part_tsv(dependents, ("word",), figures)
     elif tsv:
-        print_rows(made.rows, ("verb", "relation", "noun", *figures), False, True)
+        _print_part_tsv(made.rows, ("verb", "relation", "noun"), figures)
     else:
         _print_sketch(made, figures)
-    if made.patterns is None and not relation and opened.counts(corpus).names != [BUILTIN]:
+    if made.patterns is None and relation in (None, *GRAMMAR) and opened.counts(corpus).names != [BUILTIN]:
         log.info("Patterns and modifiers need the text of every file. `vsd index list --files` shows which lack it.")
-    has_rows = made.rows or made.patterns or made.modifiers or made.possessors
+    has_rows = made.rows or made.patterns or dependents
     require(has_rows, f"{made.word!r} has no partner to list. Try --pronouns, or another --relation or --min-count.")
 
 
@@ -190,7 +194,7 @@ def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
     if made.patterns:
         uses = sum(row.frequency for row in made.patterns)
         shown = [replace(row, share=100 * row.share) for row in made.patterns]
-        _print_part(f"pattern ({uses:,})", "pattern", shown, ("frequency", "share", "documents"))
+        _print_part(f"pattern ({uses:,})", "pattern", shown, PATTERN_FIGURES)
         say(f"For a pattern's lines: vsd find {shlex.quote(made.patterns[0].query)}")
     for relation, total in made.totals.items():
         rows = [row for row in made.rows if row.relation == relation]
@@ -209,6 +213,13 @@ def _print_part(title: str, word_field: str, rows: Sequence[Any], figures: Seque
     else:
         header = (title, *("%" if name == "share" else name for name in figures))
         print_table(header, [[getattr(row, name) for name in (word_field, *figures)] for row in rows])
+
+
+def _print_part_tsv(rows: Sequence[Any], names: tuple[str, ...], figures: Sequence[str]) -> None:
+    if rows and rows[0].distribution:
+        print_trends_tsv(rows, names)
+    else:
+        print_rows(rows, (*names, *figures), False, True)
 
 
 def _groups(made: Comparison) -> dict[str, list[str]]:

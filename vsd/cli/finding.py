@@ -154,14 +154,18 @@ def _print_passages(lines: Iterable[Line]) -> int:
 
 
 def _source(file: str, document: str) -> str:
-    return f"{file}, document {document}" if document else file
+    return f"{_short_name(file)}, document {document}" if document else _short_name(file)
 
 
 def _short_source(line: Line) -> str:
-    """A file in the working folder goes by its path from there."""
-    path = Path(line.file)
-    name = str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else line.file
+    name = _short_name(line.file)
     return printable(f"{name}:{line.document}" if line.document else name)
+
+
+def _short_name(file: str) -> str:
+    """A file in the working folder goes by its path from there."""
+    path = Path(file)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
 
 
 def _beginning(text: str, width: int) -> str:

@@ -138,7 +138,7 @@ def write_segment(
 ) -> Segment | None:
     """Write entries, given in alphabetical order. With none, there is no segment."""
     storage = FileStorage(str(folder))
-    codec = W3Codec()
+    codec = W3Codec(compression=0)  # Each term has one posting, which zlib would only make longer.
     # Whoosh would name it by the global random generator, which a user's script may have seeded.
     segment = W3Segment(codec, INDEX_NAME, segid=secrets.token_hex(8))
     documents = codec.per_document_writer(storage, segment)

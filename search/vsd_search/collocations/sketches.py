@@ -10,6 +10,7 @@ from vsd_search.concordance.results import Share
 from vsd_search.corpora.counts import Counts
 
 OTHER_RELATIONS = 7
+GRAMMAR = (PATTERN, MODIFIER, POSSESSOR)
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,9 @@ class Sketch:
 
 
 def sketch(counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool) -> Sketch:
-    """With all relations: object and subject, then the commonest of the others."""
-    check_relation(relation)
+    """With all relations: object and subject, then the commonest of the others. One of `GRAMMAR` can be named too."""
+    if relation not in GRAMMAR:
+        check_relation(relation)
     entry = match.entry
     others = sorted(entry.keys() - {OBJECT, SUBJECT}, key=lambda name: (-entry[name].total, name))
     relations = [OBJECT, SUBJECT, *others[:OTHER_RELATIONS]] if relation == ALL_RELATIONS else [relation]
@@ -85,7 +87,8 @@ def sketch(counts: Counts, match: Match, relation: str, ranking: Ranking, pronou
     if not counts.has_text:
         return Sketch(match.lemma, match.role, size(entry), totals, rows, match.others)
     grammar = counts.grammar
-    own = Match(match.lemma, match.role, grammar.entry(match.role, match.lemma) if relation == ALL_RELATIONS else {})
+    stored = grammar.entry(match.role, match.lemma)
+    own = Match(match.lemma, match.role, {name: stored[name] for name in stored if relation in (name, ALL_RELATIONS)})
     return Sketch(
         match.lemma,
         match.role,

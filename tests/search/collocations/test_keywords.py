@@ -44,3 +44,8 @@ def test_only_means_never_on_the_other_side(index):
         ["sell"],
         ["buy"],
     )
+
+
+def test_a_sketchs_patterns_can_be_asked_for_alone(cli, speeches):
+    shown = cli("sketch", "raise", "--relation", "pattern", "--tsv", "--index", speeches.path).out
+    assert [line.split("\t")[:2] for line in shown.splitlines()] == [["pattern", "frequency"], ["transitive", "4"]]
