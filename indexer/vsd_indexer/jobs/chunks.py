@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vsd_indexer.parsing import ParserInfo
 from vsd_indexer.parsing.conll import word_count
 from vsd_indexer.readers import Document, Kind
+from vsd_indexer.records.record import respelt
 from vsd_indexer.store.building import Heading
 from vsd_indexer.text.cleaning import clean
 from vsd_indexer.text.layout import paragraph_spans
@@ -103,8 +104,7 @@ def _units(documents: Iterable[Document], fields: Collection[str] | None) -> Ite
     paragraphs = _Paragraphs()
     for document in documents:
         if not document.continues:
-            wanted = (pair for pair in document.metadata if fields is None or pair[0] in fields)
-            heading = Heading(document.id, tuple((name, value[:LONGEST_VALUE]) for name, value in wanted))
+            heading = _heading(document, fields)
             paragraphs = _Paragraphs()
         if document.kind == "text":
             for text, words, key in paragraphs.of(document.text):
@@ -114,6 +114,13 @@ def _units(documents: Iterable[Document], fields: Collection[str] | None) -> Ite
             words = word_count(document.text) if document.kind == "conll" else 0
             yield document.kind, Unit(document.text, words, heading, line=document.offset)
             heading = None
+
+
+def _heading(document: Document, fields: Collection[str] | None) -> Heading:
+    """Spelt as a filter will spell it."""
+    wanted = (pair for pair in document.metadata if fields is None or pair[0] in fields)
+    metadata = tuple((respelt(name), respelt(value[:LONGEST_VALUE])) for name, value in wanted)
+    return Heading(respelt(document.id), metadata)
 
 
 class _Paragraphs:

@@ -36,7 +36,7 @@ def error_at(query: str, place: int, problem: str, advice: str) -> UsageError:
     """An error that shows the place in a query where it went wrong."""
     before = query[:place] if place <= 60 else "..." + query[place - 57 : place]
     after = query[place:] if len(query) - place <= 40 else query[place : place + 37] + "..."
-    return UsageError(f"{problem}, at character {place + 1}: `{before}>>>{after}`. {advice}.")
+    return UsageError(f"{problem}, at character {place + 1}: `{before}»{after}`. {advice}.")
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

@@ -16,9 +16,9 @@ FieldKind = Literal["number", "date", "text"]
 # What every document has. A field of the user's with one of these names, or one that `--by` takes, gets a prefix.
 OWN_FIELDS = ("corpus", "file", "document")
 _RESERVED = frozenset({*OWN_FIELDS, "text", "word", "lemma"})
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})((?:\.\d+)?(?:[eE][+-]\d\d?)?)", re.ASCII)
 # Among numbers or dates, these stand for a missing value.
-_MISSING = frozenset("n/a na nan nat none null unknown undated n.d. - -- ?".split())
+_MISSING = frozenset("n/a na nan nat none null unknown undated n.d. - -- ? #n/a #div/0! #value! #ref!".split())
 
 
 @dataclass(frozen=True)

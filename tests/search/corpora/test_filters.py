@@ -70,16 +70,16 @@ def test_operators_are_those_of_sets(speeches, tree):
     ("where", "shown"),
     [
         ("prty:Green", "Use: corpus, date, document, file, party, speaker, text, topic, year"),
-        ("party=Green", "`>>>party=Green`"),
-        ("year>1990", "`year>>>>1990`"),
-        ("party:Green and year:1990", "`party:Green >>>and year:1990`"),
-        ("party:Green AND", "`party:Green >>>AND`"),
-        ("party: Green", "`party:>>> Green`"),
+        ("party=Green", "`»party=Green`"),
+        ("year>1990", "`year>»1990`"),
+        ("party:Green and year:1990", "`party:Green »and year:1990`"),
+        ("party:Green AND", "`party:Green »AND`"),
+        ("party: Green", "`party:» Green`"),
         ("-party:Green", "use NOT"),
-        ("(party:Green", "`>>>(party:Green`"),
+        ("(party:Green", "`»(party:Green`"),
         ('speaker:"Ann', "not closed"),
         ("year:[1990 2000]", "not closed"),
-        ("party:Green AND year:old", "`party:Green AND year:>>>old`"),
+        ("party:Green AND year:old", "`party:Green AND year:»old`"),
         ("date:>01/02/1990", "day first or the month"),
         ("party:>5", "'Blue' is neither a number nor a date"),
         ("speaker:Lee", 'Did you mean speaker:"Ann Lee"?'),
@@ -174,3 +174,11 @@ def test_fields_are_named_chosen_and_listed(cli):
     summary = cli("index", "add", "a.csv", "--fields", "Due Year", "--replace", "--json").json
     assert (summary["fields"], summary["words_parsed"]) == (["due_year"], 0)
     assert cli("find", "ran", "--json").json["hits"][0]["metadata"] == {"due_year": 1992}
+
+
+def test_a_value_is_found_however_it_was_typed(index):
+    names = ["Zoë O'Neil", "Zoe\u0308  O’Neil"]
+    votes = ["1.2E+03", "#N/A"]
+    index.add_texts([{"text": "We won.", "who": who, "votes": it} for who, it in zip(names, votes, strict=True)])
+    assert [index.find("won", where=f'who:"{name}"').total for name in names] == [2, 2]
+    assert index.find("won", where="votes:>1000").total == 1
