@@ -71,7 +71,7 @@ def test_operators_are_those_of_sets(speeches, tree):
     [
         ("prty:Green", "Use: corpus, date, document, file, party, speaker, text, topic, year"),
         ("party=Green", "`»party=Green`"),
-        ("year>1990", "`year>»1990`"),
+        ("year>1990", "`year»>1990`"),
         ("party:Green and year:1990", "`party:Green »and year:1990`"),
         ("party:Green AND", "`party:Green »AND`"),
         ("party: Green", "`party:» Green`"),
