@@ -28,7 +28,7 @@ def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     *_, save, add = blocks(ROOT / "docs" / "tutorial.md", "sh")[1].splitlines()
     subprocess.run([sys.executable, *shlex.split(save)[1:]], cwd=folder, check=True)
-    subprocess.run([VSD, *shlex.split(add)[1:]], cwd=folder, check=True)
+    subprocess.run([*VSD, *shlex.split(add)[1:]], cwd=folder, check=True)
     return folder
 
 

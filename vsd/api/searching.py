@@ -5,7 +5,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, overload
 
 from vsd_indexer.records.record import ALL_RELATIONS, Record, Role
-from vsd_indexer.support.errors import UsageError
+from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.settings import Settings
 from vsd_search.collocations import comparison, ranking, sketches
 from vsd_search.collocations.lookup import Match, look_up, look_up_verb_first
@@ -320,7 +320,13 @@ class Searching:
         return hits.lines(top, sort, sample, self.settings.vsd.seed if seed is None else seed, context)
 
     def _sides(self, corpus: Corpora, where: str, against: str | None) -> tuple[Counts, Counts]:
-        return self.counts(corpus, where), self.counts(corpus, f"NOT ({where})" if against is None else against)
+        chosen = self.counts(corpus, where)
+        if against is not None:
+            return chosen, self.counts(corpus, against)
+        try:
+            return chosen, self.counts(corpus, f"NOT ({where})")
+        except NotFoundError:
+            raise NotFoundError(f"Every document matches {where}, so none is left to compare with.") from None
 
     def _trends(self, counts: Counts, by: str | None, bin: Bin) -> "Trends | None":
         _check_bin(by, bin)
@@ -343,6 +349,8 @@ class Searching:
 
 
 def _check_bin(by: str | None, bin: Bin) -> None:
+    if not isinstance(by, str | None):
+        raise TypeError(f"Give `by` as one field's name, not a {type(by).__name__}.")
     if by is None and bin is not None:
         raise UsageError("--bin groups the values of a field. Name the field with --by.")
 

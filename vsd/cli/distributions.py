@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from typing import Any
 
-from vsd.cli.output import print_json, print_table, print_tsv, printable
+from vsd.cli.output import Verbatim, print_json, print_table, print_tsv, printable
 from vsd_search.concordance.results import Share
 
 SHARE_COLUMNS = ("value", "frequency", "words", "per_million")
@@ -35,7 +35,7 @@ def print_shares(shares: list[Share], by: str, as_json: bool, as_tsv: bool) -> N
             )
             for share in shares
         ]
-        print_table((by, *SHARE_COLUMNS[1:], ""), rows)
+        print_table((Verbatim(printable(by)), *SHARE_COLUMNS[1:], ""), rows)
 
 
 def print_trends_tsv(rows: Sequence[Any], columns: Sequence[str]) -> None:
@@ -55,7 +55,7 @@ def print_trends(header: Sequence[str], rows: Sequence[Sequence[Any]], distribut
     else:
         names = [printable(f"{_label(parts[0])} to {_label(parts[-1])}"), "highest", "per million"]
         cells = list(map(_small_bars, distributions))
-    print_table((*header, *names), [(*row, *more) for row, more in zip(rows, cells, strict=True)])
+    print_table((*header, *map(Verbatim, names)), [(*row, *more) for row, more in zip(rows, cells, strict=True)])
 
 
 def _columns(shares: list[Share]) -> list[Any]:

@@ -10,7 +10,17 @@ from typer import Argument, Option
 from vsd.api.index import Index
 from vsd.cli import options as o
 from vsd.cli.distributions import print_trends, print_trends_tsv
-from vsd.cli.output import print_json, print_rows, print_table, print_tsv, printable, require, say, with_documents
+from vsd.cli.output import (
+    Verbatim,
+    print_json,
+    print_rows,
+    print_table,
+    print_tsv,
+    printable,
+    require,
+    say,
+    with_documents,
+)
 from vsd_indexer.records.record import ALL_RELATIONS, MODIFIER, PATTERN, POSSESSOR, PREPOSITIONAL, other_role
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import counted, log
@@ -243,7 +253,7 @@ def _print_comparison(made: Comparison, with_rows: bool) -> None:
             say(f"{name} ({len(words)}): {', '.join(words)}")
     if with_rows:
         say()
-        header = (*_header(made)[:3], "first_rate", "second_rate", "lean", "log_likelihood")
+        header = (*map(Verbatim, _header(made)[:3]), "first_rate", "second_rate", "lean", "log_likelihood")
         print_table(header, list(map(astuple, made.rows)))
         say(f"Rates are per {made.unit}.")
 

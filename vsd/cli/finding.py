@@ -54,9 +54,11 @@ def find(
     opened = o.index_of(config, index)
     if by is not None or bin is not None:
         options: Any = {"by": by, "bin": bin, "sort": sort, "sample": sample, "context": context}
-        shares: Any = opened.find(query, top=top, corpus=corpus, where=where, **options)
-        print_shares(shares, by or "", json, tsv)
+        shares: Any = opened.find(query, corpus=corpus, where=where, **options)
+        print_shares(shares[: top or None], by or "", json, tsv)
         require(any(share.frequency for share in shares), NO_HITS)
+        if top and top < len(shares):
+            log.info("These are %s of %s.", f"{top:,}", counted(len(shares), "value"))
         return
     hits = opened.hits(query, corpus, where)
     lines = opened.chosen(hits, top, sort, sample, seed, context)

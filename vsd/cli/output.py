@@ -90,11 +90,15 @@ def with_documents(columns: Sequence[str], rows: Sequence[Any]) -> tuple[str, ..
     return (*columns, "documents") if any(row.documents is not None for row in rows) else tuple(columns)
 
 
+class Verbatim(str):
+    """A heading that is the user's own text, and not the name of a field of ours."""
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Aligned columns, with numbers to the right. On a terminal, long cells wrap."""
     if not rows:
         return
-    names = [name.replace("_", " ") for name in header]
+    names = [name if isinstance(name, Verbatim) else name.replace("_", " ") for name in header]
     numeric = [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
     cells = [[_shown(cell) for cell in row] for row in rows]
     if sys.stdout.isatty():

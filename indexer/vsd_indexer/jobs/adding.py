@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vsd_indexer.jobs.filing import Filing
+from vsd_indexer.jobs.following import follow_folder
 from vsd_indexer.jobs.inputs import Input
 from vsd_indexer.jobs.pipeline import Pipeline
 from vsd_indexer.jobs.request import Request, fields_of
@@ -30,6 +31,9 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: S
         filing = Filing(writer, request, _stored_as(request, settings))
         pipeline = Pipeline(writer, filing, request, settings)
         lasting = [path for path in given if not is_single_use(path)]
+        for path in map(Path, lasting if request.changed != "keep-both" else ()):
+            if path.is_dir():
+                follow_folder(path.resolve(), request, filing)
         size = survey(lasting, request, filing)
         filing.remember_choices([])
         pipeline.run(inputs_of(given, request, filing.corpus), size if lasting == given else None)

@@ -8,6 +8,7 @@ from vsd_indexer.jobs.summary import Summary
 from vsd_indexer.jobs.visiting import Visit
 from vsd_indexer.readers import STDIN
 from vsd_indexer.store.catalog import Content, Corpus, Stored, Version
+from vsd_indexer.store.moving import Move
 from vsd_indexer.store.writer import Writer
 from vsd_indexer.support.reporting import counted, log
 
@@ -51,6 +52,11 @@ class Filing:
         if self._request.changed == "stop" and not is_met_again and self.has_changed(file):
             self.summary.note(name, "failed", "it changed just now; use --replace or --keep-both")
             return
+        if self._request.replaces and self._may_be_misread(file):
+            self._writer.catalog.discarded |= set(file.chunks)
+            advice = "give the --text-field or --encoding that you gave then, or `--text-field auto` if none"
+            self.summary.note(name, "failed", f"vsd 1 did not remember how it read this file; {advice}")
+            return
         content = self._store(file)
         replaces = self._request.replaces and name != STDIN and not is_met_again
         before = self.corpus.files.get(name, [])
@@ -60,6 +66,10 @@ class Filing:
             after.append(Version(content, file.fingerprint, file.place.found_at, file.options))
         self._set_versions(name, before, after)
         self.summary.remark(name, file.remarks)
+
+    def move(self, moved: Move) -> None:
+        self.corpus.move(moved)
+        self._has_changes = True
 
     def remove_gone(self, folders: list[str]) -> None:
         """Drop the files that came from these folders, or from the archives met, and are no longer there."""
@@ -104,6 +114,12 @@ class Filing:
                 log.warning(
                     "Text that was replaced still counts under its old name. Run: vsd index remove --file %s", name
                 )
+
+    def _may_be_misread(self, file: Input) -> bool:
+        """Whether a file of format 1 may seem changed only because its column or its encoding is now being guessed."""
+        is_guessed = bool(file.remarks) and not file.options and not self._request.options
+        versions = self.corpus.files.get(file.place.name, [])
+        return is_guessed and self.has_changed(file) and all(version.options is None for version in versions)
 
     def _store(self, file: Input) -> str | None:
         """The file's content, which is added unless the corpus has it. None if the file is empty."""

@@ -48,8 +48,9 @@ def _upgrade(writer: Writer, request: Request, settings: Settings) -> Summary:
     files = (file for file in inputs_of(list(map(str, paths)), request, corpus) if file.place.name in sources)
     filing.remember_choices([])
     Pipeline(writer, filing, request, settings).run(files, sum(path.stat().st_size for path in paths))
-    for name in sources.keys() - filing.visit.names - {note.file for note in filing.summary.notes}:
-        filing.summary.note(name, "skipped", "its archive no longer gives it, so it keeps only its counts")
+    left = {name for name, version in corpus.versions() if corpus.contents[version.content].is_format_1}
+    for name in sorted(left - {note.file for note in filing.summary.notes}):
+        filing.summary.note(name, "skipped", "its source no longer has a text that was indexed, which keeps its counts")
     return concluded(writer, filing, request)
 
 

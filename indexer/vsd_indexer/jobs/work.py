@@ -16,6 +16,7 @@ from vsd_indexer.store.building import ParsedChunk, ParsedParagraph, pack_volume
 from vsd_indexer.store.chunkfiles import Key, pack_table
 from vsd_indexer.store.table import Table
 from vsd_indexer.support.errors import InputError, VsdError
+from vsd_indexer.text.characters import plain_characters
 
 
 class Task(NamedTuple):
@@ -83,7 +84,7 @@ def _parse_of(unit: Unit, task: Task, parses_of_text: dict[str, Parse]) -> Parse
         return parses_of_text[unit.text]
     from vsd_indexer.parsing.conll import read_sentence
 
-    return read_sentence(unit.text, unit.line)
+    return read_sentence(plain_characters(unit.text), unit.line)
 
 
 def _parsed_chunk(task: Task, parses: list[Parse]) -> ParsedChunk:

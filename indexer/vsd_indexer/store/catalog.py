@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from vsd_indexer.store.manifest import FORMAT, check_format
-from vsd_indexer.store.moving import relocation
+from vsd_indexer.store.moving import Move, relocation
 from vsd_indexer.support.errors import DamagedError, NotFoundError
 
 # The options that a file is read with, such as `text_field`, by name. Those left to their defaults are absent.
@@ -76,14 +76,13 @@ class Corpus:
             for version in sorted(self.files[name], key=lambda version: version.content):
                 yield name, version
 
-    def relocate(self, home: str | None, folder: Path) -> None:
-        """Follow the files that have moved with the index, from `home` to `folder`."""
-        if move := relocation(self.files, home, folder):
-            files: dict[str, list[Version]] = {}
-            for name, version in self.versions():
-                files.setdefault(move(name), []).append(version._replace(found_at=move(version.found_at)))
-            self.files = files
-            self.folders = {move(path): options for path, options in self.folders.items()}
+    def move(self, moved: Move) -> None:
+        """Know files and folders by their new paths."""
+        files: dict[str, list[Version]] = {}
+        for name, version in self.versions():
+            files.setdefault(moved(name), []).append(version._replace(found_at=moved(version.found_at)))
+        self.files = files
+        self.folders = {moved(path): options for path, options in self.folders.items()}
 
 
 @dataclass
@@ -124,7 +123,8 @@ class Catalog:
         except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise DamagedError(path, str(error)) from None
         for corpus in corpora.values():
-            corpus.relocate(stored.get("home"), path.parent)
+            if moved := relocation(corpus.files, stored.get("home"), path.parent):
+                corpus.move(moved)
         return catalog
 
 

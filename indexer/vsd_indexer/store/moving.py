@@ -4,7 +4,7 @@ A project folder may have been moved or copied whole, or the index alone. The fi
 they are found in the same place as before, seen from the index.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
 from vsd_indexer.store.manifest import is_index
@@ -25,6 +25,11 @@ def relocation(names: Iterable[str], home: str | None, folder: Path) -> Move | N
         paths = [path for path in paths if not path.is_relative_to(old)]
         if old != new and inside and _has_moved(inside, Path(old), new, is_beside=level == 0):
             moves.append((old, new))
+    return moving(moves) if moves else None
+
+
+def moving(moves: Sequence[tuple[PurePath, Path]]) -> Move:
+    """`moves` are folders' old and new places."""
 
     def moved(name: str) -> str:
         path = _parsed(name)
@@ -33,7 +38,7 @@ def relocation(names: Iterable[str], home: str | None, folder: Path) -> Move | N
                 return str(new.joinpath(*path.relative_to(old).parts))
         return name
 
-    return moved if moves else None
+    return moved
 
 
 def _has_moved(inside: list[PurePath], old: Path, new: Path, is_beside: bool) -> bool:

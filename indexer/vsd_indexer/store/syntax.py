@@ -140,6 +140,8 @@ def _fault(nodes: list[Any], end: int) -> tuple[int, str] | None:
             if follows_field or isinstance(previous, syntax.WordNode):
                 return place, "A field cannot stand here; use NOT, or put a value that has a colon in quotes"
             needs_operand = True
+        elif isinstance(node, qparser.PhrasePlugin.PhraseNode) and node.slop != 1:
+            return place, "A phrase cannot have gaps here, though a pattern of `vsd find` can"
         elif isinstance(node, syntax.WordNode) and (problem := _word_fault(node, follows_field, node is nodes[-1])):
             return place, problem
         else:
@@ -161,6 +163,8 @@ def _word_fault(node: Any, follows_field: bool, is_last: bool) -> str | None:
         return "An operator needs a space and a condition on each side"
     if not follows_field and not is_last and word.upper() in _OPERATORS:
         return "An operator is written in capitals"
+    if not follows_field and (word in ("|", "||", "&", "&&") or re.match(r"[-+!][^\W\d]", word)):
+        return "The operators are AND, OR and NOT"
     if word.startswith("=") if follows_field else "=" in word:
         return "A field and its value have only a colon between them"
     return None

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from vsd_indexer.languages.sentences import RAISED_DIGITS
+from vsd_indexer.text.characters import VARIANTS
 
 
 class Rule(NamedTuple):
@@ -20,14 +21,6 @@ class Rule(NamedTuple):
     replace: Callable[[re.Match[str]], str] | str
 
 
-_VARIANTS = {
-    **dict.fromkeys("’‘ʼ‚", "'"),
-    **dict.fromkeys("“”„", '"'),
-    **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),
-    "\u2010": "-",
-    "\u2011": "-",
-    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"},
-}
 _TREEBANK = {"``": '"', "''": '"', "-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 _FIRST_PARTS = frozenset(
     "anti co five four full half high long low non one self short so third three two vice well year".split()
@@ -103,7 +96,7 @@ DECOMPOSED_ACCENTS = Rule(
     lambda match: unicodedata.normalize("NFC", match[0]),
 )
 VARIANT_CHARACTERS = Rule(
-    lambda text: not text.isascii(), re.compile(f"[{''.join(_VARIANTS)}]"), lambda match: _VARIANTS[match[0]]
+    lambda text: not text.isascii(), re.compile(f"[{''.join(VARIANTS)}]"), lambda match: VARIANTS[match[0]]
 )
 TREEBANK_PUNCTUATION = Rule(
     lambda text: "`" in text or "''" in text or "B-" in text,
@@ -209,7 +202,7 @@ def if_plain(text: str) -> str | None:
     """
     if not text.isascii():
         for quote in "’‘“”":
-            text = text.replace(quote, _VARIANTS[quote])
+            text = text.replace(quote, VARIANTS[quote])
     if text.endswith(" ."):
         text = TOKENISATION.pattern.sub("", text)
     is_plain = not _UNUSUAL.search(text) and "  " not in text and text == text.strip()

@@ -84,7 +84,7 @@ class RecordDistributions:
 def hit_distribution(scope: Scope, pattern: Pattern, by: str, bin: Bin) -> list[Share]:
     """By a field, in the order of its values; or by the match's words or lemmas, the commonest first."""
     matcher = Matcher(pattern)
-    if by not in OF_THE_MATCH:
+    if (by := by.lower()) not in OF_THE_MATCH:
         parts = Parts(scope, by, bin)
         return parts.distribution(
             Found(it.text, it.paragraphs, matcher.paragraphs).paragraphs() for it in scope.selections

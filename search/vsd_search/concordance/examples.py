@@ -36,12 +36,16 @@ class Wanted:
 
 
 def examples(counts: Counts, wanted: Wanted, records: list[Record], top: int) -> list[Example]:
-    """One for each occurrence that has its sentence, or the best `top`. `records` are those wanted, commonest first."""
+    """One for each occurrence that has its sentence, or the best `top` uses.
+
+    `records` are those wanted, commonest first.
+    """
     whole = (Selection(corpus, text) for corpus in counts.corpora if (text := corpus.text))
     streams = [_from_text(selection, wanted) for selection in (counts.selections if counts.where else whole)]
     if not counts.where:
         streams += [_from_samples(corpus, records) for corpus in counts.corpora if not corpus.state.has_text]
-    return list(islice(_new_sentences_first(_in_turn(streams)), top or None))
+    found = _new_sentences_first(_in_turn(streams))
+    return list(islice(_each_use_once(found, wanted.role), top) if top else found)
 
 
 def _in_turn(streams: Iterable[Iterable[Example]]) -> Iterator[Example]:
@@ -58,6 +62,16 @@ def _new_sentences_first(found: Iterator[Example]) -> Iterator[Example]:
             seen.add(example.text)
             yield example
     yield from again
+
+
+def _each_use_once(found: Iterator[Example], role: Role) -> Iterator[Example]:
+    """One use of a verb has a record for each argument, and one of a noun may have several too."""
+    seen = set()
+    for example in found:
+        use = example.file, example.document, example.text, example.verb_span if role == "verb" else example.noun_span
+        if use not in seen:
+            seen.add(use)
+            yield example
 
 
 def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:

@@ -1,6 +1,7 @@
 """Dates as people type them, turned into ISO form: "1990", "1990-03" or "1990-03-08", as precise as they were given."""
 
 import re
+from calendar import monthrange
 from contextlib import suppress
 from datetime import date, datetime
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from dateutil import parser
 _ISO = re.compile(r"(\d{4})(?:([-/.]?)(\d\d)\2(\d\d)(?:[T ]\d\d?:?\d\d.*)?)?")
 # dateutil finds a date in nearly anything, so a value must have a year in full, or be three parts of one.
 _LIKELY = re.compile(r".*(?<!\d)[12]\d{3}(?!\d).*|\d\d?([/. -])(\d\d?|[A-Za-z]{3,9})\1\d\d\b.*|[A-Za-z]{3}-\d\d")
-_NUMBERS_FIRST = re.compile(r"(?:[A-Za-z]+,? )?\d\d?[/. -] ?\d\d?[/. -] ?\d\d")
+_YEAR_LAST = re.compile(r"(?<![\d:/.-])(\d\d?)[/. -] ?(\d\d?)[/. -] ?\d\d(?!:)")
 LONGEST_DATE = 60
 
 
@@ -40,13 +41,24 @@ def readings(typed: str) -> Readings:
     # A spreadsheet shows March 1990 as Mar-90.
     typed = re.sub(r"^([A-Za-z]{3})-(\d\d)$", lambda it: f"{it[1]} {_PastYears().convertyear(int(it[2]))}", typed)
     month_first = _parsed(typed, is_day_first=False)
-    if not month_first or not _NUMBERS_FIRST.match(typed):
+    numbers = _YEAR_LAST.search(typed)
+    if not month_first or not numbers or any(map(parser.parserinfo().month, re.findall("[A-Za-z]+", typed))):
         return Readings(month_first, month_first)
-    first, second = map(int, re.findall(r"\d+", typed)[:2])
+    first, second = map(int, numbers.groups())
     return Readings(
-        _parsed(typed, is_day_first=True) if second <= 12 else None,
-        month_first if first <= 12 else None,
+        _parsed(typed, is_day_first=True) if second <= 12 and first <= 31 else None,
+        month_first if first <= 12 and second <= 31 else None,
     )
+
+
+def first_day(period: str) -> str:
+    """Of a year, a month or a day in ISO form."""
+    return f"{period}-01-01"[:10]
+
+
+def last_day(period: str) -> str:
+    year, month, *_ = map(int, f"{period}-12".split("-"))
+    return period if len(period) == 10 else f"{year:04}-{month:02}-{monthrange(year, month)[1]}"
 
 
 def _parsed(typed: str, is_day_first: bool) -> str | None:

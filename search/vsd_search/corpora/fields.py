@@ -78,7 +78,8 @@ class Fields:
         given = Coded.joined([column[np.flatnonzero(is_given)]])
         spellings = list(given.values)
         is_numeric = bool(spellings) and all(map(_NUMBER.fullmatch, spellings))
-        if is_numeric and "date" not in name:
+        may_be_dates = name == "date" or ("date" in name and all(len(it) == len("19900308") for it in spellings))
+        if is_numeric and not may_be_dates:
             return _numbers(name, documents[is_given], given)
 
         from vsd_search.corpora.dates import readings
@@ -103,7 +104,8 @@ class Fields:
             return _numbers(name, documents[is_given], given)
         odd = next((it for it in spellings if not _NUMBER.fullmatch(it) and not any(readings(it))), None)
         doubt = f"its value {odd!r} is neither a number nor a date" if odd else "it mixes numbers and dates"
-        return Field(name, "text", list(column.values), documents, column.numbers, doubt)
+        folded = _one_spelling(column)
+        return Field(name, "text", list(folded.values), documents, folded.numbers, doubt)
 
     def _dates(self, documents: np.ndarray, numbers: np.ndarray, read: np.ndarray) -> list:
         """Each row's date, or None. One that can be read both ways goes by the others of its file, or by `--dates`."""
@@ -134,6 +136,14 @@ def plain_value(written: str) -> Value:
     if not (number := _NUMBER.fullmatch(written)):
         return written
     return float(written) if number[2] else int(written)
+
+
+def _one_spelling(column: Coded) -> Coded:
+    """Values that differ only in case are one, as they are to a filter. The commonest spelling stands for them."""
+    values = list(column.values)
+    rarest_first = np.bincount(column.numbers, minlength=len(values)).argsort(kind="stable").tolist()
+    commonest = {values[number].casefold(): values[number] for number in rarest_first}
+    return Coded.of([commonest[value.casefold()] for value in values])[column.numbers]
 
 
 def _numbers(name: str, documents: np.ndarray, column: Coded) -> Field:

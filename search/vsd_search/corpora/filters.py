@@ -12,7 +12,7 @@ from vsd_indexer.store.filters import matching_documents
 from vsd_indexer.store.syntax import Condition, parse
 from vsd_indexer.store.text import CorpusText
 from vsd_indexer.support.errors import UsageError, error_at
-from vsd_search.corpora.dates import readings
+from vsd_search.corpora.dates import first_day, last_day, readings
 from vsd_search.corpora.fields import Field, Fields, Value, plain_value
 from vsd_search.patterns.matching import Matcher
 from vsd_search.patterns.phrases import parse_phrase
@@ -62,7 +62,7 @@ class Filter:
         if is_compared and field.kind == "date":
             return self._date_test(condition)
         has_digits = any(re.match(r"-?\d", end or "") for end in (condition.low, condition.high))
-        if field.is_ambiguous or (field.values and field.doubt and has_digits):
+        if field.is_ambiguous or (field.values and field.doubt and has_digits) or _wants_dates(condition, field):
             raise self._error(condition, f"The field {field.name!r} cannot be compared", f"In it, {field.doubt}")
         accepts = replace(condition, value=condition.value and condition.value.casefold()).test(str.casefold)
         if field.name == "file":
@@ -77,7 +77,13 @@ class Filter:
         high = condition.high and self._date(condition.high, condition)
         is_above = replace(condition, low=low, high=None).test(str)
         is_below = replace(condition, low=None, high=high).test(str)
-        return lambda day: is_above(str(day)[: len(low or "")]) and is_below(str(day)[: len(high or "")])
+
+        def is_inside(period: Value) -> bool:
+            """A document that has only a year or a month must lie inside with all of it."""
+            starts_inside = is_above(first_day(str(period))[: len(low or "")])
+            return starts_inside and is_below(last_day(str(period))[: len(high or "")])
+
+        return is_inside
 
     def _number(self, typed: str, condition: Condition) -> Value:
         if isinstance(number := plain_value(typed), str):
@@ -100,6 +106,14 @@ class Filter:
 
     def _error(self, condition: Condition, problem: str, advice: str) -> UsageError:
         return error_at(self._where, condition.place, problem, advice)
+
+
+def _wants_dates(condition: Condition, field: Field) -> bool:
+    """Whether a date is sought in a field that a few odd values keep from being one of dates."""
+    if not field.doubt or not condition.is_exact or not any(readings(condition.value or "")):
+        return False
+    sample = field.values[:: len(field.values) // 100 + 1]
+    return 2 * sum(any(readings(str(value))) for value in sample) > len(sample)
 
 
 def _endings(path: str) -> list[str]:

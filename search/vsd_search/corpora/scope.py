@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vsd_indexer.store.catalog import Content
 from vsd_indexer.store.snapshot import StoredCorpus
-from vsd_indexer.support.errors import NotFoundError, VsdError
+from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.reporting import counted
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.selection import Selection
@@ -33,7 +33,7 @@ class Scope:
         texts = [(corpus, corpus.text) for corpus in corpora]
         selections = [Selection(corpus, text) for corpus, text in texts if text and len(text.searchable)]
         if not selections:
-            raise VsdError(f"There is no stored text to search. {gaps}")
+            raise NotFoundError(f"There is no stored text to search. {gaps}")
         unsearched = [name for files in lacking.values() for name in files]
         return cls(selections if where is None else _filtered(selections, where), unsearched, gaps)
 
@@ -61,7 +61,7 @@ def _why_no_text(corpus: StoredCorpus, content: Content) -> str | None:
     if corpus.name == BUILTIN:
         return "it is only counts; add text of your own with `vsd index add`"
     if content.is_format_1:
-        return "indexed by vsd 1, which kept no full text; run `vsd index upgrade`"
+        return "indexed by vsd 1, with no full text; run `vsd index upgrade`, and remove or add again what it skips"
     if content.is_import:
         return "imported counts have no text; choose other corpora with --corpus"
     if content.stored == "records":

@@ -123,14 +123,17 @@ class _Parser:
         string = self._expect(_STRING, "a value with a quote at each end")
         expression = string[0][1:-1]
         any_case = bool(self._take("%c"))
+        known = _VALUES.get(attribute, [])
+        advice = f"Use: {', '.join(known)}" + ("; or for the parser's own tags, `tag`" if attribute == "pos" else "")
         if re.fullmatch(rf"(?:{_PLAIN}|\|)*", expression):
             spellings = tuple(map(_unescaped, expression.split("|")))
-            known = _VALUES.get(attribute)
             for spelling in spellings if known and not any_case else ():
-                if known and spelling not in known:
-                    self._fail(f"There is no {attribute} {spelling!r}", string.start(), f"Use: {', '.join(known)}")
+                if spelling not in known:
+                    self._fail(f"There is no {attribute} {spelling!r}", string.start(), advice)
             return Is(attribute, spellings, any_case=any_case)
         self._check_expression(expression, string.start() + 1)
+        if known and not any_case and not _matches_any(expression, known):
+            self._fail(f"No {attribute} is like that", string.start(), advice)
         opening = re.match(rf"(?:{_PLAIN}(?![*?{{]))*", expression)
         prefix = _unescaped(opening[0]) if opening and "|" not in expression else ""
         return Is(attribute, (), expression, prefix, any_case)
@@ -169,6 +172,12 @@ class _Parser:
 
     def _fail(self, problem: str, place: int, advice: str) -> NoReturn:
         raise error_at(self._text, place, problem, advice)
+
+
+def _matches_any(expression: str, values: list[str]) -> bool:
+    import regex
+
+    return any(regex.fullmatch(expression, value) for value in values)
 
 
 def _unescaped(plain: str) -> str:

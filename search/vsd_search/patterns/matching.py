@@ -45,7 +45,8 @@ class _Search:
     def spans(self, pattern: Pattern) -> np.ndarray:
         walks = self._walk(pattern, self._starts(pattern) * LONGEST_WALK, is_forward=True)
         starts, lengths = np.divmod(walks, LONGEST_WALK)
-        return np.array([starts, starts + lengths], np.int32)
+        spans = np.array([starts, starts + lengths], np.int32)
+        return _outermost(spans) if isinstance(pattern, Series) and pattern.is_phrase and len(starts) else spans
 
     def _estimate(self, pattern: Pattern) -> int:
         """About how many places a pattern that cannot be empty may start at."""
@@ -124,6 +125,12 @@ class _Search:
             tokens = origins - lengths - 1
             stays_inside = ~opens_sentence[tokens + 1]
         return walks[stays_inside][self._tester.passes(token.test, tokens[stays_inside])] + 1
+
+
+def _outermost(spans: np.ndarray) -> np.ndarray:
+    """Of sorted spans, those that are not inside another."""
+    longest = spans[:, np.diff(spans[0], append=-1) != 0]
+    return longest[:, np.diff(np.maximum.accumulate(longest[1]), prepend=-1) > 0]
 
 
 def _union(arrays: list[np.ndarray]) -> np.ndarray:

@@ -49,7 +49,10 @@ class Token:
 
 @dataclass(frozen=True)
 class Series:
+    """A phrase's hit never lies inside another, as "n't" would in "isn't" for `*n't`."""
+
     parts: tuple["Pattern", ...]
+    is_phrase: bool = False
 
 
 @dataclass(frozen=True)

@@ -63,3 +63,25 @@ def test_an_index_that_is_moved_alone_keeps_to_its_files():
     index = vsd.Index(shutil.move("study/index_store", "indexes/mine"))
     index.add(write("study/texts/a.conllu", conllu("eat cake")).parent, changed="sync")
     assert objects(index) == {"eat cake": 1}
+
+
+def test_a_folder_that_is_moved_without_its_index_is_followed(index):
+    for name in ("edited", "deleted", "same"):
+        write(f"study/texts/{name}.conllu", conllu(f"eat {name}"))
+    index.add("study/texts")
+    Path("study").rename("renamed")
+    write("renamed/texts/edited.conllu", conllu("eat edited", "eat more"))
+    Path("renamed/texts/deleted.conllu").unlink()
+    index.add("renamed/texts", changed="sync")
+    assert objects(index) == dict.fromkeys(["eat edited", "eat more", "eat same"], 1)
+    assert "deleted" not in words_on_disk(index) and len(index.files()) == 2
+
+
+def test_a_folder_with_only_the_names_of_one_that_is_gone_replaces_nothing(index):
+    index.add(write("2023/a.conllu", conllu("eat pie")).parent)
+    shutil.rmtree("2023")
+    write("2024/a.conllu", conllu("eat cake"))
+    with pytest.raises(vsd.VsdError, match=r"vsd index remove default --file .*2023"):
+        index.add("2024", changed="sync")
+    index.add("2024")
+    assert objects(index) == {"eat pie": 1, "eat cake": 1}

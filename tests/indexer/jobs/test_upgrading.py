@@ -54,3 +54,10 @@ def test_a_file_that_has_changed_is_not_swapped_in(old):
     for name in ("a", "copy"):
         write(f"texts/{name}.txt", "The boy ate the pie.")
     assert old.upgrade(text_field="summary").failed == 2 and objects(old) == BEFORE
+
+
+def test_a_sync_does_not_guess_the_column_that_format_1_forgot(old):
+    write("texts/b.csv", "summary,text\nThe girl sold the bike.,The farmer fed the goats and the hens at dawn.\n")
+    (note,) = (note for note in old.add("texts", changed="sync").notes if note.status == "failed")
+    assert note.file.endswith("b.csv") and "did not remember" in note.reason and objects(old) == BEFORE
+    assert old.add("texts", changed="sync", text_field="auto").added == 1 and "sell bike" not in objects(old)

@@ -20,3 +20,7 @@ def test_whole_ordinary_sentences_from_different_documents_come_first(index):
 def test_one_word_is_a_verb_unless_it_is_only_a_noun(cli, speeches):
     for word, key, lemma in (("cut", "verb", "cut"), ("taxes", "noun", "tax")):
         assert {row[key] for row in cli("examples", word, "--json", "--index", speeches.path).json} == {lemma}
+
+
+def test_a_use_with_two_arguments_is_shown_once(speeches):
+    assert len(speeches.examples("raise", top=100).sentences) == 4

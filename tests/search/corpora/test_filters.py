@@ -70,6 +70,9 @@ def test_operators_are_those_of_sets(speeches, tree):
     ("where", "shown"),
     [
         ("prty:Green", "Use: corpus, date, document, file, party, speaker, text, topic, year"),
+        ("party:Green || party:Blue", "`party:Green »|| party:Blue`"),
+        ("taxes -jobs", "`taxes »-jobs`"),
+        ('text:"cut jobs"~5', "cannot have gaps"),
         ("party=Green", "`»party=Green`"),
         ("year>1990", "`year»>1990`"),
         ("party:Green and year:1990", "`party:Green »and year:1990`"),
@@ -182,3 +185,32 @@ def test_a_value_is_found_however_it_was_typed(index):
     index.add_texts([{"text": "We won.", "who": who, "votes": it} for who, it in zip(names, votes, strict=True)])
     assert [index.find("won", where=f'who:"{name}"').total for name in names] == [2, 2]
     assert index.find("won", where="votes:>1000").total == 1
+
+
+def described(index, **columns):
+    rows = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    index.add_texts([{"id": str(number), "text": "We won.", **row} for number, row in enumerate(rows)])
+    return index
+
+
+def test_a_year_or_a_month_is_inside_a_range_only_with_all_its_days(index):
+    described(index, date=["1990", "1990-06", "1991-03-01"])
+    filters = ["date:[1990-01-01 TO 1990-12-31]", "date:<1990-01-01", "date:[1990-06-01 TO 1990-06-30]", "date:1990-01"]
+    assert [documents(index, where) for where in filters] == ["0 1", "", "1", ""]
+
+
+def test_one_odd_date_is_named_and_gives_no_wrong_answer(index):
+    with pytest.raises(vsd.VsdError, match=r"c\. 1992"):
+        described(index, date=["1990-03-08", "1991-01-12", "c. 1992"]).find("won", where="NOT date:1990")
+
+
+def test_day_and_month_are_in_doubt_wherever_they_stand():
+    assert readings("10:30 03/04/1990") == readings("Mon. 3/4/1990") == ("1990-04-03", "1990-03-04")
+    assert readings("90-03-08") == (None, None)
+    assert readings("8 March 1990 10.30.15") != ("1990-08-03", "1990-03-08")
+
+
+def test_values_in_another_case_are_one_and_numbers_are_no_dates(index):
+    described(index, party=["Green", "green", "Green"], candidate=[1001, 1990, 2004])
+    assert [(share.value, share.frequency) for share in index.find("won", by="Party")] == [("Green", 3)]
+    assert {it.field: it.kind for it in index.fields()}["candidate"] == "number"

@@ -89,6 +89,13 @@ def test_hits_equal_those_of_spacys_matcher(news, sentences, tokens):
         (r"taxes\?", ["taxes?"]),
         ("taxes. We", []),
         ("spit", []),
+        ("*n't", ["wasn't"]),
+        ("wasn*", ["wasn't"]),
+        ("wasn?t", ["wasn't"]),
+        ("well\u2011known.", ["well-known."]),
+        ('"cut jobs"', ["cut jobs"]),
+        ('"cut" [pos="NOUN"] "too"', ["cut jobs too"]),
+        ('"cut" "jobs"', ["cut jobs"]),
         ('[lemma="cut"] ("jobs" | "taxes" "in")', ["cut taxes in", "cut jobs"]),
         ('[word="in"%c] ([]?)* [word="of"]', ["in spite of", "In spite of"]),
         ('[verb="raise" & pattern="transitive"] "cattle"', ["raised cattle"]),
@@ -103,6 +110,8 @@ def test_phrases_and_patterns(speeches, query, matches):
     ("query", "shown"),
     [
         ('[lema="run"]', "no attribute 'lema', at character 2: `[»lema=\"run\"]`"),
+        ('the [pos="ADJ"]', '`»the [pos="ADJ"]`'),
+        ('[pos="NN.*"]', "`tag`"),
         ("[word=run]", "`[word=»run]`"),
         ('[word="run"', '`[word="run"»`'),
         ('[word="run] []', '`[word=»"run] []`'),
@@ -131,3 +140,14 @@ def test_a_pattern_that_runs_away_is_stopped(news, index, monkeypatch):
     index.add(write("a.conllu", conllu(f"eat {'a' * 90}")))
     with pytest.raises(vsd.VsdError, match="ran away"):
         index.find('[word="(a|aa)+(?=b)"]')
+
+
+def test_a_word_is_found_as_written_whatever_clings_to_it(index):
+    typed = ["mother-in-law's", "didn't.", "don't,", "shouldn't've", "(4,161.0)."]
+    index.add_texts([f"So {word} Well" for word in typed])
+    assert [index.find(word).total for word in typed] == [1] * len(typed)
+
+
+def test_a_parsed_files_curly_apostrophe_is_found(index):
+    index.add(write("a.conllu", conllu("eat o’clock")))
+    assert [index.find(query).total for query in ("o'clock", '[word="o’clock"]')] == [1, 1]
