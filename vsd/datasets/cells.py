@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date, time
 from typing import Any
 
+from vsd.datasets.spellings import meant
 from vsd_indexer.readers.metadata import is_missing
 from vsd_indexer.readers.tables import Row
 from vsd_indexer.support.errors import InputError
@@ -48,8 +49,8 @@ def senses(row: Row) -> tuple[str, ...]:
             continue
         if isinstance(sense, dict | list | tuple | bytes | date | time) or _FORMULA_ERROR.fullmatch(str(sense)):
             raise InputError(f"{row.place} has the sense {value}, which is not a label; format that column as text")
-        labels.append(_as_label(sense))
-    return tuple(dict.fromkeys(labels))
+        labels.append(meant(_as_label(sense)))
+    return tuple(dict.fromkeys(filter(None, labels)))
 
 
 def _split(text: str) -> list[Any]:

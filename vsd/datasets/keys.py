@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vsd.datasets.cells import is_empty
 from vsd.datasets.instance import Instance
+from vsd.datasets.spellings import meant
 from vsd.inventories import inventory_of
 from vsd_indexer.readers import Unreadable, naming_errors, walk
 from vsd_indexer.readers.decoding import lines
@@ -32,7 +33,7 @@ def read_key(path: str | os.PathLike[str]) -> dict[str, tuple[str, ...]]:
 
 def real_senses(answers: Iterable[str]) -> tuple[str, ...]:
     """An instance's answers without missing values, and without Senseval's remarks unless there is nothing else."""
-    given = tuple(answer for answer in answers if not is_empty(answer))
+    given = tuple(sense for sense in map(meant, answers) if sense and not is_empty(sense))
     return tuple(answer for answer in given if answer != PROPER_NAME) or given
 
 

@@ -168,8 +168,15 @@ def test_senses_that_differ_only_in_stray_marks_or_spacing_are_refused(senses):
         targets(rows_with(*senses))
 
 
+def test_a_whole_number_with_a_point_is_that_number_and_a_placeholder_is_no_sense():
+    senses = ["1.0", "1", "-", "?", "—", "10.0|?", "1.10", "1.1.0"]
+    rows = write("rows.csv", "text,lemma,sense\n" + "".join(f"We [[ate]].,eat,{sense}\n" for sense in senses))
+    assert [found[2:] for found in targets(rows)] == [("1",), ("1",), ("10",), ("1.10",), ("1.1.0",)]
+    assert targets(rows, write("key", "1 ?\n2 2.0\n")) == [("eat", "ate", "2")]
+
+
 def test_senses_that_really_differ_are_kept_apart():
-    senses = ["1.1", "11", "1-1", "1.10", "1", "-1", "A+", "A-", "A", "?", "!", "eat%2:34:00::", "eat%2:34:01::"]
+    senses = ["1.1", "11", "1-1", "1.10", "1", "-1", "A+", "A-", "A", "10", "!", "eat%2:34:00::", "eat%2:34:01::"]
     assert [found[2] for found in targets(rows_with(*senses))] == senses
     assert {found[2] for found in targets(rows_with(" cook  food", "cook\xa0food\n"))} == {"cook food"}
 
