@@ -1,6 +1,7 @@
 """Opening a tagger: a model's file, a method by name, or the built-in model."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import Any, overload
 
@@ -82,12 +83,19 @@ def load(
 
 def tag(text: str, *, word: Lemmas = None, explain: bool = False, alternatives: int = 0) -> list[Tag]:
     """Tag a text's verbs with the built-in model, or only the lemmas in `word`."""
+    _delete_unsealed_cache_once()
     return builtin_model().tag(text, word=word, explain=explain, alternatives=alternatives)
 
 
 def open_index(index: Index | str | os.PathLike[str] | None, settings: Settings | None = None) -> Index:
     """What the `index` argument of a function stands for."""
     return index if isinstance(index, Index) else Index(index, settings)
+
+
+@cache
+def _delete_unsealed_cache_once() -> None:
+    """`tag` is called in loops, so only its first call goes to the disk."""
+    delete_unsealed_cache()
 
 
 def _open_method(name: str, index: Index, corpus: Corpora, settings: Settings) -> Tagger:
