@@ -120,7 +120,7 @@ class _Block:
 
 def _ends_before_trailers(line: str) -> bool:
     """Whether a sentence ends before something that cleaning takes out, as in "the mill.[2]"."""
-    may_have_them = line[-1] == "]" or line[-1] > "\u2100" or "\x1b" in line or "/" in line
+    may_have_them = line[-1] in "]_" or line[-1] > "\u2100" or "\x1b" in line or "/" in line
     return may_have_them and ends_sentence(without_trailers(line))
 
 

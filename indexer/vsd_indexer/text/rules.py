@@ -42,6 +42,12 @@ _EDITORS_NOTE = (
     r"(?:note|nb|n) \d+|\^[\w-]+|edit|[a-z ]{1,30} needed|[a-z ]{1,30}\?"
     r"|dead link| ?\[(?:update|\d{1,3})\]|update|verify"
 )
+# Whatever it says, a short bracket is a note if it is glued to a word, or to the punctuation after one.
+# One letter is no word here, since "a[i]" is code, and what follows "..." is an editor's own words.
+_GLUED_NOTE = (
+    r"""\[(?:(?<=\w\w\[)|(?<=[^\s.]\.\[)|(?<=\S[,;:!?)]\[)|(?<=[\w.,!?]["']\[))"""
+    r"[^\[\]]{1,60}\](?:\[[^\[\]]{1,60}\])*"
+)
 _SPACED_PUNCTUATION = re.compile(r"[,.;:!?%)'](?<= .)")
 
 
@@ -83,6 +89,8 @@ def _spaced_stop(match: re.Match[str]) -> str:
 
 ENTITIES = Rule(lambda text: ";" in text, re.compile(r"&(?:amp;)*#?\w{1,31};| (?:#3[69]|quot);"), _unescape)
 COLOUR_CODES = Rule(lambda text: "\x1b" in text, re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\([AB0])"), "")
+# A workbook writes a carriage return as "_x000D_", and some programs pass that on.
+ESCAPED_CONTROLS = Rule(lambda text: "_x00" in text, re.compile(r"_x00[01][\dA-Fa-f]_"), " ")
 BROKEN_WORDS = Rule(
     lambda text: "\n" in text and re.search(r"[-\u00ad\u2010] *\r*\n", text),
     re.compile(r"(?<![\w-])([\w-]{2,40})[-\u00ad\u2010] *\r*\n\s*(?=[a-zß-ÿ])(?!(?:and|or|und|oder)\b)"),
@@ -112,6 +120,7 @@ IMAGES = Rule(lambda text: "[" in text, re.compile(rf"!\[[^\[\]]*\](?<!\d\]){_LI
 LINKS = Rule(
     lambda text: "[" in text,
     re.compile(
+        rf"(?=\[)(?!{_GLUED_NOTE}(?![(\[])|{_GLUED_NOTE}\(#)"
         rf"\[(?!(?:{_NUMBERS}|{_EDITORS_NOTE})\])(?P<kept>[^\[\]]*)\](?:{_LINK_TARGET}|(?<=[^\[]{{2}}\])\[[\w -]*\])"
     ),
     _kept,
@@ -131,6 +140,13 @@ EMPHASIS = Rule(
     re.compile(r"(?<![\w*@#`])([*_]{1,3}|~~|`)(?![\s*_])(?P<kept>[^*`]{1,400}?)(?<![\s_])(?:\1|_\*\*|\*_)(?![\w*])"),
     _kept,
 )
+# "[T]he court need[s]", as a quotation is fitted to its sentence.
+EDITORS_LETTERS = Rule(
+    lambda text: "[" in text,
+    re.compile(r"\[(?:(?:[A-Z]|[a-z]{1,3})\](?=[a-z])|(?<=[A-Za-z]{2}\[)(?:'?s|i?e[sd]|d|e?n|ing|ly)\])"),
+    lambda match: match[0][1:-1],
+)
+GLUED_NOTES = Rule(lambda text: "[" in text, re.compile(rf"{_GLUED_NOTE}{_LINK_TARGET}?{_PAGES}?"), _gap)
 EMOJI = Rule(
     lambda text: not text.isascii() and re.search("[\u2000-\U000e007f](?<![–—…])", text),
     re.compile(rf" ?(?:[{_PICTOGRAPH}][{_PICTOGRAPH}{_MODIFIER}\u200d]*|[^\w\s]?[{_MODIFIER}]+)"),
@@ -211,7 +227,7 @@ def if_plain(text: str) -> str | None:
 
 def without_trailers(line: str) -> str:
     """A line without the marks, codes, emoji and addresses that may follow its last stop."""
-    for rule in (COLOUR_CODES, CITATION_MARKS, ADDRESSES, EMOJI):
+    for rule in (COLOUR_CODES, ESCAPED_CONTROLS, CITATION_MARKS, GLUED_NOTES, ADDRESSES, EMOJI):
         if rule.applies(line):
             line = rule.pattern.sub(rule.replace, line)
     return line.rstrip()
@@ -220,6 +236,7 @@ def without_trailers(line: str) -> str:
 RULES = (
     ENTITIES,
     COLOUR_CODES,
+    ESCAPED_CONTROLS,
     BROKEN_WORDS,
     ESCAPED_PUNCTUATION,
     ESCAPED_LINE_BREAKS,
@@ -233,6 +250,8 @@ RULES = (
     ADDRESSES,
     EMPHASIS,
     EMPHASIS,  # Once more, for emphasis around emphasis.
+    EDITORS_LETTERS,
+    GLUED_NOTES,
     EMOJI,
     RAISED_NOTE_NUMBERS,
     SPACE,

@@ -105,6 +105,11 @@ def test_escaped_line_breaks():
     [
         "They sold the mill.[2][3] We left.[citation needed]",
         "They sold the mill [12, 14–16].[a] We[note 1] left.[^why]",
+        "They sold the mill.[3, p. 12] We left.[Smith 2010]",
+        "They sold[AB] the mill[iv]. We left.[clarify][2][Ng 1999]",
+        "They sold the **mill**[AB].[iv][v]We left.[ii](#note-2)",
+        "[T]hey sold the mi[l]l. [W]e left.",
+        "They sold_x000D_ the mill._x000D__x000A_We left._x000D_",
         "They sold the mill.²³ We left.",
         "They sold¹,² the mill. We left.",
         "They sold the mill.[4]:\u200a12–15\u200a We left. ▶️",
@@ -141,7 +146,8 @@ def test_punctuation_that_glues_words_together_is_spaced(typed, spaced):
 @pytest.mark.parametrize(
     "prose",
     [
-        "[T]he court [sic] said that [the firm] need[s] Smith v Jones [2004] and [a] licence.",
+        "The court [sic] said that [the firm] needs Smith v Jones [2004] and [a] licence.",
+        'She[[\'s]] sure we [[set]] a[i], as "[the firm] said...[it] would".',
         "A Ph.D from the U.S.Army paid $3.50 at Amazon.com for 2 m² of 10⁶ and/or No.1 Court.",
         "The mill—a ruin--stood there, 2 * 3 * 4 yards off, for snake_case_name and f*** it.",
         "Brand® sells B♭ horns © 2019, at 5 °C, to ann@example.org.",
@@ -161,9 +167,19 @@ def test_the_short_cut_for_plain_text_agrees_with_the_rules(text):
         assert list(paragraphs(typed)) == [each.text for each in traced_paragraphs(typed)]
 
 
-@pytest.mark.parametrize("trailer", ["[2][3]", " 🎂", " https://example.org/a", "\x1b[0m"])
+@pytest.mark.parametrize("trailer", ["[2][3]", "[Ng 1999]", "_x000D_", " 🎂", " https://example.org/a", "\x1b[0m"])
 def test_what_follows_a_stop_does_not_hide_the_end_of_a_line(trailer):
     assert list(paragraphs(f"They sold the mill.{trailer}\nwe left the town.")) == [
         "They sold the mill.",
         "we left the town.",
     ]
+
+
+def test_an_editors_letters_are_part_of_their_word():
+    (paragraph,) = traced_paragraphs("[C]ourts need[ed] word[s].")
+    assert paragraph.text == "Courts needed words."
+    assert [paragraph.typed_span(0, 6), paragraph.typed_span(7, 13)] == [(0, 8), (9, 17)]
+
+
+def test_a_link_that_is_glued_to_a_stop_keeps_its_text():
+    assert clean("We left.[The mill](https://example.org) stood.") == "We left. The mill stood."
