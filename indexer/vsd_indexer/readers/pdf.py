@@ -20,6 +20,8 @@ EDGE_LINES = 3
 NEARBY_PAGES = 2
 # One that looks like a sentence must also lie within this share of the page's height from its edge.
 MARGIN = 0.08
+# A head that does not recur stands this many times its own height above the body.
+HEAD_GAP = 2
 # A line is in small type below this share of the body's height, and a paragraph ends at this many usual line gaps.
 SMALL_TYPE = 0.92
 PARAGRAPH_GAP = 1.35
@@ -108,7 +110,7 @@ def _with_raised_digits(pdfium: Any, characters: Any, line: str, start: int) -> 
 
 
 def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
-    """Peel each page's top and foot for as long as the lines are page numbers or recur on the pages around."""
+    """Peel each page's top and foot for as long as the lines are page numbers, recur, or stand where heads do."""
     edges = [_edges(page) for page in pages]
     pages_with: dict[str, set[int]] = defaultdict(set)
     offsets = Counter[int]()
@@ -119,8 +121,10 @@ def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     # What the printed page numbers differ by from the pages' places in the file, if most pages agree.
     offset = next((offset for offset, count in offsets.most_common(1) if count > max(2, len(pages) / 2)), None)
 
+    heads = _heads_by_position([top for top, _ in edges])
+
     def is_running(line: Line, number: int) -> bool:
-        if _PAGE_NUMBER.fullmatch(line.text):
+        if _PAGE_NUMBER.fullmatch(line.text) or line is heads.get(number):
             return True
         if offset is not None and number + offset in _numbers(line):
             return True
@@ -145,6 +149,28 @@ def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
     """A page's top lines and its lowest, from the outside in. The order in the file may be any."""
     downwards = sorted(page, key=lambda line: -line.level)
     return downwards[:EDGE_LINES], downwards[::-1][:EDGE_LINES]
+
+
+def _heads_by_position(tops: list[list[Line]]) -> dict[int, Line]:
+    """By page, the lines that stand apart in the top margin, and cut a sentence or are level with one nearby."""
+    apart = {number: top[0] for number, top in enumerate(tops) if len(top) > 1 and _stands_apart(top[0], top[1])}
+    heads = {}
+    for number, line in apart.items():
+        around = range(number - NEARBY_PAGES, number + NEARBY_PAGES + 1)
+        is_level = any(
+            abs(apart[other].level - line.level) < 1 for other in around if other != number and other in apart
+        )
+        cuts_sentence = number > 0 and tops[number][1].text[0].islower()
+        if is_level or cuts_sentence:
+            heads[number] = line
+    return heads
+
+
+def _stands_apart(line: Line, below: Line) -> bool:
+    """Whether a page's top line is in the margin, well above the rest, and neither a sentence nor a large heading."""
+    is_far = line.level - below.level > HEAD_GAP * line.height
+    is_larger = SMALL_TYPE * line.height > below.height
+    return line.is_in_margin and not below.is_in_margin and is_far and not is_larger and not _is_prose(line)
 
 
 def _shape(line: Line) -> str:

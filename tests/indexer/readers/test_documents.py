@@ -121,6 +121,18 @@ def test_a_sentence_runs_over_the_heads_and_numbers_of_pages(margins):
     assert texts("a.pdf", pdf(*(page + margins(n) for n, page in enumerate(PAGES, 1)))) == WHOLE
 
 
+@pytest.mark.parametrize("heads", [["Hale and Ward"], ["Hale and Ward", "Annals of Farming"]])
+def test_a_head_that_does_not_recur_is_told_by_its_place(heads):
+    lines = ["the onions and washed", "the leeks and dried"][: len(heads)]
+    headed = [[(head, 770, 12), line] for head, line in zip(heads, lines, strict=True)]
+    book = pdf(["The cook peeled"], *headed, ["the pots."])
+    assert texts("a.pdf", book) == [f"The cook peeled {' '.join(lines)} the pots."]
+
+
+def test_large_headings_at_the_top_of_pages_are_text():
+    assert "Prices" in " ".join(texts("a.pdf", pdf([("Farms", 770, 20), A], [("Prices", 770, 20), B])))
+
+
 def test_a_footnote_comes_after_the_sentence_that_it_would_cut():
     pages = [[*PAGES[0], ("See the minutes.", 60, 8)], *PAGES[1:]]
     assert texts("a.pdf", pdf(*pages)) == [*WHOLE, "See the minutes."]

@@ -129,3 +129,27 @@ def test_a_wanted_header_may_be_spelt_a_little_differently_on_another_sheet():
 def test_a_header_is_found_by_its_shape(content, metadata):
     first = documents("a.csv", content)[0]
     assert (first.text, first.metadata) == (A, metadata)
+
+
+@pytest.mark.parametrize("name", ["full_text", "body", "message"])
+def test_a_post_is_read_and_not_its_authors_longer_profile(name):
+    rows = [{"user": {"description": LONG.format(n)}, name: text} for n, text in enumerate([A, B])]
+    assert texts("a.jsonl", "\n".join(map(json.dumps, rows))) == [A, B]
+
+
+def test_a_column_called_text_gives_way_only_if_it_is_wholly_empty():
+    rows = [f",{A}"] * 60
+    assert texts("a.csv", table("text,body", rows)) == [A] * 60
+    assert texts("a.csv", table("text,body", [*rows, f"{B},"])) == [B]
+
+
+def test_null_is_an_empty_row():
+    rows = [None, {"text": A}, None]
+    for content in ("\n".join(map(json.dumps, rows)), json.dumps(rows)):
+        assert [it.text for it in documents("a.jsonl", content)] == ["", A, ""]
+
+
+def test_a_sheet_of_notes_is_read_only_if_it_is_laid_out_like_the_data():
+    data = [["id", "text"], [1, A]]
+    assert texts("a.xlsx", workbook(Notes=[["Text"], [LONG.format(1)]], May=data)) == [A]
+    assert texts("a.xlsx", workbook(May=data, Field_notes=[["id", "text"], [2, B]])) == [A, B]

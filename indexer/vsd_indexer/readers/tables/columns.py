@@ -1,5 +1,6 @@
 """Finds the column of a table that holds its text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +10,11 @@ from typing import Any
 from vsd_indexer.readers.tables.rows import Row, column_name
 from vsd_indexer.support.errors import InputError
 
-TEXT_NAMES = ("text", "body", "content", "contents", "article", "sentence", "paragraph")
+# A column with one of the first names is the text unless it is empty. The other names only count in its favour.
+SURE_NAMES = ("text", "full_text", "full text", "fulltext")
+TEXT_NAMES = (*SURE_NAMES, "body", "content", "contents", "article", "sentence", "paragraph")
+# A post comes with its author's profile, which may well be the longer of the two.
+_PROFILE = re.compile(r"\b(user|author|account|profile|owner)\.(description|bio|about|note|summary)$")
 # The mean words in a cell of running text, at the least, and in a title, at the most.
 PROSE_WORDS = 3
 TITLE_WORDS = 15
@@ -63,14 +68,14 @@ class TextColumn:
 
     @property
     def name(self) -> str | None:
-        """The column asked for, else the one called `text`, else the one that stands out as running text."""
+        """The column asked for, else a filled one called `text`, else the one that stands out as running text."""
         if self._text_field:
             return self._asked_for(self._text_field)
-        if "text" in self._columns:
-            return "text"
+        if sure := self._filled(SURE_NAMES):
+            return sure
         prose = self.prose()
         if not prose:
-            return next((name for name in self._columns if name in TEXT_NAMES), None)
+            return self._filled(TEXT_NAMES) or next((name for name in TEXT_NAMES if name in self._columns), None)
         if not self._stands_out(prose):
             raise InputError(f"several columns hold text; {advice(self.names)}")
         return prose[0]
@@ -96,8 +101,14 @@ class TextColumn:
     def _is_settled(self) -> bool:
         if self._text_field:
             return self._asked_for(self._text_field) is not None
+        if sure := next((name for name in SURE_NAMES if name in self._columns), None):
+            return self._columns[sure].cells > 0
         prose = self.prose()
-        return "text" in self._columns or (bool(prose) and prose[0] in TEXT_NAMES and self._stands_out(prose))
+        return bool(prose) and prose[0] in TEXT_NAMES and self._stands_out(prose)
+
+    def _filled(self, names: Iterable[str]) -> str | None:
+        """The first of these columns in which a string has been seen."""
+        return next((name for name in names if name in self._columns and self._columns[name].cells), None)
 
     def _hold_more(self) -> None:
         cells = 0
@@ -131,8 +142,9 @@ class TextColumn:
         return self.names[int(name) - 1] if is_number else None
 
     def prose(self) -> list[str]:
-        """The columns of running text, longest cells first, without those that are too rarely filled to matter."""
+        """The columns of running text, longest cells first, without profiles or those too rarely filled to matter."""
         prose = {name: column for name, column in self._columns.items() if column.mean_words >= PROSE_WORDS}
+        prose = {name: column for name, column in prose.items() if not _PROFILE.search(name)} or prose
         fullest = max(
             (column for column in prose.values() if not column.is_label), key=lambda it: it.words, default=_Column()
         )

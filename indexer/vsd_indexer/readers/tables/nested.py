@@ -32,15 +32,20 @@ def json_rows(source: Source, encoding: str | None, is_header: IsHeader) -> Iter
     if len(opening) == 2 and _is_whole_row(opening[0]):
         for number, line in enumerate(lines(source, encoding), 1):
             if not line.isspace():
-                yield object_row(f"line {number}", _decode(line, number))
+                yield _json_row(f"line {number}", _decode(line, number))
     elif opening:
         value = _decode(whole_text(source, encoding), 1)
         for number, item in enumerate(_items(value, is_header), 1):
-            yield object_row(f"item {number}", item)
+            yield _json_row(f"item {number}", item)
+
+
+def _json_row(place: str, value: Any) -> Row:
+    """`null` is an empty row."""
+    return object_row(place, {} if value is None else value)
 
 
 def _is_whole_row(line: str) -> bool:
-    return line.endswith(("}", '"')) and not line.startswith("[")
+    return line.endswith(("}", '"', "null")) and not line.startswith("[")
 
 
 def _decode(text: str, first_line: int) -> Any:

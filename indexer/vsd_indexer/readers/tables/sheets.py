@@ -38,6 +38,9 @@ def choose_sheets(sheets: list[Sheet], text_field: str | None, source: Source) -
         return []
     chosen = []
     for sheet in sheets:
+        if not text_field and _is_note_on(sheet, main):
+            source.remark(f"The sheet {sheet.name!r} was not read, as it holds notes.")
+            continue
         column = main.table.name if sheet is main else _column_like(sheet, main, text_field)
         if column:
             source.remark(f"The sheet {sheet.name!r} was read, with its text in the column {column!r}.")
@@ -60,6 +63,13 @@ def _main_sheet(sheets: list[Sheet], text_field: str | None) -> Sheet | None:
         if candidates := with_names or [sheet for sheet in group if sheet.table.name]:
             return max(candidates, key=lambda sheet: (sheet.has_header, sheet.table.words(sheet.table.name or "")))
     return None
+
+
+def _is_note_on(sheet: Sheet, main: Sheet) -> bool:
+    """Whether a sheet is short, is named as notes, and has at most the name of its text in common with the main one."""
+    is_short = len(sheet.table.held) <= LONGEST_NOTE
+    shared = set(sheet.table.names) & set(main.table.names)
+    return sheet.is_named_as_notes and not main.is_named_as_notes and is_short and shared <= {main.table.name}
 
 
 def _column_like(sheet: Sheet, main: Sheet, text_field: str | None) -> str | None:
