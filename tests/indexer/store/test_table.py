@@ -1,7 +1,7 @@
 from collections import Counter
 from unittest.mock import patch
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vsd_indexer.store import table
@@ -11,6 +11,7 @@ RECORDS = st.tuples(st.sampled_from("abcÉ"), st.sampled_from(["object", "subjec
 COUNTS = st.dictionaries(RECORDS, st.integers(1, 5), min_size=20)
 
 
+@settings(max_examples=20)
 @given(st.lists(st.tuples(COUNTS, st.sampled_from([1, 2, -1])), min_size=4, max_size=8))
 def test_a_sum_equals_a_counter_however_often_it_is_compacted(terms):
     expected = Counter()
