@@ -35,11 +35,12 @@ def study(tmp_path_factory):
 @runs("study")
 def test_a_command_of_the_study_prints_what_is_shown(cli, study, monkeypatch, command, shown):
     # Another processor may round differently, and so parse a few words of the two million differently.
-    def cells(text):
-        return [float(it.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", it) else it for it in text.split()]
+    def cell(word):
+        return float(word.replace(",", "")) if re.fullmatch(r"-?\d[\d,]*(\.\d+)?", word) else word
 
     monkeypatch.chdir(study)
-    assert cells(cli(*shlex.split(command)[1:]).out) == pytest.approx(cells(shown), rel=0.02)
+    expected = [it if isinstance(it, str) else pytest.approx(it, rel=0.02) for it in map(cell, shown.split())]
+    assert list(map(cell, cli(*shlex.split(command)[1:]).out.split())) == expected
 
 
 @runs("")

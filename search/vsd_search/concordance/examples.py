@@ -1,6 +1,7 @@
 """The sentences behind a count, good ones first."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -66,11 +67,13 @@ def _new_sentences_first(found: Iterator[Example]) -> Iterator[Example]:
 
 def _each_use_once(found: Iterator[Example], role: Role) -> Iterator[Example]:
     """One use of a verb has a record for each argument, and one of a noun may have several too."""
-    seen = set()
+    shown = Counter[Hashable]()
+    met = Counter[Example]()  # A short sentence may stand in a document several times.
     for example in found:
         use = example.file, example.document, example.text, example.verb_span if role == "verb" else example.noun_span
-        if use not in seen:
-            seen.add(use)
+        met[example] += 1
+        if met[example] > shown[use]:
+            shown[use] += 1
             yield example
 
 
