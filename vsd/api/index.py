@@ -58,7 +58,7 @@ class Index(Searching):
         keep_repeats: bool | None = None,
         cluster: str | None = None,
     ) -> "Summary":
-        """Index files and folders. With `workers` above 1, a script needs its `if __name__ == "__main__"` guard."""
+        """Index files and folders. `changed` says what to do when a known path has new content."""
         from vsd_indexer.jobs.adding import add
         from vsd_indexer.jobs.request import Request, options_of
 

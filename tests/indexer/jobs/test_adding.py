@@ -163,7 +163,8 @@ def test_a_file_with_no_records_is_named(cli):
 
 def test_replaced_text_that_lives_on_under_a_lost_name_is_pointed_out(cli):
     cli("index", "add", write("old/a.conllu", conllu("eat pie")))
-    Path("old").rename("new")
+    Path("new").mkdir()
+    Path("old/a.conllu").rename("new/a.conllu")
     cli("index", "add", "new")
     write("new/a.conllu", conllu("eat pie", "eat cake"))
     assert f"remove --file {Path('old/a.conllu').resolve()}" in cli("index", "add", "new", "--sync").err
