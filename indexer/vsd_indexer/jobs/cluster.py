@@ -51,7 +51,9 @@ class _Job:
     """Checks the worker again, since one can join at any time. As an object, its text is not searched by Dask."""
 
     def __init__(self, job: Callable[..., Any], arguments: tuple[Any, ...], expected: str) -> None:
-        self._job, self._arguments, self._expected = job, arguments, expected
+        self._job = job
+        self._arguments = arguments
+        self._expected = expected
         self.__name__ = job.__name__
 
     def __call__(self) -> Any:

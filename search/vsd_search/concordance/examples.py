@@ -18,7 +18,8 @@ from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.selection import Selection
 
 # A sentence of this many tokens is of ordinary length.
-SHORTEST, LONGEST = 8, 30
+SHORTEST = 8
+LONGEST = 30
 LONGEST_ORDINARY_WORD = 13
 # A sentence's faults: one for each odd word or each two tokens too few or too many, and these for not being whole.
 UNFINISHED = 8
