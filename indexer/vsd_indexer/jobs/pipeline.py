@@ -25,7 +25,7 @@ from vsd_indexer.support.settings import Settings
 from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, Pool, local_pool, worker_count
 
 # Commits come this often, or more rarely if they would take over a twentieth of the time.
-SECONDS_BETWEEN_COMMITS = 15
+SECONDS_BETWEEN_COMMITS = 60
 LABELS_NAMED = 20
 
 
