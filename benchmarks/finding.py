@@ -32,9 +32,9 @@ def chunks_of(volume: Volume) -> Iterator[list[Parse]]:
     return (list(volume.parses(chunk)) for chunk in range(len(volume.bounds("paragraph")) - 1))
 
 
-def draw_queries(parses: list[Parse]) -> list[Query]:
+def draw_queries(parses: list[Parse], seed: int) -> list[Query]:
     """Words, phrases and verbs at random places of the text, so that common ones are as likely as they are there."""
-    shuffler = random.Random(0)
+    shuffler = random.Random(seed)
     long_enough = [parse for parse in parses if len(parse.words) > 10]
 
     def draw(kind: str) -> Query | None:
@@ -103,12 +103,21 @@ def search_sqlite(database: sqlite3.Connection, phrase: str) -> None:
     database.execute(f"SELECT snippet(texts, 0, '[', ']', '', 20) FROM texts(?) LIMIT {PAGE}", quoted).fetchall()
 
 
+def timed_queries(index: vsd.Index, sample: Volume) -> tuple[list[Query], list[float]]:
+    """An index remembers a query's hits. So others warm it, and a query that comes twice keeps its first time."""
+    parses = [parse for parses in chunks_of(sample) for parse in parses]
+    queries = draw_queries(parses, 0)
+    texts = dict.fromkeys(query.text for query in queries)
+    for query in draw_queries(parses, 1):
+        if query.text not in texts:
+            index.find(query.text, top=PAGE)
+    taken = {text: seconds(index.find, text, top=PAGE) for text in texts}
+    return queries, [taken[query.text] for query in queries]
+
+
 def queries_beside_baselines(index: vsd.Index) -> None:
     volumes = list(index.counts().corpora[0].text.volumes)
-    queries = draw_queries([parse for parses in chunks_of(volumes[0]) for parse in parses])
-    for query in queries:
-        index.find(query.text, top=PAGE)
-    ours = [seconds(index.find, query.text, top=PAGE) for query in queries]
+    queries, ours = timed_queries(index, volumes[0])
     matcher, database = baselines(volumes, queries)
     for kinds in (["word"], ["phrase"], ["pattern"], list(KINDS)):
         places = [place for place, query in enumerate(queries) if query.kind in kinds]
