@@ -25,8 +25,9 @@ def follow_folder(folder: Path, request: Request, filing: Filing) -> None:
     former = _former_place(filing.corpus, folder)
     if former is None:
         return
+    move = moving([(former, folder)])
     moved = replace(filing.corpus)
-    moved.move(moving([(former, folder)]))
+    moved.move(move)
     known = unchanged = 0
     for source in walk([str(folder)], is_index):
         if not isinstance(source, Unreadable) and source.place.name in moved.files:
@@ -39,7 +40,7 @@ def follow_folder(folder: Path, request: Request, filing: Filing) -> None:
     )
     if unchanged and 2 * unchanged >= known:
         log.info("Taking %s to have moved to %s.", former, folder)
-        filing.move(moving([(former, folder)]))
+        filing.move(move)
     elif request.replaces:
         raise VsdError(f"{doubt}. If it is another, add it once without --sync or --replace. Nothing was changed.")
     else:

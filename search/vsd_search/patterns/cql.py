@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from vsd_indexer.records.record import PATTERNS
 from vsd_indexer.support.errors import error_at
@@ -20,6 +20,9 @@ from vsd_search.patterns.tree import (
     Token,
     can_be_empty,
 )
+
+if TYPE_CHECKING:
+    import regex
 
 MOST_REPEATS = 100
 DEEPEST = 30
@@ -131,21 +134,21 @@ class _Parser:
                 if spelling not in known:
                     self._fail(f"There is no {attribute} {spelling!r}", string.start(), advice)
             return Is(attribute, spellings, any_case=any_case)
-        self._check_expression(expression, string.start() + 1)
-        if known and not any_case and not _matches_any(expression, known):
+        compiled = self._compiled(expression, string.start() + 1)
+        if known and not any_case and not any(map(compiled.fullmatch, known)):
             self._fail(f"No {attribute} is like that", string.start(), advice)
         opening = re.match(rf"(?:{_PLAIN}(?![*?{{]))*", expression)
         prefix = _unescaped(opening[0]) if opening and "|" not in expression else ""
         return Is(attribute, (), expression, prefix, any_case)
 
-    def _check_expression(self, expression: str, place: int) -> None:
+    def _compiled(self, expression: str, place: int) -> "regex.Pattern[str]":
         import regex
 
         # Compiling unrolls counted repeats, which multiply when they are nested.
         if math.prod(int(count) or 1 for count in re.findall(r"\{(\d+)", expression)) > MOST_REPEATS**2:
             self._fail("The regular expression repeats too much", place, "Use smaller numbers")
         try:
-            regex.compile(expression)
+            return regex.compile(expression)
         except (regex.error, RecursionError) as error:
             reason = getattr(error, "msg", "it is too deep")
             at = place + (getattr(error, "pos", None) or 0)
@@ -172,12 +175,6 @@ class _Parser:
 
     def _fail(self, problem: str, place: int, advice: str) -> NoReturn:
         raise error_at(self._text, place, problem, advice)
-
-
-def _matches_any(expression: str, values: list[str]) -> bool:
-    import regex
-
-    return any(regex.fullmatch(expression, value) for value in values)
 
 
 def _unescaped(plain: str) -> str:
