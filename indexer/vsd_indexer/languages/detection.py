@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from vsd_indexer.languages.known import LANGUAGES
 from vsd_indexer.languages.table import words
-from vsd_indexer.resources.table import PIPELINES
+from vsd_indexer.resources.table import BUILTIN_PARSER, PARSERS
 from vsd_indexer.support.errors import InputError
 
 # A long text is judged by this many stretches, evenly spread.
@@ -49,8 +49,8 @@ def check_text_language(text: str, expected: str) -> None:
     foreign = foreign_language(text, expected)
     if foreign is None:
         return
-    pipeline = f"{foreign.code}_core_{'web' if foreign.code == 'en' else 'news'}_sm"
-    remedy = f"give --parser {pipeline}" if pipeline in PIPELINES else "name a spaCy pipeline for it with --parser"
+    pipeline = BUILTIN_PARSER if foreign.code == "en" else f"{foreign.code}_core_news_sm"
+    remedy = f"give --parser {pipeline}" if pipeline in PARSERS else "name a spaCy pipeline for it with --parser"
     raise InputError(
         f"{mismatch(foreign, expected)}; {remedy}, "
         f"or name the {LANGUAGES[expected].name} parser with --parser to use it all the same"

@@ -1,6 +1,6 @@
 """German, with the tags of the Stuttgart-Tübingen set."""
 
-from vsd_indexer.languages.table import Language, grouped, words
+from vsd_indexer.languages.table import Language, Names, grouped, words
 
 _FULL_VERBS = "VVFIN VVIMP VVINF VVIZU VVPP"
 _AUXILIARIES = "VAFIN VAIMP VAINF VAPP"
@@ -35,8 +35,10 @@ GERMAN = Language(
         }
     ),
     infinitive_markers=words("zu"),
+    additive_conjunctions=words("und"),
     copulas=words("sein werden"),
     passive_auxiliaries=words("werden worden"),  # spaCy leaves the participle "worden" as it is.
+    names=Names(titles=words("herr herrn frau dr prof"), suffixes=words("ag gmbh kg se")),
     separable_endings=("en", "eln", "ern", "tun", "sein"),
     separable_tags=words("PTKVZ"),
     pronouns=words("ich du er sie es wir ihr sich mich mir dich dir ihn ihm uns euch ihnen"),

@@ -1,18 +1,18 @@
 """English inflection: its exceptions and its endings, for all that has to undo it.
 
-`base_forms` proposes lemmas, for a caller that has a lexicon to choose by and cannot afford to load spaCy. Where there
-is no lexicon, spaCy's lemmatizer chooses, and `corrections` holds it to the exceptions here.
+`base_forms` proposes lemmas, for a caller that has a lexicon to choose by. Where there
+is none but the word's tag is known, `lemmas` chooses.
 """
 
 import re
 
 
-def _lemmas_by_form(entries: str) -> dict[str, str]:
+def lemmas_by_form(entries: str) -> dict[str, str]:
     """From entries parted by commas, each a lemma and then its forms."""
     return {form: lemma for lemma, *forms in map(str.split, entries.split(",")) for form in forms}
 
 
-_IRREGULAR = _lemmas_by_form("""
+_IRREGULAR = lemmas_by_form("""
     arise arose arisen, awake awoke awoken, be am is are was were been, bear bore borne born, beat beaten,
     become became, begin began begun, bend bent, bind bound, bite bit bitten, bleed bled, blow blew blown,
     break broke broken, breed bred, bring brought, build built, burn burnt, buy bought, catch caught,
@@ -32,17 +32,8 @@ _IRREGULAR = _lemmas_by_form("""
     swell swollen, swim swam swum, swing swung, take took taken, teach taught, tear tore torn, tell told,
     think thought, throw threw thrown, tread trod trodden, wake woke woken, wear wore worn, weave wove woven,
     weep wept, win won, wind wound, wring wrung, write wrote written,
-    child children, criterion criteria, foot feet, goose geese, louse lice, mouse mice, ox oxen,
-    phenomenon phenomena, tooth teeth, corpus corpora, i me, he him, she her, we us, they them
-""")
-# Forms that look like those of a rarer word: "taxes" is not from "taxis", nor "singing" from "singe".
-MISLEADING_PLURALS = _lemmas_by_form("""
-    audit audits, base bases, comic comics, context contexts, guilder guilders, leaf leaves, lens lenses, lure lures,
-    money monies, sole soles, schoolchild schoolchildren, synapse synapses, syringe syringes, tax taxes
-""")
-MISLEADING_VERB_FORMS = _lemmas_by_form("""
-    cling cling, cordon cordoned, decree decreed, extol extolled extolling, heed heed, sing singing, sling sling,
-    spring springing, swing swinging
+    child children, schoolchild schoolchildren, criterion criteria, foot feet, goose geese, louse lice, mouse mice,
+    ox oxen, phenomenon phenomena, tooth teeth, corpus corpora, i me, he him, she her, we us, they them
 """)
 _PREFIX = re.compile("^(?:re|under|un|mis|out|over|with|up|fore?)")
 _ENDINGS = (
@@ -61,7 +52,7 @@ def base_forms(word: str) -> set[str]:
     forms = {head[: -len(ending)] + base for ending, base in _ENDINGS if head.endswith(ending) and head != ending}
     if doubled := re.fullmatch(r"(.+(.))\2(?:ed|ing|es)", head):
         forms.add(doubled[1])
-    if listed := irregular_base(head) or MISLEADING_PLURALS.get(head):
+    if listed := irregular_base(head):
         forms.add(listed)
     return {form + space + rest for form in forms if len(form) > 1 or form == "i"}
 
@@ -72,11 +63,3 @@ def irregular_base(word: str) -> str | None:
         if stem in _IRREGULAR:
             return word.removesuffix(stem) + _IRREGULAR[stem]
     return None
-
-
-def verb_tag(word: str) -> str:
-    """The Penn tag that a verb's ending suggests."""
-    for ending, tag in (("ing", "VBG"), ("s", "VBZ"), ("ed", "VBD")):
-        if word.endswith(ending):
-            return tag
-    return "VB"

@@ -6,7 +6,7 @@ from typing import Any
 from vsd_indexer.languages.english import ENGLISH
 from vsd_indexer.languages.german import GERMAN
 from vsd_indexer.languages.others import OTHER_LANGUAGES
-from vsd_indexer.languages.table import Language
+from vsd_indexer.languages.table import Language, Names
 
 LANGUAGES = {"en": ENGLISH, "de": GERMAN, **OTHER_LANGUAGES}
 
@@ -18,6 +18,8 @@ def _combined(languages: Iterable[Language]) -> Language:
         values = [getattr(language, name) for language in languages]
         if isinstance(values[0], frozenset):
             entries[name] = frozenset().union(*values)
+        elif isinstance(values[0], Names):
+            entries[name] = Names(*(frozenset().union(*lists) for lists in zip(*values, strict=True)))
         elif isinstance(values[0], tuple):
             entries[name] = sum(values, ())
         elif isinstance(values[0], Mapping):

@@ -14,6 +14,28 @@ def grouped(groups: Mapping[str, str]) -> dict[str, str]:
     return {member: group for group, members in groups.items() for member in members.split()}
 
 
+def by_opening(phrases: str) -> dict[tuple[str, ...], tuple[str, ...]]:
+    """The words of each of some phrases, which are parted by commas, under its first two."""
+    return {tuple(own[:2]): tuple(own) for own in map(str.split, phrases.split(","))}
+
+
+class Names(NamedTuple):
+    """The words that begin, join and end a language's names. All are in small letters, without full stops."""
+
+    # Words that come before a person's name, and those that may also begin another name, as in "General Motors".
+    titles: frozenset[str] = frozenset()
+    doubtful_titles: frozenset[str] = frozenset()
+    # Words that follow a name, and are no part of it.
+    suffixes: frozenset[str] = frozenset()
+    # Nouns whose name goes on after the partitive: "Bank of England".
+    institutions: frozenset[str] = frozenset()
+    # Nouns that are common nouns whatever their capital and article, and those that a capital always makes a name.
+    never_names: frozenset[str] = frozenset()
+    always_names: frozenset[str] = frozenset()
+    # Common nouns that have a capital and no article, unless they end a name: "Parliament".
+    bare_nouns: frozenset[str] = frozenset()
+
+
 class Language(NamedTuple):
     """One language's words, tags and habits. A rule whose entry is empty does not apply."""
 
@@ -47,6 +69,8 @@ class Language(NamedTuple):
     # Forms that stand for the auxiliary of the passive and of the perfect alike, and verbs that settle which.
     ambiguous_auxiliaries: frozenset[str] = frozenset()
     never_passive: frozenset[str] = frozenset()
+    # Verbs whose clause is passive with no auxiliary: "had the car repaired".
+    causatives: frozenset[str] = frozenset()
     # Verbs whose clause never lends them its subject as an object.
     reporting_verbs: frozenset[str] = frozenset()
     # The lemma that a (form, parser's lemma) really has when it takes an object.
@@ -71,8 +95,62 @@ class Language(NamedTuple):
     infinitive_markers: frozenset[str] = frozenset()
     gerund_tags: frozenset[str] = frozenset()
 
+    # The verbs whose infinitive belongs to their subject even if they have an object: "promised her to go".
+    subject_control_verbs: frozenset[str] = frozenset()
+    # Verbs whose infinitive or gerund belongs to nobody in the sentence: "recommends leaving".
+    uncontrolling_verbs: frozenset[str] = frozenset()
+    # A verb, and the prepositions whose noun is the subject of its infinitive: "called on them to go".
+    controlling_prepositions: Mapping[str, frozenset[str]] = {}
+    # Adjectives whose subject is also their infinitive's: "able to go", but not "easy to read".
+    controlling_adjectives: frozenset[str] = frozenset()
+    # Where a verb has an object, the prepositions whose gerund belongs to it, and those whose belongs to the subject.
+    object_gerund_prepositions: frozenset[str] = frozenset()
+    subject_gerund_prepositions: frozenset[str] = frozenset()
+    # Other prepositions whose gerund belongs to a passive's subject: "was held after stealing".
+    passive_gerund_prepositions: frozenset[str] = frozenset()
+    # Verbs whose subject is also that of their object's infinitive: "has a plan to go".
+    owning_verbs: frozenset[str] = frozenset()
+    # Adjectives whose noun is the subject of its infinitive: "the first woman to win".
+    ranking_adjectives: frozenset[str] = frozenset()
+    # Participles that need no subject: "given the cost", "judging by this".
+    dangling_participles: frozenset[str] = frozenset()
+    # A subject that may stand for the infinitive itself: "it takes time to learn".
+    dummy_subjects: frozenset[str] = frozenset()
+    # Verbs whose subject is always such a one if they have a clause: "it seems that".
+    impersonal_verbs: frozenset[str] = frozenset()
+
+    # The tags of words such as "where" and "whose", which open a relative clause.
+    question_tags: frozenset[str] = frozenset()
+    # Nouns that a relative clause with no pronoun tells the time, place or manner of: "the day she left".
+    adverbial_nouns: frozenset[str] = frozenset()
+    # Verbs that never have an object, and all those that take none from a verb beside them: "came and took the money".
+    objectless_verbs: frozenset[str] = frozenset()
+    intransitive_verbs: frozenset[str] = frozenset()
+    # Verbs whose passive has a title, and no object, after it: "was named chairman".
+    naming_verbs: frozenset[str] = frozenset()
+    # Verbs whose passive has an object after it, even if the parser takes that for a title: "was given a medal".
+    giving_verbs: frozenset[str] = frozenset()
+
+    # Words that only count the noun after the `partitive`: "thousands of women". Some do not do so after "the".
+    partitive: str = ""
+    quantities: frozenset[str] = frozenset()
+    indefinite_quantities: frozenset[str] = frozenset()
+    indefinite_articles: frozenset[str] = frozenset()
+    # UD hangs a month on its day, and the other schemes the day on its month.
+    months: frozenset[str] = frozenset()
+    # Prepositions of two or three words, by their first two.
+    long_prepositions: Mapping[tuple[str, ...], tuple[str, ...]] = {}
+    # The one that sets a limit before a number, as in "up to five", unless its verb is one of movement.
+    limit: tuple[str, ...] = ()
+    movement_verbs: frozenset[str] = frozenset()
+
+    names: Names = Names()
+
     # Endings that the tokenizer may cut off a word, as in "don't" and "gonna".
     cut_endings: tuple[str, ...] = ()
+
+    # The conjunctions that put two events in order.
+    additive_conjunctions: frozenset[str] = frozenset()
 
     articles: frozenset[str] = frozenset()
     relative_pronouns: frozenset[str] = frozenset()
@@ -81,10 +159,12 @@ class Language(NamedTuple):
     # Pronouns with these tags take their lemma from `pronoun_lemmas`, since parsers and treebanks differ over it.
     listed_pronoun_tags: frozenset[str] = frozenset()
     pronoun_lemmas: Mapping[str, str] = {}
+    # Words that taggers take for nouns.
+    false_nouns: frozenset[str] = frozenset()
     # Plurals that are nouns in their own right.
     own_lemmas: frozenset[str] = frozenset()
 
-    # A capital inside a sentence makes a name. Taggers waver over "the Committee", which would split its counts.
+    # Its common nouns have no capital, so one that has it anyway, as in "the Committee", is told by the lexicon.
     capitalises_only_names: bool = False
     # A verb's only object is the direct one. Recent UD calls that of "told reporters" indirect.
     lone_object_is_direct: bool = False

@@ -5,7 +5,7 @@ from datetime import date, time
 from numbers import Number
 from typing import TYPE_CHECKING, Any
 
-from vsd_indexer.languages.corrections import corrected_lemma
+from vsd_indexer.languages.lemmas import corrected_lemma
 from vsd_indexer.readers.decoding import check_fits_memory
 from vsd_indexer.readers.document import Document, ReadOptions
 from vsd_indexer.readers.libraries import library_errors

@@ -49,7 +49,7 @@ def test_a_doubt_lets_a_text_pass(text):
 def test_the_message_gives_the_remedy():
     with pytest.raises(InputError, match="the text is in German, not English; give --parser de_core_news_sm"):
         check_text_language(GERMAN, "en")
-    with pytest.raises(InputError, match="the text is in English, not German; give --parser en_core_web_sm"):
+    with pytest.raises(InputError, match="the text is in English, not German; give --parser builtin:en"):
         check_text_language(ENGLISH, "de")
 
 

@@ -1,0 +1,213 @@
+"""The lemma of an English word whose Penn tag is known.
+
+The word's ending proposes lemmas, and WordNet's lexicon chooses the commonest that it has. A word that it lacks goes by
+the known word that it ends with ("refighting"), or else by analogy ("googling" is like "ogling").
+`recipes/lemmas.py` makes the lexicon.
+"""
+
+import gzip
+import json
+import re
+from collections import Counter
+from functools import cache, lru_cache
+from pathlib import Path
+
+from vsd_indexer.languages.english import ENGLISH
+from vsd_indexer.languages.inflections import irregular_base, lemmas_by_form
+from vsd_indexer.languages.table import grouped, words
+
+LEXICON_FILE = Path(__file__).parent / "data" / "english-lemmas.json.gz"
+LONGEST_ANALOGY = 3
+SHORTEST_STEM = 3
+# Of a noun's count in SemCor.
+FREQUENT = 20
+
+# For each inflection, its endings and what each may stand for.
+_PLURAL = ("s", ""), ("ies", "y"), ("es", "")
+_PAST = ("ed", "e"), ("ied", "y"), ("ed", "")
+_GERUND = ("ing", "e"), ("ying", "ie"), ("ing", ""), ("in'", "e"), ("in'", ""), ("in", "e"), ("in", "")
+_COMPARATIVE = ("er", "e"), ("ier", "y"), ("er", "")
+_SUPERLATIVE = ("est", "e"), ("iest", "y"), ("est", "")
+_INFLECTIONS = {
+    "NNS": ("noun", (*_PLURAL, ("men", "man"))),
+    "VBZ": ("verb", _PLURAL),
+    "VBD": ("verb", _PAST),
+    "VBN": ("verb", _PAST),
+    "VBG": ("verb", _GERUND),
+    "VBP": ("verb", ()),
+    "VB": ("verb", ()),
+    "JJR": ("adj", _COMPARATIVE),
+    "JJS": ("adj", _SUPERLATIVE),
+    "RBR": ("adv", _COMPARATIVE),
+    "RBS": ("adv", _SUPERLATIVE),
+}
+_TAKES_ES = ("s", "x", "z", "sh", "ch", "o")
+_VOWEL = re.compile("[aeiouy]")
+_DOUBLED = re.compile(r"[aeiouy]([^aeiouy])\1$")
+# Such a lemma would have doubled its consonant: "hoping" is not from "hop".
+_SHORT_SYLLABLE = re.compile(r"[^aeiouy]*[aeiou][^aeiouwxy]")
+_PREFIXES = re.compile(r"re|un|de|co|dis|mis|out|over|under|pre|post|sub|super|inter|counter|up|down")
+
+_NO_SINGULAR = """
+    acoustics aerobics aesthetics alms amends analytics arrears athletics auspices avionics belongings binoculars
+    clothes corps crossroads diabetes dues earnings economics electronics ethics eugenics genetics grassroots gymnastics
+    headquarters jeans linguistics logistics mathematics means measles miniseries molasses odds outskirts pants physics
+    politics proceeds rabies remains riches robotics scissors semantics series species subspecies sunglasses
+    surroundings thanks thermodynamics trousers
+"""
+# Where WordNet's irregular forms or its counts mislead.
+_EXCEPTIONS = {
+    "noun": {
+        **{word: word for word in _NO_SINGULAR.split()},
+        **lemmas_by_form("""
+            axis axes, base bases, biker bikers, hoodie hoodies, leaf leaves, life lives, money monies,
+            selfie selfies, syringe syringes
+        """),
+    },
+    "verb": lemmas_by_form("""
+        be 'm 're m r, bus bused busing, go gon, have 've ve, program programmed programming,
+        reprogram reprogrammed reprogramming, route routed routing
+    """),
+    "adj": {"more": "more", "most": "most", "less": "less", "least": "least"},
+    "adv": {"more": "more", "most": "most", "less": "less", "least": "least"},
+}
+# The lemmas of words that are cut off others, and of pronouns.
+_BY_TAG = {
+    "MD": grouped({"will": "'ll ll wo", "can": "ca", "would": "'d d", "shall": "sha"}),
+    "RB": grouped({"not": "n't nt"}),
+    "TO": grouped({"to": "na ta"}),
+    "DT": {"an": "a"},
+    "PRP": {**ENGLISH.pronoun_lemmas, "i": "I", "me": "I"},
+    "VBZ": grouped({"be": "'s s ai"}),
+    "VBP": grouped({"be": "ai"}),
+    "VBD": grouped({"have": "'d d"}),
+}
+# Their other forms are given the spelling with two l's, so one l would split a verb's counts.
+_ONE_L = words("distil enrol enthral fulfil instal instil")
+# The tagger may take a rare past form, such as "swam", for a present one, so only a known lemma is left as it is.
+_PRESENT_TAGS = words("VB VBP")
+
+
+@lru_cache(maxsize=100_000)
+def english_lemma(word: str, tag: str) -> str:
+    """Such as "tax" for "Taxes" and NNS. A name stays as it is, and any other lemma is in small letters."""
+    if tag in ENGLISH.name_tags:
+        return word
+    word = word.lower()
+    if listed := _BY_TAG.get(tag, {}).get(word):
+        return listed
+    if tag not in _INFLECTIONS:
+        return word
+    first, hyphen, last = word.rpartition("-")
+    lemma = _uninflected(last, tag)
+    return first + hyphen + (f"{lemma}l" if lemma in _ONE_L else lemma)
+
+
+def corrected_lemma(word: str, tag: str, lemma: str) -> str:
+    """Our lemma in place of one that a pipeline got by undoing an ending, as spaCy gets "singe" from "singing".
+
+    It goes by Penn tags, so other languages' lemmas pass unchanged. So do those from a user's own rules.
+    """
+    if tag not in _INFLECTIONS or not word.isalpha():
+        return lemma
+    return english_lemma(word, tag) if lemma[:2].lower() == word[:2].lower() else lemma
+
+
+def guessed_verb(word: str) -> str:
+    """The lemma of a verb whose tag is not known. "Saw" and "found" are taken as past forms."""
+    lower = word.lower()
+    return english_lemma(lower, "VBG" if lower.endswith("ing") else "VBZ" if lower.endswith("s") else "VBD")
+
+
+def common_noun(word: str) -> str | None:
+    """The lemma of a word with a capital, if it is mostly a common noun: "Committee", but not "Senate" or "Giants"."""
+    nouns = _lexicon()["noun"]
+    singular = word.lower()
+    if singular in nouns["names"]:
+        return None
+    lemma = english_lemma(word, "NNS")
+    if lemma != singular and lemma not in nouns["names"] and is_frequent_noun(lemma):
+        return lemma
+    return singular if singular in nouns["counts"] and lemma == singular else None
+
+
+def is_frequent_noun(lemma: str) -> bool:
+    """A rarer noun with a capital is more likely a name, such as a team's or a person's."""
+    return _lexicon()["noun"]["counts"].get(lemma, 0) >= FREQUENT
+
+
+def is_common_word(word: str) -> bool:
+    """Whether a word in small letters is a common noun or an adjective, and not mostly a name."""
+    lexicon = _lexicon()
+    lemma = english_lemma(word, "NNS")
+    is_noun = lemma in lexicon["noun"]["counts"] and lemma not in lexicon["noun"]["names"]
+    return is_noun or word in lexicon["adj"]["counts"]
+
+
+def _uninflected(word: str, tag: str) -> str:
+    word_class, endings = _INFLECTIONS[tag]
+    known = _lexicon()[word_class]["counts"]
+    if word in _EXCEPTIONS[word_class]:
+        return _EXCEPTIONS[word_class][word]
+    if tag in _PRESENT_TAGS and word in known:
+        return word
+    proposed = _proposed(word, endings)
+    listed = _lexicon()[word_class]["irregular"].get(word)
+    irregular = irregular_base(word)
+    if irregular and (irregular in known or (word_class == "verb" and word not in known)):
+        listed = irregular
+    if listed and not any(lemma in known for lemma in proposed):
+        return word if word in known and word.endswith("eed") else listed
+    if found := [lemma for lemma in (listed, *proposed) if lemma and lemma in known]:
+        return max(found, key=known.__getitem__)
+    if word in known or not proposed:
+        return word
+    return proposed[0] if len(proposed) == 1 else _guessed(proposed, word_class)
+
+
+def _proposed(word: str, endings: tuple[tuple[str, str], ...]) -> list[str]:
+    """The lemmas that English spelling could have made this word from."""
+    lemmas = []
+    for ending, restored in endings:
+        stem = word.removesuffix(ending)
+        # "Bled" is not from "ble", but "cried" is from "cry".
+        has_vowel = ending == "s" or _VOWEL.search(stem + restored.removeprefix("e"))
+        if stem == word or len(stem + restored) < 2 or not has_vowel:
+            continue
+        if (ending == "es" and not stem.endswith(_TAKES_ES)) or (ending == "s" and stem.endswith("s")):
+            continue
+        if restored or ending.endswith("s") or not _SHORT_SYLLABLE.fullmatch(stem):
+            lemmas.append(stem + restored)
+        if not restored and ending != "s" and _DOUBLED.search(stem):
+            lemmas.append(stem[:-1])
+    return lemmas
+
+
+def _guessed(proposed: list[str], word_class: str) -> str:
+    """The likeliest of some lemmas that the lexicon does not have in this word class."""
+    known = _lexicon()[word_class]["counts"]
+    for lemma in proposed:
+        if (prefix := _PREFIXES.match(lemma)) and len(stem := lemma[prefix.end() :]) >= SHORTEST_STEM and stem in known:
+            return lemma
+    others = _lexicon()["verb" if word_class == "noun" else "noun"]["counts"]
+    if converted := [lemma for lemma in proposed if lemma in others]:
+        return max(converted, key=others.__getitem__)
+    shared = min(map(len, proposed)) - 1
+    for start in range(max(shared - LONGEST_ANALOGY + 1, 0), shared + 1):
+        analogies = [_endings(word_class)[lemma[start:]] for lemma in proposed]
+        if any(analogies):
+            return proposed[analogies.index(max(analogies))]
+    return proposed[-1]
+
+
+@cache
+def _endings(word_class: str) -> Counter[str]:
+    """How many lemmas have each ending, as long as any that `_guessed` asks about."""
+    lemmas = _lexicon()[word_class]["counts"]
+    return Counter(lemma[-length:] for lemma in lemmas for length in range(1, min(len(lemma), LONGEST_ANALOGY + 3) + 1))
+
+
+@cache
+def _lexicon() -> dict[str, dict[str, dict]]:
+    """For each word class, its lemmas' `counts` and its `irregular` forms; and the nouns that are mostly `names`."""
+    return json.loads(gzip.decompress(LEXICON_FILE.read_bytes()))
