@@ -15,7 +15,7 @@ from vsd_indexer.text.cleaning import clean
 from vsd_indexer.text.layout import paragraph_spans
 
 # Raise this when a change to extraction changes what is counted. Stored parses are then counted again, not parsed.
-RULES = 2
+RULES = 3
 CHUNK_CHARACTERS = 120_000
 # A shorter paragraph, such as "Thank you.", is said again and not copied, so it counts each time.
 WORDS_FOR_REPEAT = 8

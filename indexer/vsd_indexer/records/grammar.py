@@ -1,37 +1,49 @@
-"""What a sketch shows besides records: the pattern of each use of a verb, and a noun's modifiers and possessors.
+"""What a sketch shows besides records. They are counted as records are, as triples:
 
-They are counted as records are, as triples: (verb, "pattern", name), (word, "modifier", noun) and
-(noun, "possessor", noun).
+- (verb, "pattern", name), for each use of a verb, and (verb, "and", next verb);
+- (word, "modifier", noun) and (noun, "possessor", noun);
+- (noun, "noun_prep_in", noun) and (adjective, "adjective_prep_of", noun), for any preposition.
 """
+
+from collections.abc import Iterator
+from itertools import compress, count, pairwise
 
 from vsd_indexer.records.arguments import Clauses, Occurrence, Use
 from vsd_indexer.records.labels import Link
-from vsd_indexer.records.record import INDIRECT_OBJECT, MODIFIER, OBJECT, PATTERN, POSSESSOR, is_word
+from vsd_indexer.records.phrases import is_spelt_out, phrases
+from vsd_indexer.records.record import (
+    AND,
+    FRAME_PREFIXES,
+    INDIRECT_OBJECT,
+    MODIFIER,
+    OBJECT,
+    PATTERN,
+    POSSESSOR,
+    is_word,
+)
+from vsd_indexer.records.tree import NOUNS
+from vsd_indexer.records.words import hyphenated
 
+_CLAUSE = Link.CLAUSE
+_CONJUNCT = Link.CONJUNCT
+_PHRASES = frozenset({Link.PREPOSITION, Link.OBLIQUE})
+_PREFIXES = {"NOUN": FRAME_PREFIXES["noun"], "ADJ": FRAME_PREFIXES["adjective"]}
 _NOUN_DEPENDENTS = {
     **dict.fromkeys(("amod", "compound", "nn", "nk"), MODIFIER),
     **dict.fromkeys(("poss", "nmod:poss", "ag"), POSSESSOR),
 }
-_NOUNS = ("NOUN", "PROPN")
 _QUOTATION_TAGS = ("``", "''")
 
 
 def grammar_of(clauses: Clauses, uses: list[Use]) -> list[Occurrence]:
     """`uses` are those of `clauses`."""
     found = [Occurrence((use.lemma, PATTERN, pattern_of(clauses, use)), use.verb, use.verb) for use in uses]
-    parse = clauses.parse
-    for token in [token for token, label in enumerate(parse.labels) if label in _NOUN_DEPENDENTS]:
-        head = parse.heads[token]
-        relation = _NOUN_DEPENDENTS[parse.labels[token]]
-        word = _dependent(clauses, token, relation) if parse.pos[head] in _NOUNS else None
-        if word and (noun := clauses.noun_lemma(head)):
-            found.append(Occurrence((word, relation, noun), token, head))
-    return found
+    return [*found, *_joined_verbs(clauses, uses), *_noun_dependents(clauses), *_frames(clauses)]
 
 
 def pattern_of(clauses: Clauses, use: Use) -> str:
     """One of `PATTERNS`: the first that fits, so that a verb's shares of them add up to 1."""
-    if clauses.subjects(use.verb)[1]:
+    if use.is_passive:
         return "passive"
     if clause := _clause_pattern(clauses, use):
         return clause
@@ -41,12 +53,69 @@ def pattern_of(clauses: Clauses, use: Use) -> str:
     return "ditransitive" if INDIRECT_OBJECT in relations else "transitive"
 
 
+def _joined_verbs(clauses: Clauses, uses: list[Use]) -> Iterator[Occurrence]:
+    """Each verb with the next, in a coordination that has "and"."""
+    heads = clauses.parse.heads
+    later = [use.verb for use in uses if clauses.links[use.verb] is _CONJUNCT]
+    if not later:
+        return
+    lemmas = {use.verb: use.lemma for use in uses}
+    tops = {heads[heads[verb]] if clauses.links[heads[verb]] is Link.CONJUNCTION else heads[verb] for verb in later}
+    for top in sorted(tops.difference(later)):
+        conjuncts = sorted(clauses.conjuncts(top))
+        conjunctions = [
+            token
+            for token in range(conjuncts[0], conjuncts[-1])
+            if clauses.parse.pos[token] == "CCONJ" and heads[token] in conjuncts
+        ]
+        for first, second in pairwise(conjuncts):
+            # In "came, saw and conquered", the comma stands for the conjunction that follows.
+            conjunction = next((clauses.lower[token] for token in conjunctions if token > first), "")
+            is_pair = first in lemmas and second in lemmas and lemmas[first] != lemmas[second]
+            if is_pair and conjunction in clauses.language.additive_conjunctions:
+                yield Occurrence((lemmas[first], AND, lemmas[second]), first, second)
+
+
+def _noun_dependents(clauses: Clauses) -> Iterator[Occurrence]:
+    parse = clauses.parse
+    for token in compress(count(), map(_NOUN_DEPENDENTS.__contains__, parse.labels)):
+        head = parse.heads[token]
+        relation = _NOUN_DEPENDENTS[parse.labels[token]]
+        word = _dependent(clauses, token, relation) if parse.pos[head] in NOUNS else None
+        if word and (noun := clauses.noun_lemma(head)) and not (" " in noun and word in noun.lower().split(" ")):
+            yield Occurrence((word, relation, noun), token, head)
+
+
+def _frames(clauses: Clauses) -> Iterator[Occurrence]:
+    """The phrases that follow a common noun or an adjective, and hang on it."""
+    parse = clauses.parse
+    for phrase in compress(count(), map(_PHRASES.__contains__, clauses.links)):
+        head = parse.heads[phrase]
+        prefix = _PREFIXES.get(parse.pos[head])
+        if not prefix or head >= phrase:
+            continue
+        word = clauses.noun_lemma(head) if parse.pos[head] == "NOUN" else _adjective(clauses, head)
+        if not word:
+            continue
+        for preposition, token in phrases(clauses, phrase):
+            for counted in clauses.heads_of(token):
+                if is_spelt_out(preposition) and (noun := clauses.noun_lemma(counted)):
+                    yield Occurrence((word, prefix + preposition, noun), head, counted)
+
+
+def _adjective(clauses: Clauses, token: int) -> str | None:
+    """An adjective's lemma, or the form of a participle that is used as one."""
+    parse = clauses.parse
+    word = hyphenated(clauses, token, parse.lemmas[token] if parse.pos[token] == "ADJ" else parse.words[token])
+    return word.lower() if is_word(word) else None
+
+
 def _clause_pattern(clauses: Clauses, use: Use) -> str | None:
     parse = clauses.parse
     verb = use.verb
     if parse.labels[verb] == "parataxis" and _is_quoted(clauses, parse.heads[verb], verb):
         return "quotation"
-    for clause in clauses.dependents(verb, Link.CLAUSE):
+    for clause in clauses.dependents(verb, _CLAUSE):
         label = parse.labels[clause]
         if label not in ("ccomp", "xcomp"):
             continue
@@ -55,7 +124,7 @@ def _clause_pattern(clauses: Clauses, use: Use) -> str | None:
         if has_own_subject:
             return "quotation" if _is_quoted(clauses, clause, verb) else "that-clause"
         between = (token for token in range(verb + 1, clause) if parse.heads[token] == clause)
-        if any(parse.words[token].lower() in clauses.language.infinitive_markers for token in between):
+        if any(clauses.lower[token] in clauses.language.infinitive_markers for token in between):
             return "to-infinitive"
         if parse.tags[clause] in clauses.language.gerund_tags:
             return "-ing"
@@ -73,12 +142,10 @@ def _dependent(clauses: Clauses, token: int, relation: str) -> str | None:
     """A modifier or a possessor as it is counted. Pronouns, and parts of a name or a hyphenated word, are neither."""
     parse = clauses.parse
     pos = parse.pos[token]
-    if parse.text.startswith("-", parse.end(token)) and parse.words[token + 1 : token + 2] == ["-"]:
+    if clauses.lower[token + 1] == "-" and parse.starts[token + 1] == parse.end(token):
         return None
-    if pos in _NOUNS:
-        is_part_of_name = relation == MODIFIER and parse.pos[parse.heads[token]] == "PROPN"
+    if pos in NOUNS:
+        is_inside_name = pos == "PROPN" and parse.pos[token + 1 : token + 2] == ["PROPN"]
+        is_part_of_name = relation == MODIFIER and (is_inside_name or parse.pos[parse.heads[token]] == "PROPN")
         return None if is_part_of_name else clauses.noun_lemma(token)
-    if relation == MODIFIER and pos in ("ADJ", "VERB"):
-        word = clauses.hyphenated(token, parse.lemmas[token] if pos == "ADJ" else parse.words[token])
-        return word.lower() if is_word(word) else None
-    return None
+    return _adjective(clauses, token) if relation == MODIFIER and pos in ("ADJ", "VERB") else None

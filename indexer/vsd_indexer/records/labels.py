@@ -1,10 +1,10 @@
 """One table for the dependency labels of spaCy's English and German pipelines, UD, and Stanford's."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 
-class Link(Enum):
-    """What a dependent is to its head."""
+class Link(IntEnum):
+    """What a dependent is to its head. They are numbers, since those are the quickest to look up."""
 
     SUBJECT = auto()
     PASSIVE_SUBJECT = auto()
@@ -24,7 +24,14 @@ class Link(Enum):
     GOVERNED_VERB = auto()  # German: the verb below an auxiliary or modal
     AUXILIARY = auto()
     PASSIVE_AUXILIARY = auto()
-    NAME_PART = auto()
+    NAME_PART = auto()  # a later word of a name, which hangs on the first
+    COMPOUND = auto()  # an earlier word of a compound or a name
+    NOUN_CLAUSE = auto()  # a participle or an infinitive that hangs on a noun
+    PREPOSITIONAL_CLAUSE = auto()  # the gerund of "by cutting costs"
+    PREDICATE = auto()  # the "chairman" of "was named chairman"
+    MARKER = auto()
+    DETERMINER = auto()
+    POSSESSOR = auto()
     OTHER = auto()
 
 
@@ -33,7 +40,7 @@ _LABELS = {
     Link.PASSIVE_SUBJECT: "nsubjpass nsubj:pass",
     Link.OBJECT: "dobj obj oa oa2",
     Link.INDIRECT_OBJECT: "dative iobj da",
-    Link.PREPOSITION: "prep mo op cvc",
+    Link.PREPOSITION: "prep mo op cvc mnr",
     Link.PREPOSITIONAL_OBJECT: "pobj nk",
     Link.OBLIQUE: "obl nmod",
     Link.CASE: "case",
@@ -48,17 +55,24 @@ _LABELS = {
     Link.AUXILIARY: "aux cop",
     Link.PASSIVE_AUXILIARY: "auxpass aux:pass",
     Link.NAME_PART: "flat name",
+    Link.COMPOUND: "compound nn pnc",
+    Link.NOUN_CLAUSE: "acl vmod partmod infmod",
+    Link.PREPOSITIONAL_CLAUSE: "pcomp",
+    Link.PREDICATE: "oprd",
+    Link.MARKER: "mark complm",
+    Link.DETERMINER: "det",
+    Link.POSSESSOR: "poss nmod:poss",
     Link.OTHER: """
-        root null dep punct det predet amod nummod num number quantmod nn compound poss possessive appos abbrev acl vmod
-        partmod infmod purpcl parataxis cc preconj mark complm rel ref expl neg attr acomp oprd pcomp npadvmod tmod
-        npmod measure fixed mwe goeswith discourse intj meta vocative dislocated clf list orphan remnant reparandum
-        foreign ac adc ag ams app avc cm cp dm ep ju mnr ng nmc og par pd pg ph pm pnc re rs sp uc vo --
+        root null dep punct predet amod nummod num number quantmod possessive appos abbrev purpcl parataxis cc preconj
+        rel ref expl neg attr acomp npadvmod tmod npmod measure fixed mwe goeswith discourse intj meta vocative
+        dislocated clf list orphan remnant reparandum foreign ac adc ag ams app avc cm cp dm ep ju ng nmc og par pd
+        pg ph pm re rs sp uc vo --
     """,
 }
 
 _LISTED = {label: link for link, labels in _LABELS.items() for label in labels.split()}
 # Stanford's collapsed labels hold a preposition or a conjunction: `prep_for`, `conj_and`.
-_COLLAPSED = {"prep": Link.OBLIQUE, "prepc": Link.OTHER, "conj": Link.CONJUNCT}
+_COLLAPSED = {"prep": Link.OBLIQUE, "prepc": Link.PREPOSITIONAL_CLAUSE, "conj": Link.CONJUNCT}
 
 
 def is_known(label: str) -> bool:
@@ -67,8 +81,9 @@ def is_known(label: str) -> bool:
 
 
 def collapsed_preposition(label: str) -> str | None:
-    """The first word of the preposition in a collapsed label: "out" for `prep_out_of`."""
-    return label.split("_")[1].lower() if label.startswith("prep_") else None
+    """The preposition in a collapsed label: "out_of" for `prep_out_of`, and "by" for `prepc_by`."""
+    kind, _, preposition = label.lower().partition("_")
+    return preposition if kind in ("prep", "prepc") and preposition else None
 
 
 def _link_of(label: str) -> Link | None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from typing import Literal, NamedTuple
 
+from vsd_indexer.languages.english import ENGLISH
 from vsd_indexer.languages.known import ANY_LANGUAGE
 
 OBJECT = "object"
@@ -15,6 +16,10 @@ ALL_RELATIONS = "all"
 PATTERN = "pattern"
 MODIFIER = "modifier"
 POSSESSOR = "possessor"
+# Between two verbs that are joined by "and", the earlier first.
+AND = "and"
+# These begin the relations of a noun's and an adjective's phrases, such as `noun_prep_in` and `adjective_prep_of`.
+FRAME_PREFIXES = {"noun": f"noun_{PREPOSITIONAL}", "adjective": f"adjective_{PREPOSITIONAL}"}
 PATTERNS = (
     "intransitive",
     "transitive",
@@ -60,6 +65,11 @@ def is_word(lemma: str) -> bool:
 def respelt(typed: str) -> str:
     """As records spell it: composed accents, straight apostrophes and single spaces."""
     return unicodedata.normalize("NFC", " ".join(typed.replace("’", "'").split()))
+
+
+def head_word(noun: str) -> str:
+    """The word that a name falls back on: "Blair" for "Tony Blair", and "Bank" for "Bank of England"."""
+    return noun.partition(f" {ENGLISH.partitive} ")[0].rpartition(" ")[2]
 
 
 def other_role(role: Role) -> Role:

@@ -55,7 +55,7 @@ PASSIVE = "open/object/gate; open/subject/guard; open/prep_at/dawn"
 RELATIVE = "meet/subject/Ann; meet/object/baker; slice/subject/baker; slice/object/bread"
 CLAUSE = "say/subject/Ann; give/subject/Bob; give/indirect_object/boy; give/object/book"
 JOINED = "pick up/subject/Ann; pick up/object/pear; pick up/object/plum; leave/subject/Ann"
-INFINITIVE = "want/subject/wife; walk/prep_out/town"
+INFINITIVE = "want/subject/wife; walk/subject/wife; walk/prep_out_of/town"
 TREES = {
     "LTH passive": (
         "Gates NNS 2 SBJ; have VBP 0 ROOT; been VBN 2 VC; opened VBN 3 VC; by IN 4 LGS; guards NNS 5 PMOD;"
@@ -128,6 +128,18 @@ TREES = {
         "out IN 6 VMOD; of IN 7 PMOD; town NN 8 PMOD",
         INFINITIVE,
     ),
+    "LTH reduced relative": (
+        "Gates NNS 5 SBJ; opened VBN 1 APPO; by IN 2 LGS; guards NNS 3 PMOD; fell VBD 0 ROOT",
+        "open/object/gate; open/subject/guard; fall/subject/gate",
+    ),
+    "LTH bare relative and name": (
+        "Bread NN 0 ROOT; Dr. NNP 4 TITLE; Ann NNP 4 NAME; Lee NNP 5 SBJ; sliced VBD 1 NMOD",
+        "slice/subject/Ann Lee; slice/object/bread",
+    ),
+    "collapsed gerund and reduced relative": (
+        "Guards NNS 3 nsubj; hired VBN 1 partmod; won VBD 0 root; by IN 0 erased; cheating VBG 3 prepc_by",
+        "hire/object/guard; win/subject/guard; cheat/subject/guard",
+    ),
     "LTH copula": ("Soup NN 2 SBJ; is VBZ 0 ROOT; food NN 2 PRD", ""),
     "LTH time": ("Ann NNP 2 SBJ; left VBD 0 ROOT; Monday NNP 2 TMP", "leave/subject/Ann"),
 }
@@ -143,7 +155,7 @@ def test_every_label_scheme_gives_all_relations(tree, expected):
 
 def test_a_collapsed_tree_may_leave_lines_out():
     block = "1\tGo\tgo\tVB\tO\t0\tROOT\n4\ttown\ttown\tNN\tO\t1\tprep_out_of\n5\t.\t.\t.\tO\t_\t_"
-    assert records(read_sentence(block, 1)) == ["go/prep_out/town"]
+    assert records(read_sentence(block, 1)) == ["go/prep_out_of/town"]
 
 
 def test_labels_that_mean_nothing_to_us_are_not_known():

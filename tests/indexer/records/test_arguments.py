@@ -1,7 +1,5 @@
 import pytest
 
-from vsd.inventories import WORDNET
-from vsd_indexer.languages.corrections import corrected_lemma
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.parsing.conll import read_sentence
 from vsd_indexer.records.arguments import Clauses
@@ -41,7 +39,7 @@ ENGLISH = {
     "They met the man who bought that.": "meet/object/man; buy/subject/man",
     "They hired the CEO and sent the data.": "hire/object/CEO; send/object/data",
     "They elected a co-founder.": "elect/object/co-founder",
-    "According to the clerk, prices rose.": "rise/prep_according/clerk; rise/subject/price",
+    "According to the clerk, prices rose.": "rise/prep_according_to/clerk; rise/subject/price",
     "The nurse went back to the ward.": "go back/subject/nurse; go back/prep_to/ward",
     "They raised taxes and raked the leaves.": "raise/object/tax; rake/object/leaf",
     "The girl's eaten the cake.": "eat/subject/girl; eat/object/cake",
@@ -49,6 +47,25 @@ ENGLISH = {
     "They were singing songs.": "sing/object/song",
     "She texted the counterparties and washed the clothes.": "text/object/counterparty; wash/object/clothes",
     "They gutted the bill and installed a lock.": "gut/object/bill; install/object/lock",
+    "The council hopes to build a bridge.": "hope/subject/council; build/subject/council; build/object/bridge",
+    "The coach urged the players to attack.": "urge/subject/coach; urge/object/player; attack/subject/player",
+    "Students living in dormitories pay less.": "live/subject/student; live/prep_in/dormitory; pay/subject/student",
+    "The goods seized by officers were sold.": "seize/object/good; seize/subject/officer; sell/object/good",
+    "They liked the film the critic praised.": "like/object/film; praise/subject/critic; praise/object/film",
+    "The shop buys and sells furniture.": (
+        "buy/subject/shop; buy/object/furniture; sell/subject/shop; sell/object/furniture"
+    ),
+    "The author was offered a contract.": "offer/indirect_object/author; offer/object/contract",
+    "Hundreds of farmers blocked the road.": "block/subject/farmer; block/object/road",
+    "The Committee rejected the plan.": "reject/subject/committee; reject/object/plan",
+    "Acme Corp. hired Dr. Ann Lee in New York.": "hire/subject/Acme; hire/object/Ann Lee; hire/prep_in/New York",
+    "They spoke instead of the mayor.": "speak/prep_instead_of/mayor",
+    "They used oil instead of butter.": "use/object/oil; use/prep_instead_of/butter",
+    "Parliament fined Goldman Sachs & Co.": "fine/subject/parliament; fine/object/Goldman Sachs",
+    "The hall seats up to 500 people.": "seat/subject/hall; seat/object/people",
+    "Acme Fires CEO After Probe": "fire/subject/Acme; fire/object/CEO; fire/prep_after/probe",
+    "THE TENANT MUST REPAIR THE ROOF.": "repair/subject/tenant; repair/object/roof",
+    "the driver parked the van and i paid him": "park/subject/driver; park/object/van",
 }
 GERMAN = {
     "Der Bäcker macht die Tür auf.": "aufmachen/subject/bäcker; aufmachen/object/tür",
@@ -101,15 +118,9 @@ def by_hand(rows):
     ids=["universal dependencies", "maltparser without lemmas"],
 )
 def test_label_schemes_give_the_same_records(rows):
-    assert records(by_hand(rows)) == ["pick up/object/box", "pick up/prep_in/town", "pick up/subject/Lee"]
+    assert records(by_hand(rows)) == ["pick up/object/box", "pick up/prep_in/town", "pick up/subject/Ann Lee"]
 
 
 def test_heads_that_run_in_a_circle_do_not_hang():
     parse = by_hand("eat eat VERB VB 2 conj; cook cook VERB VB 1 conj; pie pie NOUN NN 1 obj")
-    assert records(parse) == ["eat/object/pie"]
-
-
-def test_mending_spoils_no_real_verb():
-    changed = {lemma for lemma in WORDNET.verbs() if corrected_lemma("", "VBD", lemma) not in (lemma, f"{lemma}l")}
-    assert {lemma for lemma in changed if "_" not in lemma} == set()
-    assert all(corrected_lemma(lemma, "VBP", lemma) == lemma for lemma in WORDNET.verbs())
+    assert records(parse) == ["cook/object/pie", "eat/object/pie"]

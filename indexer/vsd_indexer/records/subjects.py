@@ -1,0 +1,197 @@
+"""A verb's subject and voice. The subject may be its own, shared by coordination, or understood."""
+
+from vsd_indexer.records.labels import Link, collapsed_preposition
+from vsd_indexer.records.phrases import phrases_below, preposition_at
+from vsd_indexer.records.relatives import antecedent
+from vsd_indexer.records.tree import Tree
+
+# "Wants to try to begin to leave" is rare, and a file's heads may run in a circle.
+DEEPEST = 6
+
+_AUXILIARY = Link.AUXILIARY
+_CONJUNCT = Link.CONJUNCT
+_CONJUNCTION = Link.CONJUNCTION
+_GOVERNED = Link.GOVERNED_VERB
+_PASSIVE_AUXILIARY = Link.PASSIVE_AUXILIARY
+_PASSIVE_SUBJECT = Link.PASSIVE_SUBJECT
+_SUBJECT = Link.SUBJECT
+_DEPENDENT_CLAUSES = frozenset(
+    {Link.CLAUSE, Link.GOVERNED_VERB, Link.NOUN_CLAUSE, Link.PREPOSITIONAL_CLAUSE, Link.RELATIVE_CLAUSE}
+)
+
+
+def subjects(tree: Tree, verb: int, depth: int = 0) -> tuple[list[int], bool]:
+    """The grammatical subjects, with relative pronouns resolved, and whether the verb is passive."""
+    links = tree.links
+    passive = None
+    token = verb
+    for _ in links:  # A file's heads may run in a circle.
+        if passive is None:
+            passive = _voice(tree, token, verb)
+        for child in reversed(tree.children.get(token, ())):
+            if links[child] is _SUBJECT or links[child] is _PASSIVE_SUBJECT:
+                found = [antecedent(tree, subject, token) for subject in tree.conjuncts(child)]
+                if passive is None:
+                    return found, _is_bare_passive(tree, token)
+                return found, passive and not _is_perfect(tree, token)
+        if not _shares_subject(tree, token):
+            break
+        token = tree.parse.heads[token]
+        if links[token] is _CONJUNCTION:
+            token = tree.parse.heads[token]
+    if links[token] not in _DEPENDENT_CLAUSES or depth > DEEPEST or tree.is_finite(token):
+        return [], bool(passive)
+    is_passive = passive is not False and tree.parse.lemmas[token] not in tree.language.objectless_verbs
+    return _understood(tree, token, depth + 1), bool(passive) or is_passive
+
+
+def _understood(tree: Tree, verb: int, depth: int) -> list[int]:
+    """The subjects that an infinitive or a participle takes from the word that it hangs on."""
+    parse = tree.parse
+    link = tree.links[verb]
+    head = parse.heads[verb]
+    label = parse.labels[verb]
+    if label == "xcomp" or link is _GOVERNED:
+        return _of_complement(tree, verb, head, depth)
+    if tree.lower[verb] in tree.language.dangling_participles and link is not Link.NOUN_CLAUSE:
+        return []
+    if link is Link.PREPOSITIONAL_CLAUSE and (preposition := collapsed_preposition(label)):
+        return _of_gerund(tree, head, preposition, depth)
+    if link is Link.PREPOSITIONAL_CLAUSE:
+        return _of_gerund(tree, parse.heads[head], preposition_at(tree, head), depth)
+    if link is Link.RELATIVE_CLAUSE or (link is Link.NOUN_CLAUSE and parse.pos[head] != "VERB"):
+        return _of_noun_clause(tree, verb, head, depth)
+    if link is Link.NOUN_CLAUSE or label.startswith("advcl"):
+        return _of_adverbial(tree, verb, head, depth)
+    return []
+
+
+def _of_complement(tree: Tree, verb: int, governor: int, depth: int) -> list[int]:
+    """The subject in "the firm plans to pay", and the object in "they ordered the firm to pay"."""
+    parse = tree.parse
+    language = tree.language
+    lemma = parse.lemmas[governor].lower()
+    if parse.pos[governor] not in ("VERB", "AUX"):
+        return _of_adjective(tree, governor, depth) if lemma in language.controlling_adjectives else []
+    if lemma in language.copulas:
+        return []
+    if named := _named_by_preposition(tree, governor):
+        return named
+    objects = _objects(tree, governor)
+    is_bare = not tree.is_infinitive(verb) and not tree.is_gerund(verb)
+    if objects and (is_bare or lemma not in language.subject_control_verbs):
+        return objects
+    own, is_passive = subjects(tree, governor, depth)
+    if not is_passive and not objects and lemma in language.uncontrolling_verbs:
+        return []
+    # In "it takes time to learn" and "it seems hard to learn", the subject stands for the infinitive.
+    is_late = objects or "ADJ" in parse.pos[governor:verb]
+    return [] if is_late and own and tree.lower[own[0]] in language.dummy_subjects else own
+
+
+def _of_adjective(tree: Tree, adjective: int, depth: int) -> list[int]:
+    """UD gives an adjective its subject. The other schemes give it to the verb above."""
+    is_below_verb = tree.parse.labels[adjective] in ("acomp", "oprd")
+    return subjects(tree, tree.parse.heads[adjective] if is_below_verb else adjective, depth)[0]
+
+
+def _of_gerund(tree: Tree, governor: int, preposition: str, depth: int) -> list[int]:
+    """The subject in "won by cheating", and the object in "accused them of cheating"."""
+    language = tree.language
+    if tree.parse.pos[governor] != "VERB":
+        return []
+    is_for_object = preposition in language.object_gerund_prepositions
+    objects = _objects(tree, governor)
+    if objects and is_for_object:
+        return objects
+    own, is_passive = subjects(tree, governor, depth)
+    if is_passive:
+        return own if is_for_object or preposition in language.passive_gerund_prepositions else []
+    return own if not objects or preposition in language.subject_gerund_prepositions else []
+
+
+def _of_adverbial(tree: Tree, verb: int, governor: int, depth: int) -> list[int]:
+    """The subject in "left, saying nothing" and in "borrowed to build". A passive's purpose is its agent's."""
+    if tree.is_infinitive(verb):
+        if named := _named_by_preposition(tree, governor):
+            return named
+        if tree.parse.pos[governor] != "VERB":
+            return _of_complement(tree, verb, governor, depth)
+        own, is_passive = subjects(tree, governor, depth)
+        return [] if is_passive or (own and tree.lower[own[0]] in tree.language.dummy_subjects) else own
+    if tree.is_gerund(verb) and (markers := tree.dependents(verb, Link.MARKER)):
+        return _of_gerund(tree, governor, preposition_at(tree, markers[0]), depth)
+    return subjects(tree, governor, depth)[0] if tree.is_gerund(verb) or tree.is_participle(verb) else []
+
+
+def _of_noun_infinitive(tree: Tree, noun: int, depth: int) -> list[int]:
+    """The firm, in "the firm's plan to pay", "the firm has a plan to pay" and "the first firm to pay"."""
+    language = tree.language
+    governor = tree.parse.heads[noun]
+    if not language.ranking_adjectives.isdisjoint(tree.lower[max(noun - 2, 0) : noun]):
+        return [noun]
+    if possessors := tree.dependents(noun, Link.POSSESSOR):
+        return possessors
+    is_owned = tree.links[noun] is Link.OBJECT and tree.parse.lemmas[governor] in language.owning_verbs
+    own = subjects(tree, governor, depth)[0] if is_owned else []
+    return [subject for subject in own if tree.lower[subject] not in language.dummy_subjects]
+
+
+def _of_noun_clause(tree: Tree, verb: int, noun: int, depth: int) -> list[int]:
+    """The noun in "women working" and "women arrested"."""
+    if tree.is_infinitive(verb):
+        return _of_noun_infinitive(tree, noun, depth)
+    is_reduced = noun < verb and not tree.has(verb, Link.MARKER) and (tree.is_gerund(verb) or tree.is_participle(verb))
+    return [noun] if is_reduced else []
+
+
+def _named_by_preposition(tree: Tree, governor: int) -> list[int]:
+    wanted = tree.language.controlling_prepositions.get(tree.parse.lemmas[governor])
+    return [noun for preposition, noun in phrases_below(tree, governor) if preposition in wanted] if wanted else []
+
+
+def _objects(tree: Tree, verb: int) -> list[int]:
+    """Recent UD calls the object of "told them to go" indirect."""
+    heads = tree.dependents(verb, Link.OBJECT) or tree.dependents(verb, Link.INDIRECT_OBJECT)
+    return [antecedent(tree, noun, verb) for noun in tree.conjuncts(heads[0])] if heads else []
+
+
+def _voice(tree: Tree, token: int, verb: int) -> bool | None:
+    """Whether `token`, which is `verb` or above it, makes it passive.
+
+    None for a bare participle, which takes its voice from what it hangs on: "was designed and built".
+    """
+    has_auxiliary = False
+    for child in tree.children.get(token, ()):
+        link = tree.links[child]
+        if link is _PASSIVE_SUBJECT or link is _PASSIVE_AUXILIARY:
+            return True
+        if link is _AUXILIARY:
+            has_auxiliary = True
+    if token != verb and tree.parse.lemmas[token] in tree.language.passive_auxiliaries:
+        return True
+    if has_auxiliary or not tree.is_participle(token):
+        return False
+    return None
+
+
+def _is_bare_passive(tree: Tree, participle: int) -> bool:
+    """With a subject and no auxiliary, as in "had the car repaired". Elsewhere it is likely a mistagged past tense."""
+    parse = tree.parse
+    is_caused = (
+        parse.labels[participle] == "ccomp" and parse.lemmas[parse.heads[participle]] in tree.language.causatives
+    )
+    return is_caused and not tree.has(participle, Link.OBJECT) and not tree.has(participle, Link.CLAUSE)
+
+
+def _is_perfect(tree: Tree, verb: int) -> bool:
+    """The "'s" of "she's eaten the cake" and "he's gone" is "has", which parsers take for a passive's "is"."""
+    auxiliaries = tree.dependents(verb, _PASSIVE_AUXILIARY)
+    if len(auxiliaries) != 1 or tree.parse.words[auxiliaries[0]] not in tree.language.ambiguous_auxiliaries:
+        return False
+    return tree.has(verb, Link.OBJECT) or tree.parse.lemmas[verb] in tree.language.never_passive
+
+
+def _shares_subject(tree: Tree, token: int) -> bool:
+    link = tree.links[token]
+    return link is _CONJUNCT or (link is _GOVERNED and tree.is_auxiliary(tree.parse.heads[token]))

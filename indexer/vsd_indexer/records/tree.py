@@ -1,0 +1,100 @@
+"""A parse as the rules see it: each word's dependents by kind, whatever the parser's labels."""
+
+from vsd_indexer.languages.known import language_of_tags
+from vsd_indexer.parsing import Parse
+from vsd_indexer.records.labels import LINKS, Link
+
+NOUNS = ("NOUN", "PROPN")
+_MARGIN = ("",) * 4
+
+# An enum's members are slow to fetch, and the rules are on the indexer's hot path.
+_AUXILIARY = Link.AUXILIARY
+_CONJUNCT = Link.CONJUNCT
+_CONJUNCTION = Link.CONJUNCTION
+_GOVERNED = Link.GOVERNED_VERB
+_OTHER = Link.OTHER
+_PASSIVE_AUXILIARY = Link.PASSIVE_AUXILIARY
+
+
+class Tree:
+    """Tokens are given by their places in the parse. `children` has only those whose link is not `Link.OTHER`.
+
+    `lower` has the words in small letters, and then empty ones, so that a rule may look a little past either end.
+    `names` remembers the names that have been found, by token.
+    """
+
+    def __init__(self, parse: Parse) -> None:
+        self.parse = parse
+        self.language = language_of_tags(parse.tags)
+        self.links = list(map(LINKS.__getitem__, parse.labels))
+        self.lower = [*map(str.lower, parse.words), *_MARGIN]
+        self.children: dict[int, list[int]] = {}
+        self.names: dict[int, range] = {}
+        children = self.children
+        heads = parse.heads
+        for token, link in enumerate(self.links):
+            if link is not _OTHER and (head := heads[token]) != token:
+                if head in children:
+                    children[head].append(token)
+                else:
+                    children[head] = [token]
+
+    def dependents(self, token: int, link: Link) -> list[int]:
+        """A token's children of one kind."""
+        return [child for child in self.children.get(token, ()) if self.links[child] is link]
+
+    def has(self, token: int, link: Link) -> bool:
+        """Whether a token has a child of some kind."""
+        for child in self.children.get(token, ()):  # noqa: SIM110  `any` takes three times as long.
+            if self.links[child] is link:
+                return True
+        return False
+
+    def conjuncts(self, first: int) -> list[int]:
+        """A token, and those coordinated with it."""
+        found = [first]
+        if first not in self.children:
+            return found
+        links = self.links
+        for token in found:
+            for child in self.children.get(token, ()):
+                if (links[child] is _CONJUNCT or links[child] is _CONJUNCTION) and child != first:
+                    found.append(child)
+        return found if len(found) == 1 else [token for token in found if links[token] is not _CONJUNCTION]
+
+    def is_auxiliary(self, token: int) -> bool:
+        link = self.links[token]
+        if link is _AUXILIARY or link is _PASSIVE_AUXILIARY or self.parse.tags[token] in self.language.modal_tags:
+            return True
+        return self.parse.pos[token] == "AUX" and self.has(token, _GOVERNED)
+
+    def is_participle(self, token: int) -> bool:
+        """Whether a verb has the form that a passive takes."""
+        if self.parse.tags[token] in self.language.participle_tags:
+            return True
+        feature = self.language.participle_feature
+        morph = self.parse.morphs[token]
+        return feature != "" and feature in morph and "Tense=Pres" not in morph
+
+    def is_gerund(self, token: int) -> bool:
+        """Whether a verb is a gerund or a present participle."""
+        morph = self.parse.morphs[token]
+        is_by_features = "VerbForm=Ger" in morph or ("VerbForm=Part" in morph and "Tense=Pres" in morph)
+        return is_by_features or self.parse.tags[token] in self.language.gerund_tags
+
+    def is_finite(self, verb: int) -> bool:
+        """Whether a verb, or an auxiliary of it, has a tense."""
+        parse = self.parse
+        for token in (verb, *self.children.get(verb, ())):
+            is_own = token == verb or self.links[token] is _AUXILIARY or self.links[token] is _PASSIVE_AUXILIARY
+            if is_own and (parse.tags[token] in self.language.finite_tags or "VerbForm=Fin" in parse.morphs[token]):
+                return True
+        return False
+
+    def is_infinitive(self, verb: int) -> bool:
+        """Whether a verb has the infinitive's marker, such as "to"."""
+        for child in self.children.get(verb, ()):
+            is_marker = self.links[child] is _AUXILIARY or self.links[child] is Link.MARKER
+            if is_marker and self.lower[child] in self.language.infinitive_markers:
+                return True
+        return False
