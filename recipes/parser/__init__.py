@@ -1,0 +1,1 @@
+"""Distils `en_core_web_trf` into the built-in parser."""
