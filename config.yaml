@@ -2,7 +2,7 @@
 
 indexer:
   index: index_store  # The index folder.
-  parser: en_core_web_sm  # The spaCy pipeline for new corpora and for training: a name or a folder.
+  parser: builtin:en  # For new corpora and for training: this, or a spaCy pipeline's name or folder.
   workers: 0  # Processes that parse; 0 is one a core, up to 8.
   examples: 5  # 0 keeps no text or metadata in the index. Any other number keeps all of it.
   gpu: false  # Parse on a GPU with spaCy's own support, in one process. Meant for transformer pipelines.

@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.common import VSD, arguments, megabytes, run
-from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.resources.downloads import pipeline_folder
 
 BASELINE = Path(__file__).with_name("spacy_baseline.py")
@@ -15,7 +14,7 @@ BASELINE = Path(__file__).with_name("spacy_baseline.py")
 
 def main() -> None:
     file = arguments(__doc__, "data").data / "text" / "reuters-c50.jsonl.xz"
-    baseline = run(sys.executable, BASELINE, pipeline_folder(DEFAULT_PARSER), 2, file)
+    baseline = run(sys.executable, BASELINE, pipeline_folder("en_core_web_sm"), 2, file)
     words = json.loads(baseline.output)["words"]
     print(f"spaCy, 2 processes: {baseline.seconds:.1f} s, {words / baseline.seconds:,.0f} words a second")
     for workers, examples in ((2, 5), (2, 0), (1, 5), (2, 0), (2, 5)):

@@ -51,7 +51,7 @@ def accuracy(data: Path) -> None:
 
 def speed(data: Path) -> None:
     pipeline, news = (
-        str(pipeline_folder(DEFAULT_PARSER)),
+        str(pipeline_folder("en_core_web_sm")),
         list(islice(texts(data / "text" / "reuters-c50.jsonl.xz"), 512)),
     )
     with TemporaryDirectory() as scratch:

@@ -2,12 +2,21 @@
 
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
+from vsd_indexer.resources.downloads import pipeline_folder
 from vsd_indexer.store.volumes import Volume
 
 VSD = [sys.executable, "-m", "vsd"]
 ROOT = Path(__file__).parent.parent
+
+
+@cache
+def small_pipeline():
+    import spacy
+
+    return spacy.load(pipeline_folder("en_core_web_sm"), exclude=["ner"])
 
 
 def conllu(*pairs):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vsd_indexer.languages.inflections import base_forms
+from vsd_indexer.languages.lemmas import guessed_verb
 from vsd_indexer.parsing import describe_parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.support.errors import InputError
@@ -67,7 +68,7 @@ def lemma_of(target: Target, parser: str, place: str) -> str:
     """A target's lemma, without any particle, so that a verb's rows stay together whatever the parser makes of each."""
     for word in _words(target.text, parser):
         if word.end > target.start:
-            return word.verb or load_parser(parser).verb_lemma(word.form)
+            return word.verb or _guessed_lemma(word.form, parser)
     raise InputError(f"{place}: its target is not a word; mark the verb like [[this]]")
 
 
@@ -76,6 +77,11 @@ def check_lemma(target: Target, lemma: str, parser: str, place: str) -> None:
     typed = target.text[target.start : target.end]
     if not _may_be_form(typed, lemma) and describe_parser(parser).language == "en":
         raise InputError(f"{place}: its target {typed!r} is no form of {lemma!r}; correct either")
+
+
+def _guessed_lemma(word: str, parser: str) -> str:
+    """Of a word that is known to be a verb, though the tagger took it for something else."""
+    return guessed_verb(word) if describe_parser(parser).language == "en" else word
 
 
 def _covers_a_word(target: Target) -> bool:

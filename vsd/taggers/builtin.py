@@ -18,7 +18,7 @@ from vsd.taggers import modelfile
 from vsd.taggers.model import Model, weigh
 from vsd.taggers.modelfile import Contents
 from vsd.taggers.tags import Decision, Evidence, by_confidence, strongest
-from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.resources.table import ENCODER
 
@@ -125,4 +125,8 @@ def builtin_adapter() -> bytes:
 
 @cache
 def _shipped() -> BuiltinModel:
-    return BuiltinModel(modelfile.read(MODEL_FILE))
+    contents = modelfile.read(MODEL_FILE)
+    # It learnt from `en_core_web_sm`'s parses, but runs with the built-in parser's, and so should a saved copy.
+    parser = describe_parser(DEFAULT_PARSER)
+    contents.about["parser"] |= {"name": parser.name, "version": parser.version}
+    return BuiltinModel(contents)

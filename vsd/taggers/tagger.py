@@ -8,15 +8,14 @@ from vsd.datasets.lemmas import Lemmas, listed_lemmas
 from vsd.features.contexts import Context, Sentence, around, sentences_of
 from vsd.taggers.tags import Alternative, Decision, Tag, undecided
 from vsd_indexer.languages.detection import foreign_language, mismatch
-from vsd_indexer.languages.inflections import base_forms, irregular_base
+from vsd_indexer.languages.inflections import base_forms
+from vsd_indexer.languages.lemmas import guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, Parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.cleaning import traced_paragraphs
 
-# Below this, starting the fast parser costs more than it saves. The parses are the same.
-CHARACTERS_FOR_FAST_PARSER = 20_000
 CHARACTERS_A_BATCH = 60_000
 T = TypeVar("T")
 
@@ -132,7 +131,7 @@ class Tagger(ABC):
         if self.knows(word) or self.language != "en":
             return word
         head, space, rest = word.partition(" ")
-        guess = (irregular_base(head) or self.parser.verb_lemma(head)) + space + rest
+        guess = guessed_verb(head) + space + rest
         return guess if self.knows(guess) else word
 
     def lemma_of(self, clauses: Clauses, verb: int) -> str:
@@ -163,7 +162,7 @@ class Tagger(ABC):
     def _find(self, texts: Sequence[str], word: Lemmas) -> Iterator[_Found]:
         traced = [traced_paragraphs(text) for text in texts]
         cleaned = [paragraph.text for paragraphs in traced for paragraph in paragraphs]
-        parses = iter(self.parser.parse(cleaned, fast=sum(map(len, cleaned)) > CHARACTERS_FOR_FAST_PARSER))
+        parses = iter(self.parser.parse(cleaned))
         for text_number, paragraphs in enumerate(traced):
             sentences = []
             paragraph_of = []

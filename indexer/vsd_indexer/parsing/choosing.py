@@ -3,7 +3,7 @@
 import re
 
 from vsd_indexer.parsing import ParserInfo, describe_parser, trusted_parser
-from vsd_indexer.resources.table import PIPELINES
+from vsd_indexer.resources.table import BUILTIN_PARSER, PARSERS, PIPELINES
 from vsd_indexer.support.errors import UsageError, VsdError
 
 
@@ -14,7 +14,7 @@ def choose_parser(
     wanted, _, pinned = (asked or "").partition("==")
     stored_name, stored_version = stored or ("", "")
     if stored:
-        if not asked and stored_name not in PIPELINES and describe_parser(default).name == stored_name:
+        if not asked and stored_name not in PARSERS and describe_parser(default).name == stored_name:
             wanted = default  # Setting it as the default is as good as naming it.
         wanted = trusted_parser(stored_name, wanted or None, f"The corpus {name!r}")
     parser = describe_parser(wanted or default)
@@ -33,7 +33,9 @@ def choose_parser(
 
 
 def small_parser(language: str) -> str:
-    """The name of the smallest pipeline that vsd can download for a language."""
+    """The name of the smallest parser that vsd has or can download for a language."""
+    if language == describe_parser(BUILTIN_PARSER).language:
+        return BUILTIN_PARSER
     for name in PIPELINES:
         if name.startswith(f"{language}_") and name.endswith("_sm"):
             return name

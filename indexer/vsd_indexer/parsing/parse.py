@@ -4,7 +4,9 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any
 
-from vsd_indexer.languages.corrections import corrected_lemma
+import numpy as np
+
+from vsd_indexer.languages.lemmas import corrected_lemma
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,20 +60,14 @@ class Parse:
 
     def sentences(self) -> list[range]:
         """Each sentence's tokens: the shortest runs that no arc leaves."""
-        # The last token that each shares an arc with.
-        reach = list(range(len(self.heads)))
-        for token, head in enumerate(self.heads):
-            if head < token:
-                reach[head] = token if token > reach[head] else reach[head]
-            elif head > reach[token]:
-                reach[token] = head
-        sentences = []
-        start = 0
-        farthest = 0
-        for token, reached in enumerate(reach):
-            if reached > farthest:
-                farthest = reached
-            if farthest == token:
-                sentences.append(range(start, token + 1))
-                start = token + 1
-        return sentences
+        ends = sentence_ends(np.array(self.heads, int)).tolist()
+        return list(map(range, [0, *ends], ends))
+
+
+def sentence_ends(heads: np.ndarray) -> np.ndarray:
+    """The place after each sentence's last token, given the place of each token's head."""
+    places = np.arange(len(heads))
+    # The last token that each shares an arc with.
+    reach = np.maximum(heads, places)
+    np.maximum.at(reach, heads, places)
+    return np.flatnonzero(np.maximum.accumulate(reach) == places) + 1

@@ -10,7 +10,14 @@ from typing import Any
 
 from vsd_indexer.resources import network
 from vsd_indexer.resources.cache import cache_folder, checksum, install, is_sound, known_checksums
-from vsd_indexer.resources.table import ENCODER, ENCODER_REVISIONS, PIPELINE_VERSION, PIPELINES, RESOURCES
+from vsd_indexer.resources.table import (
+    BUILTIN_PARSER,
+    ENCODER,
+    ENCODER_REVISIONS,
+    PIPELINE_VERSION,
+    PIPELINES,
+    RESOURCES,
+)
 from vsd_indexer.support.errors import UsageError
 
 ENCODER_NETWORKS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
@@ -29,8 +36,8 @@ def pipeline_folder(name: str) -> Path:
         return configs[-1].parent
     if name not in PIPELINES:
         raise UsageError(
-            f"There is no spaCy pipeline {name!r}. Install it, give its folder, or use one that vsd "
-            "can download, such as en_core_web_sm or de_core_news_sm."
+            f"There is no spaCy pipeline {name!r}. Install it, give its folder, or use {BUILTIN_PARSER} or one "
+            "that vsd can download, such as en_core_web_sm or de_core_news_sm."
         )
     folder = _cached_pipeline(name)
     by_hand = f"install it with `python -m spacy download {name}`"

@@ -8,6 +8,10 @@ NLTK_DATA_VERSION = "2022.05.27"
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 ENCODER_REVISIONS = {ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
 
+BUILTIN_PARSER = "builtin:en"
+# The pipeline that finds named entities for the built-in parser.
+NAME_FINDER = "en_core_web_sm"
+
 SHIPPED = "the package"
 
 
@@ -28,6 +32,9 @@ class Resource(NamedTuple):
 
 _SHIPPED = [
     Resource("The code", SHIPPED, "vsd's", "MIT"),
+    # Corpora and cached parses go by this version, so raise it whenever the parser would give another parse.
+    Resource(BUILTIN_PARSER, SHIPPED, "1", "MIT"),
+    Resource("The lemmatiser's lexicon", SHIPPED, "3.0", "WordNet's own"),
     Resource("builtin:news", SHIPPED, "vsd's", "MIT"),
     Resource("The built-in model's glosses", SHIPPED, "vsd's", "WordNet's own"),
     Resource("The built-in model's classifiers", SHIPPED, "vsd's", "SemCor's own"),
@@ -58,8 +65,10 @@ _PIPELINE_LICENCES = {
 _PIPELINE_CHECKSUMS = {
     "de_core_news_md": "59843efe1d40499a",
     "de_core_news_sm": "b3b2cf91e9522d7a",
+    "en_core_web_lg": "9967b1d99683e6c1",
     "en_core_web_md": "60f6ff5f85d9b451",
     "en_core_web_sm": "631093687e65b395",
+    "en_core_web_trf": "5a91a00b7114ff39",
     "es_core_news_md": "a69ce2afc7e9bee6",
     "fr_core_news_md": "f95a154f072fe85d",
     "it_core_news_md": "cdcd5326705d28df",
@@ -82,3 +91,4 @@ _PIPELINES = [
 RESOURCES = {resource.name: resource for resource in (*_SHIPPED, *_ENCODERS, *_CORPORA, *_PIPELINES)}
 NLTK_CORPORA = tuple(corpus.name for corpus in _CORPORA)
 PIPELINES = frozenset(pipeline.name for pipeline in _PIPELINES)
+PARSERS = PIPELINES | {BUILTIN_PARSER}

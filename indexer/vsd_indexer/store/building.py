@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vsd_indexer.parsing import Parse
+from vsd_indexer.parsing.parse import sentence_ends
 from vsd_indexer.readers.document import Metadata
 from vsd_indexer.records.arguments import Occurrence
 from vsd_indexer.store.columnfiles import pack_columns
@@ -93,7 +94,6 @@ def _occurrences(level: str, by_paragraph: list[list[Occurrence]]) -> Columns:
 
 def _tokens(parses: list[Parse]) -> Columns:
     """A head is given by its distance from its token."""
-    sentences = [parse.sentences() for parse in parses]
     sizes = _sizes([parse.words for parse in parses])
     numbering: dict[tuple[str, ...], int] = defaultdict(count().__next__)
     attributes = (zip(it.words, it.lemmas, it.tags, it.pos, it.morphs, strict=True) for it in parses)
@@ -103,12 +103,14 @@ def _tokens(parses: list[Parse]) -> Columns:
     ends = starts + _sizes([attributes[0] for attributes in numbering])[types]
     has_space = np.roll(starts, -1) > ends
     has_space[bounds_of(sizes[sizes > 0])[1:] - 1] = False
+    to_heads = heads - ranges(np.zeros_like(sizes), sizes)
+    after_sentences = sentence_ends(np.arange(len(heads)) + to_heads)
     return {
-        "paragraph.sentence": _sizes(sentences),
-        "sentence.token": _sizes(list(chain.from_iterable(sentences))),
+        "paragraph.sentence": np.diff(after_sentences.searchsorted(bounds_of(sizes), side="right")),
+        "sentence.token": np.diff(after_sentences, prepend=0),
         "token.type": types,
         "token.space": has_space,
-        "token.head": heads - ranges(np.zeros_like(sizes), sizes),
+        "token.head": to_heads,
         "token.dep": Coded.of(list(chain.from_iterable(parse.labels for parse in parses))),
         **{name: Coded.of([each[at] for each in numbering]) for at, name in enumerate(TYPE_COLUMNS)},
     }

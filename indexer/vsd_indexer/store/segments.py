@@ -16,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from whoosh.codec.whoosh3 import W3Codec, W3Segment
+from whoosh.codec.whoosh3 import W3Codec, W3Segment, W3TermInfo
 from whoosh.fields import ID, STORED, Schema
 from whoosh.filedb.filestore import FileStorage
 from whoosh.filedb.structfile import StructFile
@@ -30,6 +30,9 @@ from vsd_indexer.store.manifest import INDEX_NAME, segment_file
 from vsd_indexer.support.errors import DamagedError
 
 SCHEMA = Schema(verb=ID, noun=ID, verb_totals=ID, noun_totals=ID, counts=STORED)
+
+# Whoosh reads a posting that is stored with its term, but its writer calls this method by a name that it lacks.
+W3TermInfo.set_inline = W3TermInfo.set_inlined
 
 _HARMLESS = {(W3Codec.__module__, "W3Segment"), (W3Codec.__module__, "W3Codec"), ("__builtin__", "set")}
 _is_reading = ContextVar("is_reading", default=False)
@@ -138,7 +141,7 @@ def write_segment(
 ) -> Segment | None:
     """Write entries, given in alphabetical order. With none, there is no segment."""
     storage = FileStorage(str(folder))
-    codec = W3Codec(compression=0)  # Each term has one posting, which zlib would only make longer.
+    codec = W3Codec(inlinelimit=2)  # Each term has one posting, which is then stored with the term.
     # Whoosh would name it by the global random generator, which a user's script may have seeded.
     segment = W3Segment(codec, INDEX_NAME, segid=secrets.token_hex(8))
     documents = codec.per_document_writer(storage, segment)

@@ -29,7 +29,7 @@ class IndexerSettings:
     """The `indexer` section of config.yaml, which explains each setting."""
 
     index: Text = "index_store"
-    parser: Text = "en_core_web_sm"
+    parser: Text = "builtin:en"
     workers: Count = 0
     examples: Count = 5
     gpu: Switch = False

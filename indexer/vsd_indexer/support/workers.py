@@ -22,6 +22,9 @@ TOO_SMALL_FOR_WORKERS = 400_000
 WORKER_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    # glibc would give each job's large arrays back to the system, and fetch and clear new pages for the next job's.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
     # loky would take a parser's growing caches, which are bounded, for a leak, and start the worker again.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",
 }

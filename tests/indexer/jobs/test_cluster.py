@@ -49,5 +49,5 @@ def test_a_worker_with_another_version_is_refused(scheduler, index, monkeypatch)
 
 def test_a_worker_with_another_parser_is_refused(scheduler, index, monkeypatch):
     monkeypatch.setattr(choosing, "describe_parser", lambda name: ParserInfo(name, "3.9.9", "en"))
-    with pytest.raises(vsd.VsdError, match=r"A worker has the parser en_core_web_sm 3\.8\.0"):
+    with pytest.raises(vsd.VsdError, match=r"A worker has the parser builtin:en 1"):
         index.add(write("a.txt", "He left."), cluster=scheduler.scheduler_address)

@@ -4,9 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas
 
-from tests.helpers import conllu, write
+from tests.helpers import conllu, small_pipeline, write
 from vsd_indexer.jobs import work
-from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 
 LONG, SHORT = "The cook peeled the onions for the soup.", "The boy ate the cake with us."
 
@@ -23,7 +22,7 @@ def test_a_data_frame_gives_its_rows(index):
 
 
 def test_docs_are_not_parsed_again(index, monkeypatch):
-    docs = list(load_parser(DEFAULT_PARSER).nlp.pipe([f"{SHORT} {LONG}"]))
+    docs = list(small_pipeline().pipe([f"{SHORT} {LONG}"]))
     monkeypatch.setattr(work, "load_parser", None)
     index.add_texts(docs)
     assert index.find("us", context=1).hits[0].right == f". {LONG}"

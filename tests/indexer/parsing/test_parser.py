@@ -15,17 +15,17 @@ def eager_switching():
     sys.setswitchinterval(usual)
 
 
-def test_threads_that_share_a_parser_get_the_serial_answers(eager_switching):
-    parser = load_parser(DEFAULT_PARSER)
+@pytest.mark.parametrize("name", [DEFAULT_PARSER, "en_core_web_sm"])
+def test_threads_that_share_a_parser_get_the_serial_answers(eager_switching, name):
+    parser = load_parser(name)
 
     def work(number):
         texts = [f"Ann Lee{number} zorb{number}ed {count} blick{number}x{count}s in Paris." for count in range(6)]
-        parses = parser.parse(texts, fast=number % 2 == 0)
-        return parses, parser.entity_types(texts), parser.verb_lemma(f"zorb{number}ing")
+        return parser.parse(texts), parser.entity_types(texts)
 
     with ThreadPoolExecutor(4) as threads:
-        shared = list(threads.map(work, range(24)))
-    assert shared == [work(number) for number in range(24)]
+        shared = list(threads.map(work, range(12)))
+    assert shared == [work(number) for number in range(12)]
 
 
 def test_a_parser_is_loaded_once_and_pickles_as_its_name():

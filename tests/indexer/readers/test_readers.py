@@ -15,9 +15,8 @@ import zstandard
 from spacy.tokens import DocBin
 
 import vsd
-from tests.helpers import ROOT, conllu, objects, records_table, write
+from tests.helpers import ROOT, conllu, objects, records_table, small_pipeline, write
 from tests.indexer.readers.helpers import pdf, saved, zipped
-from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.readers import sources
 
 A, B = "They visited the café, and didn’t sign the contract.", "The cook peeled the onions."
@@ -106,7 +105,7 @@ def test_a_file_gives_the_records_of_the_clean_text(index, name, tmp_path):
 
 
 def test_docbin(index):
-    docs = load_parser(DEFAULT_PARSER).nlp.pipe([A.replace("’", "'"), B])
+    docs = small_pipeline().pipe([A.replace("’", "'"), B])
     index.add(write("docs.spacy", DocBin(docs=docs).to_bytes()))
     assert objects(index) == COUNTS
 
