@@ -2,41 +2,47 @@
 
     python -m recipes.news_counts TEXT_FOLDER INDEX_FOLDER
 
-The text is indexed into INDEX_FOLDER, resumably, a corpus for each source. Records seen once are then dropped,
-except the objects of nouns that are seen often enough to matter. What is dropped stays in the totals.
+The text is indexed into INDEX_FOLDER, resumably. Records seen once are then dropped,
+except the objects of nouns that are seen often enough to matter, and so are nouns' frames that are seen once. What is
+dropped stays in the totals.
 """
 
 import json
 import lzma
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 from recipes.options import arguments
+from vsd.api.index import Index
 from vsd_indexer.jobs.adding import add
 from vsd_indexer.jobs.request import Request
-from vsd_indexer.records.record import OBJECT
+from vsd_indexer.records.record import AND, FRAME_PREFIXES, OBJECT, Record
 from vsd_indexer.store.lists import UNLISTED
+from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.table import Table
 from vsd_indexer.support.atomic import new_file
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
 from vsd_search.collocations.ranking import all_records
-from vsd_search.corpora.builtin import COUNTS_FILE
+from vsd_search.corpora.builtin import COUNTS_FILES
 from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.reader import IndexReader
 
 LEAST_NOUN_FOR_SINGLE_OBJECTS = 5
 # Sources whose terms keep them out of what ships.
-FOR_RESEARCH_ONLY = frozenset({"bbc"})
+FOR_RESEARCH_ONLY = ("bbc",)
 
 
-def pruned(counts: Counts) -> Table:
-    """The records that ship, with the sums of the others under the partner `UNLISTED`."""
+def pruned(counts: Counts, is_wanted: Callable[[str], bool], is_kept_alone: Callable[[Record], bool]) -> Table:
+    """The triples that ship, with the sums of the others under the partner `UNLISTED`."""
     listed = {}
     dropped = Counter[tuple[str, str, str]]()
-    objects = counts.totals("noun", OBJECT)
-    for frequency, verb, relation, noun in all_records(counts):
-        if frequency > 1 or (relation == OBJECT and objects[noun] >= LEAST_NOUN_FOR_SINGLE_OBJECTS):
+    for record in all_records(counts):
+        frequency, verb, relation, noun = record
+        if not is_wanted(relation):
+            continue
+        if frequency > 1 or is_kept_alone(record):
             listed[verb, relation, noun] = frequency
         else:
             dropped[verb, relation, UNLISTED] += 1
@@ -53,19 +59,35 @@ def pruned(counts: Counts) -> Table:
     return Table.of(dict(sorted((listed | remainders).items())))
 
 
-def main(texts: Path, index: Path) -> None:
-    for file in sorted(texts.iterdir()):
-        source = file.name.split(".")[0].split("-")[0]
-        if source not in FOR_RESEARCH_ONLY:
-            add(index, [file], Request(corpus=source), Settings())
+def write(index: Path, kind: Kind) -> None:
+    """Write the file of one kind of counts."""
     counts = IndexReader(index, is_named=True).counts()
-    if unfit := FOR_RESEARCH_ONLY.intersection(counts.names):
-        raise SystemExit(f"{index} holds {', '.join(unfit)}, which may not ship. Remove that corpus first.")
     about = {"words": counts.words, "parser": counts.corpora[0].state.parsers[0]}
-    packed = json.dumps(about).encode() + b"\n" + pruned(counts).pack()
-    with new_file(COUNTS_FILE) as output:
-        output.write(lzma.compress(packed, preset=9))
-    log.info("%s: %.1f MB from %d words", COUNTS_FILE, COUNTS_FILE.stat().st_size / 1e6, counts.words)
+    objects = counts.totals("noun", OBJECT)
+
+    def is_known_object(record: Record) -> bool:
+        return record.relation == OBJECT and objects[record.noun] >= LEAST_NOUN_FOR_SINGLE_OBJECTS
+
+    def is_of_frames(relation: str) -> bool:
+        return relation == AND or relation.startswith(tuple(FRAME_PREFIXES.values()))
+
+    if kind == "records":
+        table = pruned(counts, lambda _: True, is_known_object)
+    else:
+        table = pruned(counts.grammar, is_of_frames, lambda record: not record.relation.startswith("noun"))
+    with new_file(COUNTS_FILES[kind]) as output:
+        output.write(lzma.compress(json.dumps(about).encode() + b"\n" + table.pack(), preset=9))
+    log.info("%s: %.1f MB from %d words", kind, COUNTS_FILES[kind].stat().st_size / 1e6, counts.words)
+
+
+def main(texts: Path, index: Path) -> None:
+    files = [file for file in sorted(texts.iterdir()) if not file.name.startswith(FOR_RESEARCH_ONLY)]
+    add(index, files, Request(corpus="news"), Settings())
+    held = {Path(it.file).name for it in Index(index).files()}
+    if strangers := held - {file.name for file in files}:
+        raise SystemExit(f"{index} also holds {', '.join(sorted(strangers))}, which may not ship. Use a new folder.")
+    for kind in COUNTS_FILES:
+        write(index, kind)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 # All that `import vsd` exports. `X as X` is how a stub marks a name as public.
 
+from vsd.api.attaching import Attachment as Attachment
+from vsd.api.attaching import attach as attach
 from vsd.api.download import download as download
 from vsd.api.frames import Fit as Fit
 from vsd.api.frames import Frames as Frames
@@ -14,6 +16,7 @@ from vsd.api.learning import evaluate as evaluate
 from vsd.api.learning import experiment as experiment
 from vsd.api.learning import score as score
 from vsd.api.learning import train as train
+from vsd.api.related import SimilarVerb as SimilarVerb
 from vsd.api.senses import SenseInfo as SenseInfo
 from vsd.api.senses import senses as senses
 from vsd.api.tagging import load as load
@@ -42,13 +45,14 @@ from vsd_indexer.support.settings import Settings as Settings
 from vsd_indexer.support.settings import load_settings as load_settings
 from vsd_search.collocations.comparison import Comparison as Comparison
 from vsd_search.collocations.comparison import Contrast as Contrast
+from vsd_search.collocations.grammar import Dependent as Dependent
+from vsd_search.collocations.grammar import PatternUse as PatternUse
+from vsd_search.collocations.grammar import PrepositionFrame as PrepositionFrame
 from vsd_search.collocations.keywords import Keyword as Keyword
 from vsd_search.collocations.ranking import Hit as Hit
 from vsd_search.collocations.similarity import Similar as Similar
 from vsd_search.collocations.similarity import Use as Use
 from vsd_search.collocations.sketches import Collocate as Collocate
-from vsd_search.collocations.sketches import Dependent as Dependent
-from vsd_search.collocations.sketches import PatternUse as PatternUse
 from vsd_search.collocations.sketches import Sketch as Sketch
 from vsd_search.concordance.results import Concordance as Concordance
 from vsd_search.concordance.results import Example as Example

@@ -4,26 +4,25 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vsd.features.cache import delete_unsealed_cache
-from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.resources import cache, downloads
-from vsd_indexer.resources.table import ENCODER, NLTK_CORPORA
+from vsd_indexer.resources.table import BUILTIN_PARSER, ENCODER, NAME_FINDER, NLTK_CORPORA
 from vsd_search.corpora.builtin import builtin_corpus
 
 
 def download(parsers: Iterable[str] = ()) -> Path:
     """Fetch and prepare whatever is missing from the cache or damaged there, and return the cache's folder.
 
-    `parsers` are spaCy pipelines to fetch besides the default one.
+    `parsers` are spaCy pipelines to fetch besides the one that finds named entities.
     """
     cache.tidy()
     delete_unsealed_cache()
     downloads.check_again()
     wanted = [parsers] if isinstance(parsers, str) else list(parsers)
-    for name in (*wanted, DEFAULT_PARSER, *downloads.cached_pipelines()):
-        downloads.pipeline_folder(name)
-    load_parser(DEFAULT_PARSER).parse(["Parsing this compiles the fast parser."])
+    for name in (*wanted, NAME_FINDER, *downloads.cached_pipelines()):
+        if name != BUILTIN_PARSER:
+            downloads.pipeline_folder(name)
     downloads.encoder_files(ENCODER)
     for corpus in NLTK_CORPORA:
         downloads.nltk_corpus(corpus)
-    builtin_corpus()
+    builtin_corpus().counts("grammar")
     return cache.cache_folder()

@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vsd.api.index import Index
 from vsd.api.tagging import open_index
-from vsd.features.counts import counts_for_senses
+from vsd.features.counts import counts_for_senses, counts_with_frames
 from vsd.inventories import WORDNET, Sense, find_lemma, propbank, verbnet, wordnet
 from vsd.inventories.propbank import Roleset
 from vsd.inventories.verbnet import VerbClass
@@ -14,10 +14,14 @@ from vsd.taggers.knowledge.names import meanings
 from vsd.taggers.knowledge.preferences import TOO_GENERAL, Preferences, Slot
 from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.records.record import PRONOUNS
-from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.store.lists import Entry
+from vsd_indexer.support.errors import NotFoundError, VsdError
+from vsd_search.collocations.grammar import frame_entry
+from vsd_search.collocations.lookup import size
 from vsd_search.collocations.ranking import check_relation
+from vsd_search.collocations.sketches import WordClass, look_up_any
 from vsd_search.corpora.counts import Counts
-from vsd_search.corpora.reader import Corpora
+from vsd_search.corpora.reader import Corpora, IndexReader
 
 LEAST_SHARE = 0.01
 CLASSES_SHOWN = 5
@@ -46,23 +50,31 @@ class PreferredClass:
 
 @dataclass(frozen=True)
 class SlotInfo:
-    """One relation of a verb in the counts. `share` is of all its arguments; `strength` is its choosiness in bits."""
+    """One relation of a word in the counts, with its commonest nouns.
+
+    `share` is of all the word's arguments, and `strength` is the slot's choosiness in bits.
+    """
 
     relation: str
     frequency: int
     share: float
     strength: float
     classes: list[PreferredClass]
+    nouns: list[str]
 
 
 @dataclass(frozen=True)
 class Frames:
-    """All that `vsd frames` shows of a verb: each sense's frames, its PropBank rolesets, and its slots."""
+    """All that `vsd frames` shows of a verb: each sense's frames, its PropBank rolesets, and its slots.
+
+    Where `pos` is "noun" or "adjective", `verb` is that word, and there are only slots.
+    """
 
     verb: str
     senses: list[SenseFrames]
     propbank: list[Roleset]
     slots: list[SlotInfo]
+    pos: str = "verb"
 
 
 @dataclass(frozen=True)
@@ -85,18 +97,28 @@ class Fit:
 
 
 def frames(
-    verb: str, *, index: Index | str | os.PathLike[str] | None = None, corpus: Corpora = None, where: str | None = None
+    verb: str,
+    *,
+    pos: WordClass | None = None,
+    index: Index | str | os.PathLike[str] | None = None,
+    corpus: Corpora = None,
+    where: str | None = None,
 ) -> Frames:
-    """A verb's frames in the dictionaries, and what each of its slots prefers in the counts."""
-    counts = counts_for_senses(open_index(index).reader, corpus, where=where)
-    lemma = _verb(verb, counts)
-    totals = {relation: listed.total for relation, listed in counts.entry("verb", lemma).items()}
-    slots = []
-    for relation in sorted(totals, key=lambda relation: (-totals[relation], relation)):
-        share = totals[relation] / sum(totals.values())
-        if share >= LEAST_SHARE:
-            slot = Preferences.of(counts).slot(lemma, relation)
-            slots.append(SlotInfo(relation, totals[relation], share, slot.strength, _preferred(slot)))
+    """A verb's frames in the dictionaries, and what each of its slots prefers in the counts.
+
+    A noun or an adjective has only slots, one for each preposition. With no `pos`, a word is a verb if it can be.
+    """
+    reader = open_index(index).reader
+    if pos not in (None, "verb"):
+        return _of_noun_or_adjective(verb, pos, counts_with_frames(reader, corpus, where))
+    counts = counts_for_senses(reader, corpus, where=where)
+    try:
+        lemma = find_lemma(WORDNET, verb, "verb")[0]
+    except NotFoundError:
+        if pos is None and (framed := _if_framed(verb, reader, corpus, where)):
+            return framed
+        lemma = _verb(verb, counts)
+    slots = _slots(counts, lemma, counts.entry("verb", lemma))
     return Frames(lemma, list(map(_sense_frames, WORDNET.senses(lemma))), propbank.rolesets_of(lemma), slots)
 
 
@@ -131,10 +153,39 @@ def fit(
         frequency=dict(listed.pairs()).get(noun, 0),
         score=score,
         percentile=100 * sum(other < score for other in others) / max(len(others), 1),
-        like=_top_nouns({other: preferences.likeness(noun, other) for other in typical if other != noun}),
+        like=_top_nouns({other: preferences.profiles.likeness(noun, other) for other in typical if other != noun}),
         synset=synset if association > 0 else None,
         association=association,
     )
+
+
+def _if_framed(word: str, reader: IndexReader, corpus: Corpora, where: str | None) -> Frames | None:
+    """A word's frames as a noun or an adjective, unless the counts know it better as a verb."""
+    try:
+        return _of_noun_or_adjective(word, None, counts_with_frames(reader, corpus, where))
+    except VsdError:
+        return None
+
+
+def _of_noun_or_adjective(word: str, pos: WordClass | None, counts: Counts) -> Frames:
+    found = look_up_any(counts, word, pos, exact=False)
+    lemma, own = (found, "adjective") if isinstance(found, str) else (found.lemma, found.role)
+    entry = frame_entry(counts.grammar, lemma, own) if own != "verb" else {}
+    if not entry:
+        raise NotFoundError(f"No preposition follows the {own} {lemma!r} in {counts.label}. Index more text.")
+    slots = _slots(counts.grammar, lemma, entry)
+    return Frames(lemma, [], [], [replace(it, relation=it.relation.removeprefix(f"{own}_")) for it in slots], own)
+
+
+def _slots(counts: Counts, lemma: str, entry: Entry) -> list[SlotInfo]:
+    slots = []
+    for relation in sorted(entry, key=lambda relation: (-entry[relation].total, relation)):
+        share = entry[relation].total / size(entry)
+        if share >= LEAST_SHARE:
+            slot = Preferences.of(counts).slot(lemma, relation)
+            nouns = [noun for noun, _ in slot.nouns[: 2 * NOUNS_SHOWN]]
+            slots.append(SlotInfo(relation, entry[relation].total, share, slot.strength, _preferred(slot), nouns))
+    return slots
 
 
 def _verb(word: str, counts: Counts) -> str:

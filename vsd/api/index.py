@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from vsd.api.searching import Searching, on_one_commit
+from vsd.api.finding import on_one_commit
+from vsd.api.searching import Searching
 from vsd_indexer.records.record import Record
 from vsd_indexer.store.snapshot import Snapshot, StoredCorpus
 from vsd_indexer.support.errors import UsageError

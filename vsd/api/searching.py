@@ -1,116 +1,27 @@
-"""The look-ups of an `Index`. Each method is one command, and its keywords are the command's options."""
+"""An `Index`'s look-ups in its counts. Each method is one command, and its keywords are the command's options."""
 
-from collections.abc import Callable, Iterator
-from functools import wraps
-from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, overload
+from typing import TYPE_CHECKING, Literal, overload
 
+from vsd.api.finding import Bin, Finding, check_bin, on_one_commit
 from vsd_indexer.records.record import ALL_RELATIONS, Record, Role
 from vsd_indexer.support.errors import NotFoundError, UsageError
-from vsd_indexer.support.settings import Settings
 from vsd_search.collocations import comparison, ranking, sketches
 from vsd_search.collocations.lookup import Match, look_up, look_up_verb_first
 from vsd_search.collocations.measures import Ranking
 from vsd_search.collocations.ranking import Hit
-from vsd_search.concordance.results import Concordance, Examples, Line, Share
+from vsd_search.concordance.results import Examples
 from vsd_search.corpora.counts import Counts
-from vsd_search.corpora.reader import Corpora, IndexReader
+from vsd_search.corpora.reader import Corpora
 
 if TYPE_CHECKING:
+    from vsd.api.related import SimilarVerb
     from vsd_search.collocations.keywords import Keyword
     from vsd_search.collocations.similarity import Similar, Use
     from vsd_search.collocations.trends import Trends
-    from vsd_search.concordance.hits import Hits
-
-Bin = str | int | float | None
-Options = ParamSpec("Options")
-Answer = TypeVar("Answer")
-Owner = TypeVar("Owner", bound="Searching")
 
 
-def on_one_commit(
-    method: Callable[Concatenate[Owner, Options], Answer],
-) -> Callable[Concatenate[Owner, Options], Answer]:
-    """Start the method again if a commit takes its files away."""
-
-    @wraps(method)
-    def retried(self: Owner, /, *arguments: Options.args, **options: Options.kwargs) -> Answer:
-        return self.reader.retrying(lambda: method(self, *arguments, **options))
-
-    return retried
-
-
-class Searching:
+class Searching(Finding):
     """`corpus` is a name or a list. `where` is a filter over documents, and `by` a field to give distributions over."""
-
-    settings: Settings
-    reader: IndexReader
-
-    @overload
-    def find(
-        self,
-        query: str,
-        *,
-        top: int | None = None,
-        sort: str = "document",
-        sample: int | None = None,
-        seed: int | None = None,
-        context: int = 0,
-        corpus: Corpora = None,
-        where: str | None = None,
-    ) -> Concordance: ...
-
-    @overload
-    def find(
-        self,
-        query: str,
-        *,
-        by: str,
-        bin: Bin = None,
-        top: int | None = None,
-        corpus: Corpora = None,
-        where: str | None = None,
-    ) -> list[Share]: ...
-
-    def find(
-        self,
-        query: str,
-        *,
-        top: int | None = None,
-        sort: str = "document",
-        sample: int | None = None,
-        seed: int | None = None,
-        context: int = 0,
-        by: str | None = None,
-        bin: Bin = None,
-        corpus: Corpora = None,
-        where: str | None = None,
-    ) -> Concordance | list[Share]:
-        """The hits of a phrase or a CQL pattern, or with `by`, their distribution."""
-
-        def concordance() -> Concordance:
-            hits = self.hits(query, corpus, where)
-            return Concordance(hits.total, list(self.chosen(hits, top, sort, sample, seed, context)), hits.unsearched)
-
-        def distribution(by: str) -> list[Share]:
-            from vsd_search.concordance.distributions import hit_distribution
-            from vsd_search.patterns.queries import parse_query
-
-            pattern = parse_query(query)
-            shares = hit_distribution(self.reader.scope(self.counts(corpus, where)), pattern, by, bin)
-            return shares[: Ranking(top=top or 0).top or None]
-
-        _check_bin(by, bin)
-        if by is None:
-            return self.reader.retrying(concordance)
-        if sample is not None or context or sort != "document":
-            raise UsageError("--by counts every hit, so it cannot go with --sample, --sort or --context.")
-        return self.reader.retrying(lambda: distribution(by))
-
-    def lines(
-        self, query: str, *, context: int = 0, corpus: Corpora = None, where: str | None = None
-    ) -> Iterator[Line]:
-        """Every hit of `find`, in reading order, made a few at a time as they are taken."""
-        return self.chosen(self.hits(query, corpus, where), 0, "document", None, None, context)
 
     @on_one_commit
     def neighbors(
@@ -176,7 +87,7 @@ class Searching:
         self,
         word: str,
         *,
-        pos: Role | None = None,
+        pos: sketches.WordClass | None = None,
         rank: str = "logdice",
         top: int = 12,
         relation: str = ALL_RELATIONS,
@@ -188,11 +99,11 @@ class Searching:
         exact: bool = False,
         pronouns: bool = False,
     ) -> sketches.Sketch:
-        """A word's top partners in each relation, with a verb's patterns or a noun's modifiers and possessors."""
+        """A word's top partners in each relation, with a verb's patterns, a noun's modifiers, and frames."""
         counts = self.counts(corpus, where)
         trends = self._trends(counts, by, bin)
         order = self._ranking(rank, top, min_count)
-        sketch = sketches.sketch(counts, look_up(counts, word, pos, exact), relation, order, pronouns)
+        sketch = sketches.sketch(counts, word, pos, exact, relation, order, pronouns)
         return trends.of_sketch(sketch) if trends else sketch
 
     @on_one_commit
@@ -254,22 +165,57 @@ class Searching:
         focus, reference = self._sides(corpus, where, against)
         return keywords(focus, reference, of, relation, self._ranking("frequency", top, min_count), pronouns)
 
-    @on_one_commit
+    @overload
     def similar(
         self,
         noun: str,
         *,
+        pos: Literal["noun"] = "noun",
         top: int = 20,
         relation: str | None = None,
         corpus: Corpora = None,
         where: str | None = None,
         exact: bool = False,
-    ) -> list["Similar"]:
-        """The nouns with the most alike neighbours."""
-        from vsd_search.collocations.similarity import similar
+    ) -> list["Similar"]: ...
 
-        counts = self.counts(corpus, where)
-        return similar(counts, look_up(counts, noun, "noun", exact), self._relation(relation), Ranking(top=top).top)
+    @overload
+    def similar(
+        self,
+        noun: str,
+        *,
+        pos: Literal["verb"],
+        top: int = 20,
+        relation: str | None = None,
+        corpus: Corpora = None,
+        where: str | None = None,
+        exact: bool = False,
+    ) -> list["SimilarVerb"]: ...
+
+    def similar(
+        self,
+        noun: str,
+        *,
+        pos: Role = "noun",
+        top: int = 20,
+        relation: str | None = None,
+        corpus: Corpora = None,
+        where: str | None = None,
+        exact: bool = False,
+    ) -> list["Similar"] | list["SimilarVerb"]:
+        """The nouns with the most alike neighbours. With `pos="verb"`, the verbs with the most alike arguments."""
+
+        def most_alike() -> list["Similar"] | list["SimilarVerb"]:
+            counts = self.counts(corpus, where)
+            match = look_up(counts, noun, pos, exact)
+            if match.role == "verb":
+                from vsd.api.related import related_verbs
+
+                return related_verbs(counts, match.lemma, relation or ALL_RELATIONS, Ranking(top=top).top)
+            from vsd_search.collocations.similarity import similar
+
+            return similar(counts, match, self._relation(relation), Ranking(top=top).top)
+
+        return self.reader.retrying(most_alike)
 
     @on_one_commit
     def examples(
@@ -298,27 +244,6 @@ class Searching:
         total = sum(record.frequency for record in records)
         return Examples(examples(counts, wanted, records, Ranking(top=top).top), total)
 
-    def counts(self, corpus: Corpora = None, where: str | None = None) -> Counts:
-        """For the rest of `vsd`; not part of the documented API."""
-        return self.reader.counts(corpus, where)
-
-    @on_one_commit
-    def hits(self, query: str, corpus: Corpora, where: str | None) -> "Hits":
-        """For the command line, which wants the total before the lines; not part of the documented API."""
-        from vsd_search.concordance.hits import Hits
-        from vsd_search.patterns.queries import parse_query
-
-        pattern = parse_query(query)
-        return Hits(self.reader.scope(self.counts(corpus, where)), pattern)
-
-    def chosen(
-        self, hits: "Hits", top: int | None, sort: str, sample: int | None, seed: int | None, context: int
-    ) -> Iterator[Line]:
-        """Likewise. A sample is shown whole unless `top` says otherwise."""
-        if top is None:
-            top = 0 if sample else self.settings.search.top
-        return hits.lines(top, sort, sample, self.settings.vsd.seed if seed is None else seed, context)
-
     def _sides(self, corpus: Corpora, where: str, against: str | None) -> tuple[Counts, Counts]:
         chosen = self.counts(corpus, where)
         if against is not None:
@@ -329,7 +254,7 @@ class Searching:
             raise NotFoundError(f"Every document matches {where}, so none is left to compare with.") from None
 
     def _trends(self, counts: Counts, by: str | None, bin: Bin) -> "Trends | None":
-        _check_bin(by, bin)
+        check_bin(by, bin)
         if by is None:
             return None
         from vsd_search.collocations.trends import Trends
@@ -346,13 +271,6 @@ class Searching:
             usual.top if top is None else top,
             usual.min_count if min_count is None else min_count,
         )
-
-
-def _check_bin(by: str | None, bin: Bin) -> None:
-    if not isinstance(by, str | None):
-        raise TypeError(f"Give `by` as one field's name, not a {type(by).__name__}.")
-    if by is None and bin is not None:
-        raise UsageError("--bin groups the values of a field. Name the field with --by.")
 
 
 def _words_of_examples(

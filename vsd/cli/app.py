@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from vsd.cli import exploring, finding, indexing, inventory, searching, senses, setup
+from vsd.cli import attaching, exploring, finding, indexing, inventory, searching, senses, setup
 
 app = typer.Typer(
     help="Index which verbs go with which nouns, search it, and tell verb senses apart.",
@@ -30,7 +30,14 @@ for command in (
 for panel, commands in {
     "Start": (setup.demo, setup.download),
     "Search": (finding.find, finding.examples, searching.neighbors, searching.arguments, searching.query),
-    "Explore": (exploring.sketch, exploring.compare, exploring.keywords, exploring.similar, exploring.serve),
+    "Explore": (
+        exploring.sketch,
+        exploring.compare,
+        exploring.keywords,
+        exploring.similar,
+        attaching.attach,
+        exploring.serve,
+    ),
     "Senses": (senses.tag, senses.train, senses.evaluate, senses.experiment, inventory.senses, inventory.frames),
 }.items():
     for each in commands:

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from dataclasses import astuple, replace
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -21,11 +22,12 @@ from vsd.cli.output import (
     say,
     with_documents,
 )
-from vsd_indexer.records.record import ALL_RELATIONS, MODIFIER, PATTERN, POSSESSOR, PREPOSITIONAL, other_role
+from vsd_indexer.records.record import ALL_RELATIONS, PATTERN, PREPOSITIONAL
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import counted, log
 from vsd_search.collocations.comparison import Comparison
-from vsd_search.collocations.sketches import GRAMMAR, Sketch
+from vsd_search.collocations.grammar import PrepositionFrame
+from vsd_search.collocations.sketches import AFTER, BEFORE, FRAME, GRAMMAR, Sketch
 from vsd_search.corpora.builtin import BUILTIN
 
 PATTERN_FIGURES = ("frequency", "share", "documents")
@@ -35,7 +37,7 @@ Word = Annotated[str, Argument(show_default=False)]
 
 def sketch(
     word: Word,
-    pos: o.Pos = None,
+    pos: o.WordClass = None,
     uses: Annotated[bool, Option("--uses", help="Sort a verb's objects into its uses.")] = False,
     rank: Annotated[str, Option(help="frequency, mi, lmi or logdice.")] = "logdice",
     top: o.Shown = 12,
@@ -53,7 +55,7 @@ def sketch(
     tsv: o.Tsv = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Show a verb's patterns or a noun's modifiers, and its top partners in each relation."""
+    """Show a word's top partners in each relation, with its patterns, modifiers and frames."""
     opened = o.index_of(config, index)
     if uses:
         if by or bin:
@@ -79,13 +81,16 @@ def sketch(
         pronouns=pronouns,
     )
     scores = ("logdice", "score") if rank in ("mi", "lmi") else ("logdice",)
-    dependents = made.modifiers or made.possessors or []
+    framed = [noun for frame in made.frames or () for noun in frame.nouns]
+    dependents = made.modifiers or made.possessors or made.before or made.after or framed
     figures = with_documents(("frequency", "per_million", *scores), made.rows or dependents)
     if json:
         print_json(made)
     elif tsv and relation == PATTERN:
         _print_part_tsv(made.patterns or [], ("pattern",), PATTERN_FIGURES)
-    elif tsv and relation in (MODIFIER, POSSESSOR):
+    elif tsv and (relation == FRAME or made.pos == "adjective"):
+        _print_frames_tsv(made.frames or [], figures)
+    elif tsv and relation in GRAMMAR:
         _print_part_tsv(dependents, ("word",), figures)
     elif tsv:
         _print_part_tsv(made.rows, ("verb", "relation", "noun"), figures)
@@ -162,7 +167,8 @@ def keywords(
 
 
 def similar(
-    noun: Word,
+    word: Word,
+    pos: Annotated[str, Option(help="noun or verb.")] = "noun",
     top: o.Shown = 20,
     relation: o.Relation = None,
     corpus: o.Corpora = None,
@@ -174,11 +180,16 @@ def similar(
     tsv: o.Tsv = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """List the nouns with the most alike neighbours, and the verbs that make them so."""
+    """List the nouns with the most alike neighbours, or the verbs with the most alike arguments."""
+    role: Any = pos
     opened = o.index_of(config, index)
-    found = opened.similar(noun, top=top, relation=relation, corpus=corpus, where=where, exact=exact)
-    print_rows(found, ("noun", "score", "verbs"), json, tsv)
-    require(found, f"No other noun shares a neighbour with {noun!r}. Try --relation all, or index more text.")
+    found = opened.similar(word, pos=role, top=top, relation=relation, corpus=corpus, where=where, exact=exact)
+    if pos == "verb":
+        print_rows(found, ("verb", "score", "wordnet", "nouns"), json, tsv)
+        require(found, f"No other verb shares an argument with {word!r}. Index more text.")
+    else:
+        print_rows(found, ("noun", "score", "verbs"), json, tsv)
+        require(found, f"No other noun shares a neighbour with {word!r}. Try --relation all, or index more text.")
 
 
 def serve(
@@ -200,7 +211,7 @@ def serve(
 
 
 def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
-    say(f"{made.word} ({made.pos}), in {counted(made.frequency, 'record')}")
+    say(f"{made.word} ({made.pos}), in {counted(made.frequency, 'phrase' if made.pos == 'adjective' else 'record')}")
     if made.patterns:
         uses = sum(row.frequency for row in made.patterns)
         shown = [replace(row, share=100 * row.share) for row in made.patterns]
@@ -208,9 +219,17 @@ def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
         say(f"For a pattern's lines: vsd find {shlex.quote(made.patterns[0].query)}")
     for relation, total in made.totals.items():
         rows = [row for row in made.rows if row.relation == relation]
-        _print_part(f"{relation.removeprefix(PREPOSITIONAL)} ({total:,})", other_role(made.pos), rows, figures)
+        partner = "noun" if made.pos == "verb" else "verb"
+        _print_part(f"{relation.removeprefix(PREPOSITIONAL)} ({total:,})", partner, rows, figures)
     _print_part("modifier", "word", made.modifiers or [], figures)
     _print_part("possessor", "word", made.possessors or [], figures)
+    for frame in made.frames or ():
+        title = f"{made.word} {frame.preposition} ({frame.frequency:,})"
+        _print_part(printable(title), "word", frame.nouns, figures)
+    _print_part(BEFORE, "word", made.before or [], figures)
+    _print_part(AFTER, "word", made.after or [], figures)
+    if made.pos == "adjective":
+        say(f"For the classes of these nouns: vsd frames {shlex.quote(made.word)} --pos adjective")
 
 
 def _print_part(title: str, word_field: str, rows: Sequence[Any], figures: Sequence[str]) -> None:
@@ -230,6 +249,11 @@ def _print_part_tsv(rows: Sequence[Any], names: tuple[str, ...], figures: Sequen
         print_trends_tsv(rows, names)
     else:
         print_rows(rows, (*names, *figures), False, True)
+
+
+def _print_frames_tsv(frames: Sequence[PrepositionFrame], figures: Sequence[str]) -> None:
+    rows = [SimpleNamespace(preposition=frame.preposition, **vars(noun)) for frame in frames for noun in frame.nouns]
+    _print_part_tsv(rows, ("preposition", "word"), figures)
 
 
 def _groups(made: Comparison) -> dict[str, list[str]]:

@@ -1,15 +1,16 @@
 """`vsd senses` and `frames`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from vsd.cli import options as o
 from vsd.cli.output import print_json, print_rows, say
+from vsd_indexer.records.record import PREPOSITIONAL
 from vsd_indexer.support.errors import UsageError
 
 if TYPE_CHECKING:
-    from vsd.api.frames import Fit, Frames
+    from vsd.api.frames import Fit, Frames, SlotInfo
 
 
 def senses(
@@ -40,7 +41,8 @@ def senses(
 
 
 def frames(
-    verb: Annotated[str, Argument(show_default=False)],
+    word: Annotated[str, Argument(show_default=False)],
+    pos: o.WordClass = None,
     object: Annotated[str | None, Option(help="Say how well this noun fits as the object.", show_default=False)] = None,
     subject: Annotated[
         str | None, Option(help="Say how well this noun fits as the subject.", show_default=False)
@@ -52,19 +54,22 @@ def frames(
     json: o.Json = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Show a verb's argument frames and what each slot prefers."""
+    """Show the frames of a verb, a noun or an adjective, and what each slot prefers."""
     from vsd.api.frames import fit, frames
 
     opened = o.index_of(config, index)
     if object is not None and subject is not None:
         raise UsageError("Give --object or --subject, not both.")
     noun = subject if object is None else object
+    word_class: Any = pos
+    if noun is not None and pos not in (None, "verb"):
+        raise UsageError("Only a verb has an object or a subject. Leave out --pos.")
     if noun is None:
         show_frames = print_json if json else _print_frames
-        show_frames(frames(verb, index=opened, corpus=corpus, where=where))
+        show_frames(frames(word, pos=word_class, index=opened, corpus=corpus, where=where))
     else:
         show_fit = print_json if json else _print_fit
-        show_fit(fit(verb, noun, "subject" if object is None else "object", index=opened, corpus=corpus, where=where))
+        show_fit(fit(word, noun, "subject" if object is None else "object", index=opened, corpus=corpus, where=where))
 
 
 def _print_fit(fit: "Fit") -> None:
@@ -80,6 +85,9 @@ def _print_fit(fit: "Fit") -> None:
 
 
 def _print_frames(frames: "Frames") -> None:
+    if frames.pos != "verb":
+        _print_prepositions(frames)
+        return
     shown = set()
     for number, sense in enumerate(frames.senses, 1):
         say(f"{number}. {sense.sense}  {sense.gloss}")
@@ -100,5 +108,20 @@ def _print_frames(frames: "Frames") -> None:
     for slot in frames.slots:
         say()
         say(f"{slot.relation}: {slot.share:.0%} of arguments ({slot.frequency:,}), strength {slot.strength:.2f} bits")
-        for each in slot.classes:
-            say(f"    {each.association:.3f}  {each.synset}: {', '.join(each.nouns)}")
+        _print_classes(slot)
+
+
+def _print_prepositions(frames: "Frames") -> None:
+    say(f"{frames.verb} ({frames.pos})")
+    for slot in frames.slots:
+        frame = f"{frames.verb} {slot.relation.removeprefix(PREPOSITIONAL).replace('_', ' ')}"
+        say()
+        say(f"{frame}: {slot.share:.0%} of phrases ({slot.frequency:,}), strength {slot.strength:.2f} bits")
+        if slot.nouns:
+            say(f"    {', '.join(slot.nouns)}")
+        _print_classes(slot)
+
+
+def _print_classes(slot: "SlotInfo") -> None:
+    for each in slot.classes:
+        say(f"    {each.association:.3f}  {each.synset}: {', '.join(each.nouns)}")

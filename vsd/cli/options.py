@@ -47,9 +47,10 @@ MinCount = Annotated[int | None, _option(help="Leave out rarer records. Default:
 Exact = Annotated[bool, _option("--exact", help="Take words as typed, never folding case or inflection.")]
 Pronouns = Annotated[bool, _option("--pronouns", help="List personal pronouns too.")]
 Pos = Annotated[str | None, _option(help="verb or noun, where a word is both.")]
+WordClass = Annotated[str | None, _option("--pos", help="verb, noun or adjective, where a word is several.")]
 
 Workers = Annotated[int | None, _option(help="Processes to use. Default: one a core, up to 8.", min=0)]
-ParserName = Annotated[str | None, _option("--parser", help="A spaCy pipeline's name or folder.")]
+ParserName = Annotated[str | None, _option("--parser", help="builtin:en, or a spaCy pipeline's name or folder.")]
 Language = Annotated[str | None, _option(help="The text's language, such as en or de.")]
 Format = Annotated[
     str | None,

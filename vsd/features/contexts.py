@@ -46,10 +46,11 @@ class Sentence:
 
     @cached_property
     def nouns(self) -> dict[int, str]:
-        """Nouns and names as the index spells them, by token."""
+        """Nouns and names as the index spells them, by token. A name is at its last word."""
         pos = self.clauses.parse.pos
-        spelt = ((token, self.clauses.noun_lemma(token)) for token in self.tokens if pos[token] in ("NOUN", "PROPN"))
-        return {token: noun for token, noun in spelt if noun}
+        nouns = (token for token in self.tokens if pos[token] == "NOUN")
+        names = (self.clauses.heads_of(token)[0] for token in self.tokens if pos[token] == "PROPN")
+        return {token: noun for token in sorted({*nouns, *names}) if (noun := self.clauses.noun_lemma(token))}
 
 
 @dataclass(frozen=True)

@@ -26,3 +26,14 @@ def counts_for_senses(reader: IndexReader, corpus: Corpora, language: str = "en"
         names = ", ".join(counts.names)
         raise VsdError(f"The counts of {names} are for {counts.language!r}, not {language!r}. {remedy}")
     return counts
+
+
+def counts_with_frames(reader: IndexReader, corpus: Corpora, where: str | None = None) -> Counts:
+    """As `counts_for_senses`, less the corpora that have records alone, whose verbs would outweigh their nouns."""
+    counts = counts_for_senses(reader, corpus, where=where)
+    if counts.has_frames:
+        return counts
+    if corpus:
+        lacking = ", ".join(it.name for it in counts.corpora if not it.has_frames)
+        raise VsdError(f"Frames need all the text of {lacking}. `vsd index list --files` shows which files lack it.")
+    return reader.counts([it.name for it in counts.corpora if it.has_frames])

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from vsd.features.contexts import Context
-from vsd.inventories import wordnet
+from vsd.inventories import Sense, wordnet
+from vsd_indexer.parsing.pipelines import Entities
 from vsd_indexer.records.labels import Link
-from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
+from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT, head_word
 
 Blocks = dict[str, list[str]]
-Entities = list[tuple[int, int, str]]
 
 GROUPS = ("lexical", "object", "syntactic", "wordnet", "entities", "ddn", "encoder")
 WINDOW = 2
@@ -89,11 +89,7 @@ def hypernyms(context: Context) -> Blocks:
     blocks: Blocks = {}
     for relation, token in context.arguments:
         if (noun := context.clauses.noun_lemma(token)) and noun not in PRONOUNS:
-            above = {
-                name
-                for sense in wordnet.senses(noun.lower(), "noun")[:NOUN_SENSES]
-                for name in wordnet.hypernyms(sense.synset)
-            }
+            above = {name for sense in _noun_senses(noun)[:NOUN_SENSES] for name in wordnet.hypernyms(sense.synset)}
             blocks.setdefault(f"wordnet {slot(relation)}", []).extend(
                 f"{slot(relation)} is under {name}" for name in above
             )
@@ -125,8 +121,12 @@ def slot(relation: str) -> str:
     return relation if relation in (OBJECT, SUBJECT) else "oblique"
 
 
+def _noun_senses(noun: str) -> tuple[Sense, ...]:
+    return wordnet.senses(noun.lower(), "noun") or wordnet.senses(head_word(noun).lower(), "noun")
+
+
 def _head(context: Context, name: str, token: int) -> list[str]:
-    return [f"{name}: {context.noun(token).lower()}", f"{name} tag: {context.parse.tags[token]}"]
+    return [f"{name}: {head_word(context.noun(token)).lower()}", f"{name} tag: {context.parse.tags[token]}"]
 
 
 def _clause(context: Context, head: int) -> Iterator[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from vsd.features.contexts import Context
 from vsd.features.groups import slot
 from vsd.features.vectors import Vector, key_of
-from vsd_indexer.records.record import OBJECT
+from vsd_indexer.records.record import OBJECT, head_word
 from vsd_search.collocations.measures import Ranking
 
 if TYPE_CHECKING:
@@ -101,18 +101,24 @@ class Neighbours:
         return names
 
     def _rows(self, context: Context) -> Iterator[tuple[str, str, int]]:
-        """Each argument's slot, noun and row. An unknown noun backs off to its last part, then to its kind."""
+        """Each argument's slot, noun and row. A noun that is not known stands for its kind."""
         for relation, token in context.arguments:
             if noun := context.clauses.noun_lemma(token):
-                last = noun.rpartition("-")[2]
-                spellings = noun, noun.lower(), last, last.lower(), A_NOUN if noun.islower() else A_NAME
-                yield slot(relation), noun, next(self._numbers[each] for each in spellings if each in self._numbers)
+                yield slot(relation), noun, self._numbers[self._known(noun) or (A_NOUN if noun.islower() else A_NAME)]
 
     def _nearby(self, context: Context) -> list[tuple[str, float]]:
         own = context.sentence.nouns.items()
         weighted = [(noun, abs(token - context.token) ** -0.5) for token, noun in own if token != context.token]
         weighted += [(noun, AROUND_WEIGHT) for sentence in context.around for noun in sentence.nouns.values()]
-        return [pair for pair in weighted if pair[0] in self._numbers]
+        return [(known, weight) for noun, weight in weighted if (known := self._known(noun))]
+
+    def _known(self, noun: str) -> str | None:
+        """The noun itself, or else a name's last word, or else the last part of a hyphenated word."""
+        if noun in self._numbers:
+            return noun
+        word = head_word(noun)
+        part = word.rpartition("-")[2]
+        return next((it for it in (word, word.lower(), part, part.lower()) if it in self._numbers), None)
 
     def _list(self, row: int) -> np.ndarray:
         return self.lists[self.bounds[row] : self.bounds[row + 1]]

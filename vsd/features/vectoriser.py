@@ -8,10 +8,11 @@ from vsd.features import groups
 from vsd.features.cache import cached
 from vsd.features.contexts import Context
 from vsd.features.encoder import Encoder
-from vsd.features.groups import Blocks, Entities
+from vsd.features.groups import Blocks
 from vsd.features.neighbours import Neighbours
 from vsd.features.vectors import Vector, key_of, keys_of
 from vsd_indexer.parsing import Parser
+from vsd_indexer.parsing.pipelines import Entities
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,20 @@ def sentence_frames(sense: Sense) -> tuple[str, ...]:
     return tuple(text.replace(f" is {entry.name()}ing", f" is {entry.name()}-ing") for text in entry.frame_strings())
 
 
+def verb_links(verb: str) -> dict[str, set[str]]:
+    """The verbs that are opposite to any sense of a verb, those that one entails, and those that one causes."""
+    meanings = [synset(sense.synset) for sense in senses(verb)]
+    linked = {
+        "opposite": [other.synset() for it in meanings for entry in it.lemmas() for other in entry.antonyms()],
+        "entailed": [other for it in meanings for other in it.entailments()],
+        "caused": [other for it in meanings for other in it.causes()],
+    }
+    return {
+        link: {name.replace("_", " ") for other in others for name in other.lemma_names()}
+        for link, others in linked.items()
+    }
+
+
 def noun_synset_count() -> int:
     """How many noun synsets there are. `noun_number` numbers them from 0."""
     return len(_noun_offsets())

@@ -4,14 +4,16 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException, Query
 
+from vsd.api.frames import Frames, frames
 from vsd.api.index import Index
+from vsd.api.related import SimilarVerb
 from vsd.web.tables import Format, answer
 from vsd_search.collocations.comparison import Comparison, Contrast
 from vsd_search.collocations.keywords import Keyword
 from vsd_search.collocations.lookup import completions
 from vsd_search.collocations.ranking import Hit
 from vsd_search.collocations.similarity import Similar, Use
-from vsd_search.collocations.sketches import Collocate, Sketch
+from vsd_search.collocations.sketches import Collocate, Sketch, WordClass
 from vsd_search.concordance.results import Concordance, Example, Examples, Line, Share
 from vsd_search.corpora.overview import FieldInfo
 
@@ -110,7 +112,7 @@ def lookup_routes(index: Index) -> APIRouter:
     @router.get("/sketch", response_model=Sketch)
     def sketch(
         word: Word,
-        pos: Pos = None,
+        pos: WordClass | None = None,
         rank: Rank = "logdice",
         top: Top = 12,
         relation: Word = "all",
@@ -120,7 +122,7 @@ def lookup_routes(index: Index) -> APIRouter:
         bin: MaybeWord = None,
         format: Format = "json",
     ) -> Any:
-        """A word's top partners in each relation, with a verb's patterns or a noun's modifiers and possessors."""
+        """A word's top partners in each relation, with a verb's patterns, a noun's modifiers, and frames."""
         require_text(corpus, where, by)
         made = index.sketch(
             word, pos=pos, rank=rank, top=top, relation=relation, corpus=corpus, where=where, by=by, bin=bin
@@ -133,18 +135,31 @@ def lookup_routes(index: Index) -> APIRouter:
         require_text(corpus, where)
         return answer(index.uses(verb, corpus=corpus, where=where), Use, format)
 
-    @router.get("/similar", response_model=list[Similar])
+    @router.get("/similar", response_model=list[Similar] | list[SimilarVerb])
     def similar(
-        noun: Word,
+        noun: MaybeWord = None,
+        verb: MaybeWord = None,
         top: Top = 20,
-        relation: Word = "object",
+        relation: MaybeWord = None,
         corpus: Corpora = None,
         where: Filter = None,
         format: Format = "json",
     ) -> Any:
-        """The nouns with the most alike neighbours."""
+        """The nouns with the most alike neighbours, or the verbs with the most alike arguments."""
         require_text(corpus, where)
-        return answer(index.similar(noun, top=top, relation=relation, corpus=corpus, where=where), Similar, format)
+        if verb and not noun:
+            verbs = index.similar(verb, pos="verb", top=top, relation=relation, corpus=corpus, where=where)
+            return answer(verbs, SimilarVerb, format)
+        if noun and not verb:
+            nouns = index.similar(noun, top=top, relation=relation or "object", corpus=corpus, where=where)
+            return answer(nouns, Similar, format)
+        raise HTTPException(422, "Give either noun or verb.")
+
+    @router.get("/frames")
+    def frames_of(word: Word, pos: WordClass | None = None, corpus: Corpora = None, where: Filter = None) -> Frames:
+        """The frames of a verb, a noun or an adjective, and what each slot prefers."""
+        require_text(corpus, where)
+        return frames(word, pos=pos, index=index, corpus=corpus, where=where)
 
     @router.get("/compare", response_model=Comparison)
     def compare(

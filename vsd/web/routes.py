@@ -4,13 +4,14 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
 
+from vsd.api.attaching import Attachment, attach
 from vsd.api.index import Index
 from vsd.api.tagging import load
 from vsd.taggers.tags import Tag
@@ -23,10 +24,21 @@ from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.overview import CorpusInfo
 
 LONGEST_TEXT = 50_000
+MOST_QUADS = 1_000
+Word = Annotated[str, Field(max_length=200)]
 
 
 class Text(BaseModel):
     text: str = Field(max_length=LONGEST_TEXT)
+
+
+class Phrases(BaseModel):
+    """A text, or in its place four words for each phrase."""
+
+    text: str | None = Field(None, max_length=LONGEST_TEXT)
+    quads: list[tuple[Word, Word, Word, Word]] | None = Field(None, max_length=MOST_QUADS)
+    corpus: list[str] | None = Field(None, max_length=100)
+    where: str | None = Field(None, min_length=1)
 
 
 class Overview(BaseModel):
@@ -61,6 +73,12 @@ def make_app(index: Index, model: Path | None = None, host: str = "127.0.0.1", t
     def tag(body: Text, format: Format = "json") -> Any:
         """Each verb's sense, with two runners-up and the evidence. Offsets count Unicode code points."""
         return answer(tagger().tag(body.text, explain=True, alternatives=2), Tag, format)
+
+    @app.post("/api/attach", response_model=list[Attachment])
+    def attach_phrases(body: Phrases, format: Format = "json") -> Any:
+        """Whether each prepositional phrase belongs to the verb or to its object."""
+        found = attach(body.text, quads=body.quads, index=index, corpus=body.corpus, where=body.where)
+        return answer(found, Attachment, format)
 
     app.include_router(lookup_routes(index))
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))

@@ -22,7 +22,7 @@ GENERATED = re.compile(
     r"|\..+\.partial"
 )
 
-# A corpus has two kinds of counts: its records, and the patterns, modifiers and possessors of `records.grammar`.
+# A corpus has two kinds of counts: its records, and the patterns, modifiers and frames of `records.grammar`.
 Kind = Literal["records", "grammar"]
 KINDS: tuple[Kind, Kind] = ("records", "grammar")
 

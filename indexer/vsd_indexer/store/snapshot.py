@@ -112,6 +112,10 @@ class StoredCorpus:
     def text(self) -> "CorpusText | None":
         return self.snapshot.text(self.name)
 
+    @property
+    def has_frames(self) -> bool:
+        return self.state.has_text
+
     def counts(self, kind: Kind) -> "StoredCounts":
         state = self.state.counts[kind]
         return StoredCounts(state.totals, [self.snapshot.segment(extent.id) for extent in state.segments])

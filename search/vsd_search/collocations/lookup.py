@@ -1,6 +1,6 @@
 """From a word as typed to the lemma that the index holds."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -13,6 +13,7 @@ from vsd_indexer.support.reporting import log
 from vsd_search.corpora.counts import Counts
 
 SPELLINGS_SEARCHED = 30_000
+NAMES_OFFERED = 3
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,17 @@ class Match:
 
 
 def look_up(counts: Counts, typed: str, role: Role | None, exact: bool = False) -> Match:
-    """With no role, the one in which the word is commoner."""
+    """With no role, the one in which the word is commoner. A message says if it is not the word as typed."""
+    return announced(typed, best_match(counts, typed, role, exact))
+
+
+def best_match(counts: Counts, typed: str, role: Role | None, exact: bool) -> Match:
+    """`look_up`, with no message."""
     if role not in (None, *ROLES):
         raise UsageError(f"A word is looked up as a verb or a noun, not as {role!r}.")
     word = _word(typed)
     matches = _matches(counts, word, [role] if role else ROLES, exact)
-    return _announced(word, max(matches, key=lambda match: (match.lemma == word.lower(), size(match.entry))))
+    return max(matches, key=lambda match: (match.lemma == word.lower(), size(match.entry)))
 
 
 def look_up_verb_first(counts: Counts, typed: str, exact: bool) -> Match:
@@ -39,7 +45,7 @@ def look_up_verb_first(counts: Counts, typed: str, exact: bool) -> Match:
     word = _word(typed)
     first, *others = _matches(counts, word, ROLES, exact)
     is_slip = bool(others) and _is_stray(size(first.entry), size(others[0].entry))
-    return _announced(word, others[0] if is_slip else first)
+    return announced(word, others[0] if is_slip else first)
 
 
 def _word(typed: str) -> str:
@@ -57,7 +63,8 @@ def _matches(counts: Counts, word: str, roles: Sequence[Role], exact: bool) -> l
     return matches
 
 
-def _announced(word: str, match: Match) -> Match:
+def announced(typed: str, match: Match) -> Match:
+    word = _word(typed)
     if match.lemma != word or match.others:
         instead = f" for {word!r}" if match.lemma != word else ""
         others = f" It also matches: {', '.join(match.others)}." if match.others else ""
@@ -103,14 +110,16 @@ def _match(counts: Counts, word: str, role: Role, exact: bool) -> Match | None:
     entries = _entries(counts, role, [word] if exact else {word, *_other_spellings(counts, lower, role)})
     if not entries and not exact:
         entries = _entries(counts, role, _with_inner_capitals(counts, lower, role))
+    is_name = role == "noun" and not exact and (not word.islower() or not any(map(str.islower, entries)))
+    longer = _names_ending(counts, lower) if is_name else []
     if not entries:
-        return None
+        return Match(longer[0], role, counts.entry(role, longer[0]), tuple(longer[1:])) if longer else None
     sizes = {spelling: size(entry) for spelling, entry in entries.items()}
     commonest_first = sorted(sizes, key=lambda spelling: (-sizes[spelling], spelling))
     likely = [spelling for spelling in commonest_first if not _is_stray(sizes[spelling], max(sizes.values()))]
     lemma = next(spelling for spelling in (word, lower, *likely) if spelling in likely)
     others = [it for it in commonest_first if it != lemma and (it == word or not _is_stray(sizes[it], sizes[lemma]))]
-    return Match(lemma, role, entries[lemma], tuple(others))
+    return Match(lemma, role, entries[lemma], (*others, *longer))
 
 
 def _entries(counts: Counts, role: Role, spellings: Iterable[str]) -> dict[str, Entry]:
@@ -118,7 +127,7 @@ def _entries(counts: Counts, role: Role, spellings: Iterable[str]) -> dict[str, 
 
 
 def _other_spellings(counts: Counts, lower: str, role: Role) -> set[str]:
-    spellings = {lower, lower.capitalize(), lower.upper()} if role == "noun" else {lower}
+    spellings = {lower, lower.capitalize(), lower.title(), lower.upper()} if role == "noun" else {lower}
     return spellings | base_forms(lower) if counts.language in ("en", None) else spellings
 
 
@@ -126,6 +135,20 @@ def _with_inner_capitals(counts: Counts, lower: str, role: Role) -> list[str]:
     """Such as "McDonald" and "iPhone"."""
     openings = {lower[:2].capitalize(), lower[:2].upper(), lower[:1] + lower[1:2].upper()} - {""}
     return [word for opening in openings for word in counts.lexicon(role, opening) if word.lower() == lower]
+
+
+def _names_ending(counts: Counts, lower: str) -> list[str]:
+    """The commonest whole names with this last word: "Tony Blair" for "blair"."""
+
+    def by_last_word() -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for noun in counts.totals("noun", SUBJECT).keys() | counts.totals("noun", OBJECT).keys():
+            if " " in noun:
+                names[noun.rpartition(" ")[2].lower()].append(noun)
+        return names
+
+    sizes = {name: size(counts.entry("noun", name)) for name in counts.cached("names", by_last_word).get(lower, ())}
+    return sorted((name for name in sizes if sizes[name]), key=lambda name: (-sizes[name], name))[:NAMES_OFFERED]
 
 
 def _is_stray(count: int, rival: int) -> bool:

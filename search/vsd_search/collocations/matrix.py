@@ -36,6 +36,14 @@ def positive_pmi(
     return np.maximum(pmi, LEAST_PMI) * (both / (both + damping))
 
 
+def unit_profiles(frequencies: sparse.csr_array, column_totals: np.ndarray) -> sparse.csr_array:
+    """Each row's positive PMI with each column, at unit length."""
+    cells = frequencies.tocoo()
+    values = positive_pmi(cells.data, frequencies.sum(axis=1)[cells.row], smoothed_shares(column_totals)[cells.col])
+    lengths = np.sqrt(np.bincount(cells.row, values**2))
+    return sparse.csr_array(((values / lengths[cells.row]).astype(np.float32), cells.coords), frequencies.shape)
+
+
 @dataclass(frozen=True)
 class CountMatrix:
     """The `frequencies` of some counts, with a row for each noun and a column for each context, in alphabetical order.
@@ -116,11 +124,7 @@ class CountMatrix:
     def profiles(self, columns: np.ndarray | None = None) -> sparse.csr_array:
         """Each noun's positive PMI with each context, at unit length, over all contexts or some."""
         frequencies = self.frequencies if columns is None else self.frequencies[:, columns]
-        shares = smoothed_shares(self.context_totals if columns is None else self.context_totals[columns])
-        cells = frequencies.tocoo()
-        values = positive_pmi(cells.data, frequencies.sum(axis=1)[cells.row], shares[cells.col])
-        lengths = np.sqrt(np.bincount(cells.row, values**2))
-        return sparse.csr_array(((values / lengths[cells.row]).astype(np.float32), cells.coords), frequencies.shape)
+        return unit_profiles(frequencies, self.context_totals if columns is None else self.context_totals[columns])
 
 
 def _read(counts: Counts) -> CountMatrix:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from vsd_indexer.records.record import MODIFIER, PATTERN, POSSESSOR, Role
+from vsd_indexer.records.record import AND, FRAME_PREFIXES, MODIFIER, PATTERN, POSSESSOR, Role
+from vsd_search.collocations.grammar import Dependent
 from vsd_search.collocations.ranking import Hit
-from vsd_search.collocations.sketches import Collocate, Dependent, Sketch
+from vsd_search.collocations.sketches import Collocate, Sketch
 from vsd_search.concordance.distributions import Bin, Parts, RecordDistributions
 from vsd_search.corpora.scope import Scope
 
@@ -23,16 +24,27 @@ class Trends:
 
     def of_sketch(self, sketch: Sketch) -> Sketch:
         word = sketch.word
-        grammar = RecordDistributions(self._scope, self._parts, "grammar", sketch.pos, word)
+        as_first = RecordDistributions(self._scope, self._parts, "grammar", "verb", word)
+        as_last = RecordDistributions(self._scope, self._parts, "grammar", "noun", word)
 
-        def of_dependents(rows: list[Dependent] | None, relation: str) -> list[Dependent] | None:
-            return rows and [replace(row, distribution=grammar.of(row.word, relation, word)) for row in rows]
+        def preceding(rows: list[Dependent] | None, relation: str) -> list[Dependent] | None:
+            return rows and [replace(row, distribution=as_last.of(row.word, relation, word)) for row in rows]
 
-        patterns = [replace(it, distribution=grammar.of(word, PATTERN, it.pattern)) for it in sketch.patterns or ()]
+        def following(rows: list[Dependent], relation: str) -> list[Dependent]:
+            return [replace(row, distribution=as_first.of(word, relation, row.word)) for row in rows]
+
+        patterns = [replace(it, distribution=as_first.of(word, PATTERN, it.pattern)) for it in sketch.patterns or ()]
+        frames = [
+            replace(frame, nouns=following(frame.nouns, FRAME_PREFIXES[sketch.pos] + frame.preposition))
+            for frame in sketch.frames or ()
+        ]
         return replace(
             sketch,
-            rows=self.of_rows(sketch.pos, word, sketch.rows),
+            rows=[] if sketch.pos == "adjective" else self.of_rows(sketch.pos, word, sketch.rows),
             patterns=sketch.patterns and patterns,
-            modifiers=of_dependents(sketch.modifiers, MODIFIER),
-            possessors=of_dependents(sketch.possessors, POSSESSOR),
+            modifiers=preceding(sketch.modifiers, MODIFIER),
+            possessors=preceding(sketch.possessors, POSSESSOR),
+            frames=sketch.frames and frames,
+            before=preceding(sketch.before, AND),
+            after=sketch.after and following(sketch.after, AND),
         )

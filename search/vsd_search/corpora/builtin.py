@@ -6,37 +6,52 @@ from functools import cache
 from pathlib import Path
 
 from vsd_indexer.resources.cache import cache_folder
-from vsd_indexer.store.manifest import FORMAT
-from vsd_indexer.store.snapshot import Snapshot, StoredCorpus
+from vsd_indexer.store.manifest import FORMAT, Kind
+from vsd_indexer.store.snapshot import Snapshot, StoredCorpus, StoredCounts
 from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import log
 
 BUILTIN = "builtin:news"
-COUNTS_FILE = Path(__file__).with_name("data") / "news.xz"
+# The grammar has only the frames and the verbs joined by "and". Each file is stored as an index's records are.
+COUNTS_FILES: dict[Kind, Path] = {
+    "records": Path(__file__).with_name("data") / "news.xz",
+    "grammar": Path(__file__).with_name("data") / "frames.xz",
+}
+
+
+class _BuiltinCorpus(StoredCorpus):
+    """Its grammar is prepared only when something needs it."""
+
+    @property
+    def has_frames(self) -> bool:
+        return True
+
+    def counts(self, kind: Kind) -> StoredCounts:
+        return super().counts(kind) if kind == "records" else _prepared(COUNTS_FILES[kind]).counts("records")
 
 
 def builtin_corpus() -> StoredCorpus:
+    return _BuiltinCorpus(BUILTIN, _prepared(COUNTS_FILES["records"]).snapshot)
+
+
+def _prepared(source: Path) -> StoredCorpus:
     # An xz file ends with a checksum of its content and an index of sizes, which name this edition cheaply.
-    with COUNTS_FILE.open("rb") as file:
+    with source.open("rb") as file:
         file.seek(-36, 2)
         edition = file.read(16).hex()
-    return _opened(cache_folder() / "counts", edition)
+    return _opened(source, cache_folder() / "counts" / f"{source.stem}-{FORMAT}-{edition}")
 
 
 @cache
-def _opened(parent: Path, edition: str) -> StoredCorpus:
-    """A copy that is missing or damaged is made again. Where that cannot be done, one of an earlier format serves."""
-    folder, *earlier = (parent / f"news-{version}-{edition}" for version in range(FORMAT, 0, -1))
+def _opened(source: Path, folder: Path) -> StoredCorpus:
+    """A copy that is missing or damaged is made again."""
     with suppress(VsdError):
         return _verified(folder)
     try:
-        _prepare(folder)
+        _prepare(source, folder)
     except OSError as error:
-        for other in earlier:
-            with suppress(VsdError):
-                return _verified(other)
         raise VsdError(
-            f"Cannot prepare {BUILTIN} in {parent} ({error.strerror}). Set VSD_CACHE_DIR to a writable folder."
+            f"Cannot prepare {BUILTIN} in {folder.parent} ({error.strerror}). Set VSD_CACHE_DIR to a writable folder."
         ) from error
     return _verified(folder)
 
@@ -49,7 +64,7 @@ def _verified(folder: Path) -> StoredCorpus:
     return snapshot.corpora[BUILTIN]
 
 
-def _prepare(folder: Path) -> None:
+def _prepare(source: Path, folder: Path) -> None:
     import hashlib
     import json
     import lzma
@@ -65,9 +80,9 @@ def _prepare(folder: Path) -> None:
     with new_folder(folder) as partial, writing(partial) as writer:
         log.info("Preparing %s, once, in %s", BUILTIN, folder.parent)
         try:
-            header, _, packed = lzma.decompress(COUNTS_FILE.read_bytes()).partition(b"\n")
+            header, _, packed = lzma.decompress(source.read_bytes()).partition(b"\n")
         except lzma.LZMAError:
-            raise VsdError(f"{COUNTS_FILE} is damaged. Install vsd again.") from None
+            raise VsdError(f"{source} is damaged. Install vsd again.") from None
         about = json.loads(header)
         name = hashlib.sha256(packed).hexdigest()[:32]
         writer.begin()

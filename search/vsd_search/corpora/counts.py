@@ -66,6 +66,11 @@ class Counts:
         """Whether all the counts come from stored text, so that their documents and `grammar` are known."""
         return bool(self.where) or all(corpus.state.has_text for corpus in self.corpora)
 
+    @cached_property
+    def has_frames(self) -> bool:
+        """Whether `grammar` has all the frames and the verbs joined by "and", as the built-in counts do too."""
+        return bool(self.where) or all(corpus.has_frames for corpus in self.corpora)
+
     @property
     def fingerprint(self) -> str:
         parts = [*sorted(corpus.state.fingerprint for corpus in self.corpora), *filter(None, [self.where])]
@@ -73,7 +78,7 @@ class Counts:
 
     @cached_property
     def grammar(self) -> "Counts":
-        """The counts of patterns, modifiers and possessors in the same text."""
+        """The counts of patterns, modifiers, frames and the like in the same text."""
         return Counts(self.corpora, self.where, self.selections, "grammar")
 
     @cached_property

@@ -28,7 +28,8 @@ def test_the_component_needs_no_import():
 def test_the_component_agrees_with_tag_in_batches_processes_and_docbin(nlp):
     nlp.add_pipe("vsd")
     texts = ["She prepared dinner for six.", "", "Have you turned the offer down?"] * 2
-    expected = [[(tag.start, tag.sense, tag.confidence) for tag in vsd.tag(text)] for text in texts]
+    tagger = vsd.load(parser="en_core_web_sm")
+    expected = [[(tag.start, tag.sense, tag.confidence) for tag in tagger.tag(text)] for text in texts]
     for processes in (1, 2):
         packed = DocBin(docs=nlp.pipe(texts, n_process=processes, batch_size=2), store_user_data=True).to_bytes()
         docs = DocBin().from_bytes(packed).get_docs(nlp.vocab)

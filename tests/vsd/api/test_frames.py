@@ -28,3 +28,11 @@ def test_a_noun_fits_though_the_pair_was_never_seen(cli):
 @pytest.mark.parametrize("verb", ["slide", "bounce", "float", "roll"])
 def test_verbs_whose_verbnet_class_skips_a_level(cli, verb):
     assert "VerbNet slide-11.2-1-1: Agent" in cli("frames", verb).out
+
+
+def test_an_adjective_and_a_noun_have_slots_with_classes(cli):
+    fond = vsd.frames("fond")
+    assert (fond.pos, fond.slots[0].relation) == ("adjective", "prep_of") and fond.slots[0].classes
+    increase = vsd.frames("increase", pos="noun").slots[0]
+    assert increase.relation == "prep_in" and "price" in increase.nouns
+    assert "demand for:" in cli("frames", "demand", "--pos", "noun").out and vsd.frames("demand").pos == "verb"

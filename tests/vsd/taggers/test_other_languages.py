@@ -14,11 +14,11 @@ ROWS = [{"text": GERMAN.replace("spielen", "[[spielen]]"), "sense": sense} for s
 
 
 def test_tagging_refuses_another_language_unless_the_parser_is_named():
-    with pytest.raises(vsd.VsdError, match=f"{REFUSAL}.*--parser en_core_web_sm"):
+    with pytest.raises(vsd.VsdError, match=f"{REFUSAL}.*--parser builtin:en"):
         vsd.tag(GERMAN)
     with pytest.raises(vsd.VsdError, match=REFUSAL):
         list(vsd.load().pipe([GERMAN, GERMAN]))
-    assert any(tag.sense for tag in vsd.load(parser="en_core_web_sm").tag(GERMAN))
+    assert any(tag.sense for tag in vsd.load(parser="builtin:en").tag(GERMAN))
 
 
 def test_a_foreign_row_among_english_ones_gets_no_senses():

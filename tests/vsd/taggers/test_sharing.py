@@ -66,8 +66,7 @@ def test_threads_share_a_tagger_or_have_one_each(open_tagger, threads):
     assert all(tags[0].sense for tags in serial)
 
 
-def test_threads_pipe_batches_that_are_large_enough_for_the_fast_parser(threads, monkeypatch):
-    monkeypatch.setattr("vsd.taggers.tagger.CHARACTERS_FOR_FAST_PARSER", 500)
+def test_threads_pipe_batches(threads):
     batches = [TEXTS, TEXTS[:2], TEXTS[::-1], TEXTS[5:7]] * 2
     serial = [list(vsd.load().pipe(batch)) for batch in batches]
     assert list(threads.map(lambda batch: list(vsd.load().pipe(batch)), batches)) == serial

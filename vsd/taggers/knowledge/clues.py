@@ -1,9 +1,10 @@
 """The evidence for each sense of a target, by kind. A method is a choice of weights for these kinds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import log
+from statistics import fmean
 from typing import NamedTuple
 
 from vsd.features.contexts import Context
@@ -21,6 +22,8 @@ from vsd_indexer.text.cleaning import clean
 LEAST_NOUNS = 3
 # Shrinks a mean over few synonyms towards 0.
 DOUBT = 0.05
+# An association is a share of its slot's strength. Where a verb takes anything, as "get" does, that share is noise.
+LEAST_BITS = 0.02
 
 # How much a hypernym says beside a synonym, and a noun of a definition beside one of an example.
 HYPERNYM_WEIGHT = 0.5
@@ -142,8 +145,10 @@ class Target:
         ]
         parts = {}
         for verb, relation in slots:
-            ((association, name),) = self._sources.preferences().slot(verb, relation).best_classes([sense.synset])
-            parts[f"preference: the {relation} of {verb} often falls under {name}"] = max(association, 0)
+            slot = self._sources.preferences().slot(verb, relation)
+            ((association, name),) = slot.best_classes([sense.synset])
+            if association * slot.strength >= LEAST_BITS:
+                parts[f"preference: the {relation} of {verb} often falls under {name}"] = association
         return _clue(parts)
 
     def _synonym_fit(self, sense: Sense) -> Clue:
@@ -168,25 +173,26 @@ class Target:
         defining = [forms[0] for word in lesk.content_words(sense.gloss) if (forms := wordnet.base_forms(word, "noun"))]
         parts = {}
         for filler in self._noun_fillers:
-            peers = dict.fromkeys(defining if filler.relation != SUBJECT else (), DEFINITION_WEIGHT)
-            for relation, noun in shown:
-                if relation == filler.relation and noun and noun not in PRONOUNS:
-                    peers[noun] = 1.0
-            spellings = [filler.noun]
-            if filler.meanings and not filler.noun.islower():
-                # A name that the counts lack is compared as its class: a person, an organization.
-                spellings.append(filler.meanings[0][0].partition(".")[0])
-            likeness = self._sources.preferences().likeness
-            scored = [
-                (weight * likeness(spelling, peer) ** 0.5, peer)
-                for peer, weight in peers.items()
-                for spelling in spellings
-            ]
+            in_examples = [noun for relation, noun in shown if relation == filler.relation and noun not in PRONOUNS]
+            of_examples = self._likenesses(filler, filter(None, in_examples))
+            of_definition = self._likenesses(filler, defining if filler.relation != SUBJECT else ())
+            scored = [(DEFINITION_WEIGHT * likeness, peer) for peer, likeness in of_definition.items()]
+            # By its nearest example alone, a sense would gain from merely having many.
+            usual = fmean(of_examples.values()) if of_examples else 0
+            scored += [((likeness + usual) / 2, peer) for peer, likeness in of_examples.items()]
             if scored:
                 best, peer = max(scored)
                 words = f"preference: the {filler.relation} {filler.noun} is like this sense's {peer}"
                 parts[words] = filler.importance * best
         return _clue(parts)
+
+    def _likenesses(self, filler: Filler, peers: Iterable[str]) -> dict[str, float]:
+        """A name that the counts lack is compared as its class: a person, an organization."""
+        spellings = [filler.noun]
+        if filler.meanings and not filler.noun.islower():
+            spellings.append(filler.meanings[0][0].partition(".")[0])
+        likeness = self._sources.preferences().profiles.likeness
+        return {peer: max(likeness(spelling, peer) for spelling in spellings) ** 0.5 for peer in peers}
 
 
 def _clue(parts: dict[str, float]) -> Clue:

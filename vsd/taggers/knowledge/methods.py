@@ -155,7 +155,8 @@ class KnowledgeTagger(Tagger):
         evidence = parts[:, [kind not in PRIORS for kind in weights]]
         if (evidence == evidence[0]).all() or best_confidence == rival_confidence:
             first_on_top = sorted(ranked, key=lambda pair: pair[0] != keys[0])
-            return Decision(first_on_top, FALLBACK, "the evidence does not set one sense above the rest")
+            why = "the evidence does not set one sense above the rest" if evidence.any() else "there is no evidence"
+            return Decision(first_on_top, FALLBACK, why)
         found = _explained(by_sense[keys.index(best)], by_sense[keys.index(rival)], weights) if explain else []
         return Decision(ranked, self._name, evidence=found)
 

@@ -36,7 +36,8 @@ def meanings(noun: str) -> Meanings:
         return ((PERSON, 1.0),) if noun in PEOPLE else ()
     senses = wordnet.senses(noun.lower(), "noun")
     if noun.istitle():
-        senses = tuple(sense for sense in senses if noun in wordnet.synset(sense.synset).lemma_names())
+        spelt = noun.replace(" ", "_")
+        senses = tuple(sense for sense in senses if spelt in wordnet.synset(sense.synset).lemma_names())
     total = sum(sense.count + 1 for sense in senses)
     return tuple((sense.synset, (sense.count + 1) / total) for sense in senses)
 
@@ -47,14 +48,20 @@ def name_meanings(contexts: Sequence[Context], parser: Parser) -> list[dict[int,
     entities = dict(zip(with_names, parser.entity_types(with_names), strict=True)) if with_names else {}
     found = []
     for context in contexts:
-        names = {}
+        names: dict[int, Meanings] = {}
         for start, end, kind in entities.get(context.sentence.text, ()):
-            last = context.parse.token_at(context.sentence.start + end - 1)
+            first, last = (context.parse.token_at(context.sentence.start + offset) for offset in (start, end - 1))
             if kind in ENTITY_CLASSES and context.parse.pos[last] == "PROPN":
                 name = context.sentence.text[start:end]
-                names[last] = _name_meanings(name, context.parse.words[last], ENTITY_CLASSES[kind])
+                own = _name_meanings(name, context.parse.words[last], ENTITY_CLASSES[kind])
+                names |= dict.fromkeys({last, *_heads(context, range(first, last))}, own)
         found.append(names)
     return found
+
+
+def _heads(context: Context, tokens: range) -> list[int]:
+    """Where an argument has "Microsoft Corp" or "Bank of England", its token is not the last."""
+    return [context.clauses.heads_of(token)[0] for token in tokens if context.parse.pos[token] == "PROPN"]
 
 
 def _has_name(context: Context) -> bool:

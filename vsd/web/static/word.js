@@ -8,6 +8,11 @@ export async function word(state, overview) {
   const { corpus, rank, relation } = state;
   const asked = { word: state.word, pos: state.pos, rank, relation, corpus, top: relation ? 60 : 12 };
   const made = await api("sketch", asked);
+  if (made.pos === "adjective") {
+    return h("section", {},
+      h("h1", {}, made.word, " ", h("small", {}, `adjective, in ${number(made.frequency)} phrases`)),
+      h("div", { class: "cards" }, grammarCards(made, corpus)));
+  }
   const here = { word: made.word, pos: made.pos, corpus, rank };
   const change = (name) => (value) => go(query({ ...here, view: state.view, relation, [name]: value }));
   const second = made.pos === "verb" ? ["uses", "Uses"] : ["similar", "Similar nouns"];
@@ -31,7 +36,8 @@ export async function word(state, overview) {
 }
 
 async function sketch(made, asked, state, here) {
-  if (!made.rows.length) return empty("No partner to show with these choices. Try another ranking or relation.");
+  const extras = grammarCards(made, here.corpus);
+  if (!made.rows.length && !extras.length) return empty("No partner to show with these choices. Try another ranking or relation.");
   const partnerOf = (each) => (made.pos === "verb" ? each.noun : each.verb);
   const chosen = made.rows.find((each) => partnerOf(each) === state.partner && each.relation === state.as);
   const best = Math.max(...made.rows.map((each) => each.score));
@@ -52,7 +58,20 @@ async function sketch(made, asked, state, here) {
       h("h2", {}, title, " ", h("small", {}, number(total)), csv("sketch", { ...asked, relation })),
       table([made.pos === "verb" ? "Noun" : "Verb", "Count", "Per M", score, ""], rows));
   });
-  return h("div", { class: chosen ? "with-aside" : "" }, chosen && await sentences(chosen, here), h("div", { class: "cards" }, cards));
+  return h("div", { class: chosen ? "with-aside" : "" }, chosen && await sentences(chosen, here), h("div", { class: "cards" }, cards, extras));
+}
+
+// A noun's or an adjective's frames, and the verbs that "and" joins to a verb.
+function grammarCards(made, corpus) {
+  const parts = [
+    ...(made.frames ?? []).map((frame) => [`${made.word} ${frame.preposition.replaceAll("_", " ")} …`, "noun", frame.nouns]),
+    [`… and ${made.word}`, "verb", made.before ?? []],
+    [`${made.word} and …`, "verb", made.after ?? []],
+  ];
+  return parts.filter(([, , words]) => words.length).map(([title, pos, words]) => h("div", { class: "card" },
+    h("h2", {}, title),
+    table([pos === "verb" ? "Verb" : "Noun", "Count", "logDice"], words.map((each) =>
+      row([link({ word: each.word, pos, corpus }, each.word), number(each.frequency), number(each.logdice, 1)])))));
 }
 
 async function sentences({ verb, noun, relation }, here) {

@@ -28,10 +28,16 @@ def test_ash_is_the_residue_on_evidence(method, text):
     assert (tag.synset, tag.method) == ("ash.n.01", method) and "overlap: burn" in [it.feature for it in tag.evidence]
 
 
+@pytest.mark.parametrize(("text", "word"), [("On burning coal we get ash.", "ash"), ("They saw a crane.", "crane")])
+def test_a_verb_that_takes_anything_is_no_evidence(text, word):
+    tag = tagged("selectional", text, word)
+    assert (tag.method, tag.reason) == ("first-sense fallback", "there is no evidence")
+
+
 @pytest.mark.parametrize("method", ["selectional", "knowledge"])
-def test_serving_dinner_is_not_serving_a_sector_or_a_region(method):
+def test_serving_a_region_is_serving_a_sector_and_not_serving_dinner(method):
     dinner, sector, region = (tagged(method, text, "serve") for text in (DINNER, SECTOR, REGION))
-    assert "food" in dinner.gloss and "utility" in sector.gloss and "food" not in region.gloss
+    assert "food" in dinner.gloss and "utility" in sector.gloss and region.sense == sector.sense
     assert "dinner is like" in dinner.evidence[0].feature
 
 

@@ -24,9 +24,9 @@ def test_the_worked_numbers():
 def test_likeness_is_the_cosine_of_damped_pmi(counts):
     beer = np.array([log(6 / (8 * 9 / 20)) * 6 / 7, log(2 / (8 * 2 / 20)) * 2 / 3, 0])
     wine = np.array([log(3 / (4 * 9 / 20)) * 3 / 4, 0, log(1 / (4 * 1 / 20)) * 1 / 2])
-    preferences = Preferences(counts)
-    assert preferences.likeness("beer", "wine") == pytest.approx(beer @ wine / np.hypot.reduce([beer, wine], 1).prod())
-    assert preferences.likeness("beer", "car") == preferences.likeness("beer", "zorble") == 0
+    profiles = Preferences(counts).profiles
+    assert profiles.likeness("beer", "wine") == pytest.approx(beer @ wine / np.hypot.reduce([beer, wine], 1).prod())
+    assert profiles.likeness("beer", "car") == profiles.likeness("beer", "zorble") == 0
 
 
 def test_a_slots_associations_share_out_its_strength(counts):

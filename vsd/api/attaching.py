@@ -1,0 +1,129 @@
+"""Which word a prepositional phrase belongs to: in a text, or given four words."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from vsd.api.index import Index
+from vsd.api.tagging import open_index
+from vsd.features.counts import counts_with_frames
+from vsd_indexer.languages.detection import check_text_language
+from vsd_indexer.languages.english import ENGLISH
+from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
+from vsd_indexer.languages.table import words
+from vsd_indexer.parsing import load_parser
+from vsd_indexer.records.ambiguities import ambiguous_phrases
+from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.record import is_word, respelt
+from vsd_indexer.support.errors import UsageError
+from vsd_indexer.text.cleaning import traced_paragraphs
+from vsd_search.collocations.attachment import Attacher, Quad
+from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import Corpora
+
+NUMERALS = words("two three four five six seven eight nine ten hundred thousand million billion trillion")
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A phrase, and the `head` that it belongs to, which is its `verb` or its `noun`. All are as they were typed.
+
+    `by` is "preference" if the phrase suits one site better, and "proximity" if the two fits are a draw. `start` and
+    `end` are the phrase's offsets in a text.
+    """
+
+    phrase: str
+    head: str
+    site: Literal["verb", "noun"]
+    by: Literal["preference", "proximity"]
+    verb: str
+    noun: str
+    verb_fit: float
+    noun_fit: float
+    start: int | None = None
+    end: int | None = None
+
+
+def attach(
+    text: str | None = None,
+    *,
+    quads: Iterable[Sequence[str]] | None = None,
+    index: Index | str | os.PathLike[str] | None = None,
+    corpus: Corpora = None,
+    where: str | None = None,
+) -> list[Attachment]:
+    """Attach each phrase of an English text that follows a verb and its object.
+
+    In place of a text, give `quads` such as ("saw", "boy", "with", "telescope").
+    """
+    if (text is None) == (quads is None):
+        raise UsageError("Give a text, or four words for each phrase, but not both.")
+    if not isinstance(text, str | None):
+        raise TypeError(f"attach() takes one string, not a {type(text).__name__}. For lists of words, use `quads`.")
+    opened = open_index(index)
+    listed = [_checked(quad) for quad in quads or ()]
+
+    def attached() -> list[Attachment]:
+        counts = counts_with_frames(opened.reader, corpus, where)
+        if text is not None:
+            return list(_in_text(text, counts, opened))
+        return [_attached(counts, spelt_quad(it, counts), it[0], it[1], " ".join(it[2:])) for it in listed]
+
+    return opened.reader.retrying(attached)
+
+
+def spelt_quad(typed: Sequence[str], counts: Counts) -> Quad:
+    """Four words as records spell them, with no sentence to go by."""
+    verb, noun, preposition, filler = map(respelt, typed)
+    lemma = guessed_verb(verb)
+    return Quad(lemma, _noun(noun, counts), preposition.lower().replace(" ", "_"), _noun(filler, counts))
+
+
+def _checked(typed: Sequence[str]) -> Sequence[str]:
+    are_words = not isinstance(typed, str) and all(isinstance(word, str) and word.strip() for word in typed)
+    if not are_words or len(typed) != len(Quad._fields):
+        raise UsageError(f"Give a verb, a noun, a preposition and a noun, not {typed!r}.")
+    return typed
+
+
+def _noun(word: str, counts: Counts) -> str | None:
+    """A word with a capital is a name, unless the counts know it only as a common noun."""
+    if not is_word(word) or word.lower() in NUMERALS:
+        return None
+    if word.lower() in ENGLISH.pronoun_lemmas and word != "US":
+        return ENGLISH.pronoun_lemmas[word.lower()]
+    lemma = english_lemma(word, "NNS")
+    if word.islower():
+        return word if word in ENGLISH.own_lemmas else lemma
+    return word if counts.entry("noun", word) or not counts.entry("noun", lemma) else lemma
+
+
+def _in_text(text: str, counts: Counts, index: Index) -> Iterator[Attachment]:
+    check_text_language(text, "en")
+    paragraphs = traced_paragraphs(text)
+    parser = load_parser(index.settings.indexer.parser, index.settings.indexer.gpu)
+    for paragraph, parse in zip(paragraphs, parser.parse([it.text for it in paragraphs]), strict=True):
+        clauses = Clauses(parse)
+
+        def typed(first: int, last: int) -> tuple[int, int]:
+            return paragraph.typed_span(parse.starts[first], parse.end(last))  # noqa: B023
+
+        for found in ambiguous_phrases(clauses):
+            quad = Quad(
+                clauses.verb_lemma(found.verb),
+                clauses.noun_lemma(found.noun),
+                found.preposition,
+                clauses.noun_lemma(found.filler),
+            )
+            verb, noun = (text[slice(*typed(token, token))] for token in (found.verb, found.noun))
+            start, end = typed(found.start, found.filler)
+            yield _attached(counts, quad, verb, noun, text[start:end], start, end)
+
+
+def _attached(
+    counts: Counts, quad: Quad, verb: str, noun: str, phrase: str, start: int | None = None, end: int | None = None
+) -> Attachment:
+    site, by, verb_fit, noun_fit = Attacher.of(counts).choose(quad)
+    head = verb if site == "verb" else noun
+    return Attachment(phrase, head, site, by, verb, noun, round(verb_fit, 4), round(noun_fit, 4), start, end)

@@ -1,0 +1,134 @@
+"""An `Index`'s searches of its text. Each method is one command, and its keywords are the command's options."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, overload
+
+from vsd_indexer.support.errors import UsageError
+from vsd_indexer.support.settings import Settings
+from vsd_search.collocations.measures import Ranking
+from vsd_search.concordance.results import Concordance, Line, Share
+from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import Corpora, IndexReader
+
+if TYPE_CHECKING:
+    from vsd_search.concordance.hits import Hits
+
+Bin = str | int | float | None
+Options = ParamSpec("Options")
+Answer = TypeVar("Answer")
+Owner = TypeVar("Owner", bound="Finding")
+
+
+def on_one_commit(
+    method: Callable[Concatenate[Owner, Options], Answer],
+) -> Callable[Concatenate[Owner, Options], Answer]:
+    """Start the method again if a commit takes its files away."""
+
+    @wraps(method)
+    def retried(self: Owner, /, *arguments: Options.args, **options: Options.kwargs) -> Answer:
+        return self.reader.retrying(lambda: method(self, *arguments, **options))
+
+    return retried
+
+
+class Finding:
+    """`corpus` is a name or a list. `where` is a filter over documents, and `by` a field to give distributions over."""
+
+    settings: Settings
+    reader: IndexReader
+
+    @overload
+    def find(
+        self,
+        query: str,
+        *,
+        top: int | None = None,
+        sort: str = "document",
+        sample: int | None = None,
+        seed: int | None = None,
+        context: int = 0,
+        corpus: Corpora = None,
+        where: str | None = None,
+    ) -> Concordance: ...
+
+    @overload
+    def find(
+        self,
+        query: str,
+        *,
+        by: str,
+        bin: Bin = None,
+        top: int | None = None,
+        corpus: Corpora = None,
+        where: str | None = None,
+    ) -> list[Share]: ...
+
+    def find(
+        self,
+        query: str,
+        *,
+        top: int | None = None,
+        sort: str = "document",
+        sample: int | None = None,
+        seed: int | None = None,
+        context: int = 0,
+        by: str | None = None,
+        bin: Bin = None,
+        corpus: Corpora = None,
+        where: str | None = None,
+    ) -> Concordance | list[Share]:
+        """The hits of a phrase or a CQL pattern, or with `by`, their distribution."""
+
+        def concordance() -> Concordance:
+            hits = self.hits(query, corpus, where)
+            return Concordance(hits.total, list(self.chosen(hits, top, sort, sample, seed, context)), hits.unsearched)
+
+        def distribution(by: str) -> list[Share]:
+            from vsd_search.concordance.distributions import hit_distribution
+            from vsd_search.patterns.queries import parse_query
+
+            pattern = parse_query(query)
+            shares = hit_distribution(self.reader.scope(self.counts(corpus, where)), pattern, by, bin)
+            return shares[: Ranking(top=top or 0).top or None]
+
+        check_bin(by, bin)
+        if by is None:
+            return self.reader.retrying(concordance)
+        if sample is not None or context or sort != "document":
+            raise UsageError("--by counts every hit, so it cannot go with --sample, --sort or --context.")
+        return self.reader.retrying(lambda: distribution(by))
+
+    def lines(
+        self, query: str, *, context: int = 0, corpus: Corpora = None, where: str | None = None
+    ) -> Iterator[Line]:
+        """Every hit of `find`, in reading order, made a few at a time as they are taken."""
+        return self.chosen(self.hits(query, corpus, where), 0, "document", None, None, context)
+
+    def counts(self, corpus: Corpora = None, where: str | None = None) -> Counts:
+        """For the rest of `vsd`; not part of the documented API."""
+        return self.reader.counts(corpus, where)
+
+    @on_one_commit
+    def hits(self, query: str, corpus: Corpora, where: str | None) -> "Hits":
+        """For the command line, which wants the total before the lines; not part of the documented API."""
+        from vsd_search.concordance.hits import Hits
+        from vsd_search.patterns.queries import parse_query
+
+        pattern = parse_query(query)
+        return Hits(self.reader.scope(self.counts(corpus, where)), pattern)
+
+    def chosen(
+        self, hits: "Hits", top: int | None, sort: str, sample: int | None, seed: int | None, context: int
+    ) -> Iterator[Line]:
+        """Likewise. A sample is shown whole unless `top` says otherwise."""
+        if top is None:
+            top = 0 if sample else self.settings.search.top
+        return hits.lines(top, sort, sample, self.settings.vsd.seed if seed is None else seed, context)
+
+
+def check_bin(by: str | None, bin: Bin) -> None:
+    if not isinstance(by, str | None):
+        raise TypeError(f"Give `by` as one field's name, not a {type(by).__name__}.")
+    if by is None and bin is not None:
+        raise UsageError("--bin groups the values of a field. Name the field with --by.")
