@@ -96,6 +96,7 @@ ENGLISH = Language(
     agent_prepositions=words("by"),
     adverbial_particles=words("up down out off back away"),
     free_particles=words("up down out off back away on along around about through together apart"),
+    complementisers=words("that"),
     infinitive_markers=words("to na"),
     gerund_tags=words("VBG"),
     subject_control_verbs=words(

@@ -91,7 +91,8 @@ class Language(NamedTuple):
     # Tags that only such a particle has.
     separable_tags: frozenset[str] = frozenset()
 
-    # What marks a verb's clause as an infinitive, and as a gerund.
+    # What marks a verb's clause as a statement, as an infinitive, and as a gerund.
+    complementisers: frozenset[str] = frozenset()
     infinitive_markers: frozenset[str] = frozenset()
     gerund_tags: frozenset[str] = frozenset()
 

@@ -117,6 +117,9 @@ def _clause_pattern(clauses: Clauses, use: Use) -> str | None:
         return "quotation"
     for clause in clauses.dependents(verb, _CLAUSE):
         label = parse.labels[clause]
+        # spaCy's English scheme calls the clauses adverbial in "believe that it is so and that it will last".
+        if clauses.lower[verb + 1] in clauses.language.complementisers and parse.heads[verb + 1] == clause:
+            label = "ccomp"
         if label not in ("ccomp", "xcomp"):
             continue
         # In "we want him to go" and "we saw him going", the clause's subject is the verb's object.

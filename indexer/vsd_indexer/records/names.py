@@ -32,7 +32,7 @@ def _found(tree: Tree, token: int) -> range:
         return range(first, last + 1)
 
     names = tree.language.names
-    while last > first and (_plain(tree, last) in names.suffixes or tree.lower[last] in ("&", "-")):
+    while last > first and (_plain(tree, last) in names.suffixes or tree.lower[last] in ("&", "-", ",")):
         last -= 1
     titles = [title for title in range(first, last) if _is_title(tree, title, last)]
     first = titles[-1] + 1 if titles else first
@@ -65,7 +65,7 @@ def with_partitive(tree: Tree, name: range) -> range:
 
 
 def _word_before(tree: Tree, token: int) -> int | None:
-    """The word before a token, if they are in one name. A hyphen or an ampersand may stand between them."""
+    """The word before a token, if they are in one name. A hyphen, an ampersand or a suffix's comma may part them."""
     if token == 0:
         return None
     parse = tree.parse
@@ -73,7 +73,7 @@ def _word_before(tree: Tree, token: int) -> int | None:
     if between == "-":
         first = first_part(parse, token)
         return first if first < token else None
-    if between == "&":
+    if between == "&" or (between == "," and _plain(tree, token) in tree.language.names.suffixes):
         return token - 2 if token > 1 and _is_name(tree, token - 2) else None
     return token - 1 if _are_joined(tree, token - 1) else None
 

@@ -62,6 +62,7 @@ ENGLISH = {
     "They spoke instead of the mayor.": "speak/prep_instead_of/mayor",
     "They used oil instead of butter.": "use/object/oil; use/prep_instead_of/butter",
     "Parliament fined Goldman Sachs & Co.": "fine/subject/parliament; fine/object/Goldman Sachs",
+    "FileMaker, Inc. develops software.": "develop/subject/FileMaker; develop/object/software",
     "The hall seats up to 500 people.": "seat/subject/hall; seat/object/people",
     "Acme Fires CEO After Probe": "fire/subject/Acme; fire/object/CEO; fire/prep_after/probe",
     "THE TENANT MUST REPAIR THE ROOF.": "repair/subject/tenant; repair/object/roof",

@@ -13,6 +13,7 @@ PATTERNS = {
     "She gave the boy a book.": "ditransitive",
     "The boy was told to leave.": "passive",
     "She said that he left.": "that-clause",
+    "We believe that prices will rise and that wages will fall.": "that-clause",
     'She said "the plan" was bad.': "that-clause",
     "She wants to leave.": "to-infinitive",
     "She wants the boy to leave.": "to-infinitive",
