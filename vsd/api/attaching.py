@@ -12,12 +12,12 @@ from vsd_indexer.languages.detection import check_text_language
 from vsd_indexer.languages.english import ENGLISH
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.languages.table import words
-from vsd_indexer.parsing import load_parser
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.records.ambiguities import ambiguous_phrases
 from vsd_indexer.records.arguments import Clauses
-from vsd_indexer.records.record import is_word, respelt
+from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import UsageError
-from vsd_indexer.text.cleaning import traced_paragraphs
+from vsd_indexer.text.cleaning import clean, traced_paragraphs
 from vsd_search.collocations.attachment import Attacher, Quad
 from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.reader import Corpora
@@ -75,7 +75,7 @@ def attach(
 
 def spelt_quad(typed: Sequence[str], counts: Counts) -> Quad:
     """Four words as records spell them, with no sentence to go by."""
-    verb, noun, preposition, filler = map(respelt, typed)
+    verb, noun, preposition, filler = map(clean, typed)
     lemma = guessed_verb(verb)
     return Quad(lemma, _noun(noun, counts), preposition.lower().replace(" ", "_"), _noun(filler, counts))
 
@@ -101,24 +101,19 @@ def _noun(word: str, counts: Counts) -> str | None:
 
 def _in_text(text: str, counts: Counts, index: Index) -> Iterator[Attachment]:
     check_text_language(text, "en")
-    paragraphs = traced_paragraphs(text)
     parser = load_parser(index.settings.indexer.parser, index.settings.indexer.gpu)
+    if parser.info.language != "en":
+        raise UsageError(f"attach is for English, and {parser.info.name} is not. Give --parser {DEFAULT_PARSER}.")
+    paragraphs = traced_paragraphs(text)
     for paragraph, parse in zip(paragraphs, parser.parse([it.text for it in paragraphs]), strict=True):
         clauses = Clauses(parse)
-
-        def typed(first: int, last: int) -> tuple[int, int]:
-            return paragraph.typed_span(parse.starts[first], parse.end(last))  # noqa: B023
-
         for found in ambiguous_phrases(clauses):
-            quad = Quad(
-                clauses.verb_lemma(found.verb),
-                clauses.noun_lemma(found.noun),
-                found.preposition,
-                clauses.noun_lemma(found.filler),
-            )
-            verb, noun = (text[slice(*typed(token, token))] for token in (found.verb, found.noun))
-            start, end = typed(found.start, found.filler)
-            yield _attached(counts, quad, verb, noun, text[start:end], start, end)
+            nouns = clauses.noun_lemma(found.noun), clauses.noun_lemma(found.filler)
+            quad = Quad(clauses.verb_lemma(found.verb), nouns[0], found.preposition, nouns[1])
+            tokens = (found.verb, found.verb), (found.noun, found.noun), (found.start, found.filler)
+            spans = [paragraph.typed_span(parse.starts[first], parse.end(last)) for first, last in tokens]
+            verb, noun, phrase = (text[start:end] for start, end in spans)
+            yield _attached(counts, quad, verb, noun, phrase, *spans[-1])
 
 
 def _attached(
