@@ -5,6 +5,8 @@ import subprocess
 import numpy as np
 import pytest
 import spacy
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.helpers import VSD, write
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
@@ -90,3 +92,9 @@ def test_a_corpus_keeps_the_spacy_pipeline_that_it_names(index):
     index.add(write("b.txt", "He peeled an onion."), "other")
     assert [it.parser for it in index.files()] == ["en_core_web_sm 3.8.0", "en_core_web_sm 3.8.0", "builtin:en 1"]
     assert index.neighbors("onion")[0].frequency == 3
+
+
+@given(st.text(max_size=40))
+def test_any_cleaned_text_parses(text):
+    for parse in load_parser(DEFAULT_PARSER).parse(list(paragraphs(text))):
+        assert "".join(parse.words) == parse.text.replace(" ", "")

@@ -122,6 +122,8 @@ def test_choices_downloads_and_corpus_text_as_text(page):
         ("/?word=dinner&view=similar", "breakfast"),
         ("/?view=compare&word=dinner&other=child", "1 of their top 20 are shared"),
         ("/?view=compare&word=serve&corpus=kitchen&corpus=texts", "per million records"),
+        ("/?word=fond&corpus=builtin:news", "fond of …"),
+        ("/?word=arrest&pos=verb&corpus=builtin:news", "arrest and …"),
         ("/?word=dinnr", "Did you mean: dinner"),
         ("/?word=dinner&rank=best", "That did not work"),
     ],
