@@ -2,9 +2,8 @@
 
     python -m recipes.news_counts TEXT_FOLDER INDEX_FOLDER
 
-The text is indexed into INDEX_FOLDER, resumably. Records seen once are then dropped,
-except the objects of nouns that are seen often enough to matter, and so are nouns' frames that are seen once. What is
-dropped stays in the totals.
+The text is indexed into INDEX_FOLDER, resumably. Records and nouns' frames that are seen once are then dropped, except
+the objects of nouns that are seen often enough to matter. What is dropped stays in the totals.
 """
 
 import json
