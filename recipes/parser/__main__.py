@@ -7,13 +7,13 @@ WORK_FOLDER, the student learns from all but the first shard, and its records on
 teacher's. It needs the `finetune` extra, and a C++ compiler unless there is a GPU.
 """
 
-from collections import Counter
 from pathlib import Path
 
 import torch
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+from benchmarks.extraction import f1, records
 from recipes.options import arguments
 from recipes.parser import sampling
 from recipes.parser.examples import Examples
@@ -25,7 +25,6 @@ from vsd_indexer.languages.lemmas import english_lemma
 from vsd_indexer.parsing import Parse
 from vsd_indexer.parsing.builtin.parser import BuiltinParser
 from vsd_indexer.parsing.builtin.weights import FOLDER
-from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.workers import local_pool, worker_count
 
@@ -56,11 +55,7 @@ def agreement(held_out: Path, parser: BuiltinParser) -> float:
     taught = [Parse.from_doc(doc) for doc in DocBin().from_disk(held_out).get_docs(Vocab())]
     for parse in taught:  # The teacher ran without its lemmatiser.
         parse.lemmas[:] = map(english_lemma, parse.words, parse.tags)
-    wanted, found = (
-        Counter(occurrence.record for parse in parses for occurrence in Clauses(parse).occurrences())
-        for parses in (taught, parser.parse([parse.text for parse in taught]))
-    )
-    return 200 * (wanted & found).total() / (wanted.total() + found.total())
+    return f1(records(taught), records(parser.parse([parse.text for parse in taught])))
 
 
 def main(data: Path, work: Path) -> None:

@@ -1,13 +1,12 @@
 """The text that the teacher parses: seeded samples of every genre, dealt into shards."""
 
 import gzip
-import json
-import lzma
 import random
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks.common import texts
 from vsd_indexer.text.cleaning import paragraphs
 
 SHARD_WORDS = 100_000
@@ -55,9 +54,8 @@ def web_text(treebank: Path) -> list[str]:
 def _pool(text_folder: Path, source: str) -> list[str]:
     found: dict[str, None] = {}
     for file in sorted(text_folder.glob(f"{source}*.jsonl.xz")):
-        with lzma.open(file, "rt", encoding="utf-8") as lines:
-            for line in lines:
-                found |= dict.fromkeys(paragraphs(json.loads(line)["text"]))
+        for text in texts(file):
+            found |= dict.fromkeys(paragraphs(text))
     pool = [text for text in found if _words(text) <= LONGEST_PARAGRAPH]
     random.Random(0).shuffle(pool)
     return pool

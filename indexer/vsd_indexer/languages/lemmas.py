@@ -120,7 +120,7 @@ def guessed_verb(word: str) -> str:
 
 
 def common_noun(word: str) -> str | None:
-    """The lemma of a word with a capital, if it is mostly a common noun: "Committee", but not "Senate" or "Giants"."""
+    """The lemma of a word with a capital, if it is mostly a common noun: "Committee", not "Pentagon" or "Giants"."""
     nouns = _lexicon()["noun"]
     singular = word.lower()
     if singular in nouns["names"]:
