@@ -1,177 +1,121 @@
-"""Rebuild the built-in model, after `recipes.finetune` has filled WORK_FOLDER.
+"""Rebuild the built-in models and WordNet's links, after `recipes.senses` has filled WORK_FOLDER.
 
-    python -m recipes.tagger DATA_FOLDER WORK_FOLDER
-
-The signals' weights are fitted on semeval2007 and on the SemCor documents that the encoder never saw, with SVMs trained
-on the rest. Their common scale, which sets the confidence, is fitted on semeval2007 alone: users' text is less like the
-training data than the rest of SemCor is. The SVMs that ship are then trained on everything.
+python -m recipes.tagger DATA_FOLDER WORK_FOLDER
 """
 
-import re
-import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from recipes import choices, semcor
-from recipes.choices import Choices
-from recipes.examples import example_instances
 from recipes.options import arguments
-from vsd.api.index import Index
-from vsd.datasets import Dataset, Instance
-from vsd.features.contexts import Context
+from recipes.senses import fitting, links, objects, sources
+from recipes.senses.rounding import in_8_bits
+from recipes.senses.steps import kept, result_of
+from vsd.datasets import Instance
 from vsd.features.encoder import Encoder
-from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
-from vsd.features.vectoriser import Vectoriser
-from vsd.features.vectors import Vector
-from vsd.inventories import WORDNET
-from vsd.learning.folds import by_lemma
-from vsd.learning.plan import make_plan
-from vsd.taggers import modelfile, svm
-from vsd.taggers.builtin import LONGEST_EXPRESSION, MODEL_FILE, SIGNALS, BuiltinModel
-from vsd.taggers.knowledge import KnowledgeTagger
+from vsd.features.familiar import mark_of
+from vsd.inventories import NAMED, PROPBANK, tables
+from vsd.taggers import modelfile
+from vsd.taggers.builtin import FILES, LARGE, SMALL, gloss_model
 from vsd.taggers.modelfile import Contents
-from vsd.taggers.svm import Classifier
-from vsd_indexer.resources.table import ENCODER
-from vsd_indexer.support.reporting import log, tracked
-from vsd_indexer.support.settings import Settings
-from vsd_search.collocations.matrix import CountMatrix
-from vsd_search.collocations.measures import Ranking
-from vsd_search.corpora.builtin import BUILTIN
+from vsd.taggers.tags import softmax
+from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser
+from vsd_indexer.support.reporting import log
 
-# Smaller than a user's model has them, to fit 30 MB.
-SETTINGS = Settings().updated(
-    features="lexical,syntactic,ddn", ddn_nouns=20_000, top=20, cost=0.5, cache_megabytes=2_000
-)
-DIMENSIONS = 64
-LEAST_WEIGHT = 0.16
-FUNCTION_WORDS = frozenset(
-    """about across after against along around as at away back by down for from in into it of off on out over
-    through to together up upon with""".split()
-)
+# The sources in which a sense is as common as in running text.
+NATURAL = ("SemCor", "news")
+# How the rolesets that were held out of training learn from their instances.
+STEPS = 60
+RATE = 0.02
+PULL_TO_GLOSS = 6
 
 
-class Vectorised(NamedTuple):
-    """Ambiguous instances, with the context and the vector of each."""
-
-    instances: list[Instance]
-    contexts: list[Context]
-    vectors: list[Vector]
-
-
-def classifiers(instances: list[Instance], vectors: list[Vector]) -> dict[str, Classifier]:
-    """Each verb's SVM, without its weakest features.
-
-    The SVMs do not see the encoder, which has all but learnt their training data by heart.
-    """
-    fitted = {}
-    for verb, numbers in tracked(by_lemma(instances).items(), "Training"):
-        plain = [without_encoder(vectors[number]) for number in numbers]
-        whole = svm.fit(plain, [instances[number].senses for number in numbers], SETTINGS.vsd.cost, SETTINGS.vsd.seed)
-        if len(whole.senses) > 1:
-            is_strong = np.ptp(whole.weights, axis=1) >= LEAST_WEIGHT
-            fitted[verb] = replace(whole, keys=whole.keys[is_strong], weights=whole.weights[is_strong])
-    return fitted
-
-
-def without_encoder(vector: Vector) -> Vector:
-    """A vector's other blocks."""
-    return Vector(vector.sparse, {block: values for block, values in vector.dense.items() if block != "encoder"})
-
-
-def expressions(instances: list[Instance]) -> list[str]:
-    """WordNet's verbs of several words that, where those words occur in a row, are usually meant as one.
-
-    One that SemCor lacks is taken to be, unless it is only a verb and prepositions.
-    """
-    listed = {lemma for lemma in WORDNET.verbs() if 0 < lemma.count("_") < LONGEST_EXPRESSION}
-    votes = Counter[str]()
-    for instance in instances:
-        following = re.findall(r"\S+", instance.text[instance.end : instance.end + 80].lower())
-        for length in range(1, LONGEST_EXPRESSION):
-            if (lemma := "_".join([instance.lemma.partition("_")[0], *following[:length]])) in listed:
-                votes[lemma] += 1 if lemma == instance.lemma else -1
-    unseen = [lemma for lemma in listed - votes.keys() if not set(lemma.split("_")[1:]) <= FUNCTION_WORDS]
-    return sorted([*unseen, *(lemma for lemma, balance in votes.items() if balance > 0)])
-
-
-def choices_of(model: BuiltinModel, data: Vectorised) -> Choices:
-    """The model's signals for each sense, followed by the clues of the `selectional` method."""
-    clues = KnowledgeTagger("selectional", Index().reader, BUILTIN, SETTINGS.vsd).clues(data.contexts)
-    signals = []
-    right = []
-    for instance, vector, by_sense in zip(data.instances, data.vectors, clues, strict=True):
-        values = [[clue.value for clue in own.values()] for own in by_sense]
-        signals.append(np.hstack([model.signals(instance.lemma, vector), values]))
-        right.append([sense.key in instance.senses for sense in WORDNET.senses(instance.lemma)])
-    return Choices.of(signals, right)
-
-
-def signal_weights(model: BuiltinModel, sets: dict[str, Vectorised]) -> dict[str, float]:
-    """Fit the signals' weights, and show what some of them, or frames and preferences as well, would score."""
-    made = {name: choices_of(model, data) for name, data in sets.items()}
-    nearness, margin, *frequency = range(len(SIGNALS))
-    trials = {
-        "sense frequency alone": frequency,
-        "with the SVM": [margin, *frequency],
-        "with the encoder": [nearness, *frequency],
-        "with both, frames and preferences": list(range(made["semeval2007"].signals.shape[2])),
-        "with both": [nearness, margin, *frequency],
+def about(name: str, encoder: Encoder, instances: int) -> dict[str, Any]:
+    """A built-in model's header, but for its weights."""
+    parser = describe_parser(DEFAULT_PARSER)
+    return {
+        "name": name,
+        "inventory": "wordnet",
+        "features": ["encoder"],
+        "language": "en",
+        "parser": {"name": parser.name, "version": parser.version},
+        "encoder": encoder.about,
+        "counts": None,
+        "data": {"name": "SemCor, WordNet, PropBank and model-labelled sentences", "instances": instances},
     }
-    fitted = {}
-    for trial, columns in trials.items():
-        chosen = {name: each.only(columns) for name, each in made.items()}
-        fitted[trial] = choices.fit(list(chosen.values()))
-        log.info("%s: %s", trial, choices.accuracies(chosen, fitted[trial]))
-    weights = fitted["with both"]
-    foreign = made["semeval2007"].only(trials["with both"])
-    scale = choices.fit([replace(foreign, signals=foreign.signals @ weights[:, None])])
-    return dict(zip(SIGNALS, (weights * scale).round(3).tolist(), strict=True))
+
+
+def teach_held_out(vectors: dict[str, np.ndarray], instances: list[Instance], encoder: Encoder) -> None:
+    """Move the vectors of the held-out verbs' rolesets, by logistic regression that is held near their glosses."""
+    by_verb = defaultdict(list)
+    for instance in instances:
+        by_verb[instance.lemma].append(instance)
+    for verb, own in by_verb.items():
+        keys = list(dict.fromkeys([*(it.key for it in PROPBANK.senses(verb)), *(it.senses[0] for it in own)]))
+        uses = np.array(encoder.vectors([(it.text, (it.start, it.end)) for it in own], threads=0), np.float32)
+        right = np.array([[key in it.senses for key in keys] for it in own])
+        start = np.array([vectors[key] for key in keys])
+        moved = start.copy()
+        for _ in range(STEPS):
+            gradient = 16 * (softmax(16 * uses @ moved.T) - right).T @ uses + PULL_TO_GLOSS * (moved - start)
+            moved -= RATE * gradient / np.sqrt(len(own))
+            moved /= np.linalg.norm(moved, axis=1, keepdims=True)
+        vectors.update(zip(keys, moved, strict=True))
+
+
+def lexicons(rows: dict[str, int], counts: Counter[str]) -> dict[str, Any]:
+    """For each inventory and lemma: each sense's key, the row of its meaning, and its count."""
+    made = {}
+    for name, inventory in NAMED.items():
+        made[name] = {
+            verb.replace("_", " "): [
+                (sense.key, rows[sense.synset or sense.key], counts[sense.key]) for sense in inventory.senses(verb)
+            ]
+            for verb in inventory.verbs()
+        }
+    return made
 
 
 def main(data: Path, work: Path) -> None:
-    tuned = np.load(work / "tuned.npz")
-    plan = make_plan(SETTINGS, Index().reader, BUILTIN)
-    matrix = CountMatrix.of(plan.counts).commonest(SETTINGS.vsd.ddn_nouns)
-    ranking = Ranking(top=SETTINGS.search.top)
-    neighbours = Neighbours.of(matrix, FORMS["blended"], ranking, dense_vectors(matrix, 0, DIMENSIONS))
-    encoder = Encoder(ENCODER, zlib.compress(tuned["adapter"].tobytes(), 9))
+    by_source, development = result_of(work, "instances")
+    large, vectors = result_of(work, "large")
+    small = result_of(work, "small")
+    encoders = {SMALL: Encoder(small.base, tuning=small), LARGE: Encoder(large.base, tuning=large)}
+    taught = [instance for instances in by_source.values() for instance in instances]
+    held_out = kept(work, "held-out", lambda: sources.held_out(data))
+    teach_held_out(vectors, held_out, encoders[SMALL])
 
-    def vectorised(instances: list[Instance], encoder: Encoder | None) -> Vectorised:
-        ambiguous = [instance for instance in instances if len(WORDNET.senses(instance.lemma)) > 1]
-        contexts = plan.contexts(Dataset("", ambiguous, 0))
-        return Vectorised(ambiguous, contexts, plan.vectors(Vectoriser(plan.groups, neighbours, encoder), contexts))
+    senses = [sense for inventory in NAMED.values() for verb in inventory.verbs() for sense in inventory.senses(verb)]
+    counts = Counter(instance.senses[0] for name in NATURAL for instance in by_source[name])
+    counts.update({sense.key: sense.count for sense in senses if not sense.synset})
+    counts.update(sources.ROLESET_OF[key] for key in list(counts.elements()) if key in sources.ROLESET_OF)
+    shared = Contents(
+        about={},
+        classifiers={},
+        glosses={sense.key: [sense.synset, sense.gloss] for sense in senses},
+        extras={
+            "meanings": in_8_bits(np.array(list(vectors.values())), 31)[0],
+            "familiar": np.unique(np.array([mark_of(it.text, it.start) for it in taught], np.uint32)),
+        },
+        tables=lexicons({name: row for row, name in enumerate(vectors)}, counts),
+    )
+    tables.write("links", links.of_wordnet(data, vectors))
 
-    training, held_out = semcor.split()
-    examples = list(example_instances())
-    taught = vectorised(training + examples, None)
-    unseen = vectorised(held_out, encoder)
-    sets = {"held-out SemCor": unseen, "semeval2007": vectorised(choices.semeval2007(data), encoder)}
-    senses = [sense for lemma in WORDNET.verbs() for sense in WORDNET.senses(lemma)]
-    rows = {name: row for row, name in enumerate(tuned["synsets"].tolist())}
-    meanings = tuned["vectors"]
-
-    def contents(fitted: dict[str, Classifier], counted: list[Instance], weights: dict[str, float]) -> Contents:
-        counts = Counter(key for instance in counted for key in instance.senses)
-        extras = {
-            "synset_vectors": np.rint(meanings * 127 / np.abs(meanings).max(axis=1, keepdims=True)).astype(np.int8),
-            "synset_rows": np.array([rows[sense.synset] for sense in senses], np.int16),
-            "counts": np.array([counts[sense.key] for sense in senses], np.int32),
-            "expressions": np.frombuffer(" ".join(expressions(counted)).encode(), np.uint8),
-        }
-        about = plan.about(Dataset("SemCor and WordNet's examples", counted + examples, 0), encoder)
-        about |= {"features": [*plan.groups, "encoder"], "weights": weights}
-        glosses = {sense.key: [sense.synset, sense.gloss] for sense in senses}
-        return Contents(about, fitted, neighbours, glosses, encoder.adapter, extras)
-
-    trial_model = BuiltinModel(contents(classifiers(taught.instances, taught.vectors), training, {}))
-    weights = signal_weights(trial_model, sets)
-    final = classifiers(taught.instances + unseen.instances, taught.vectors + unseen.vectors)
-    modelfile.write(MODEL_FILE, contents(final, training + held_out, weights))
-    log.info("%s: %.1f MB", MODEL_FILE, MODEL_FILE.stat().st_size / 1e6)
+    sets = fitting.Sets.of(data, development, held_out)
+    fitted = {}
+    for name, encoder in encoders.items():
+        contents = replace(shared, about=about(name, encoder, len(taught)), tuning=encoder.tuning)
+        log.info("%s", name)
+        contents.about["weights"] = fitting.sense_weights(contents, sets)
+        contents.about["dictionary_weights"] = fitting.dictionary_weights(contents, sets)
+        fitted[name] = contents
+    teachers = [gloss_model(fitted[LARGE], DEFAULT_PARSER, inventory) for inventory in NAMED.values()]
+    tables.write("objects", kept(work, "objects", lambda: objects.typical(teachers, work)))
+    modelfile.write(FILES[SMALL], fitted[SMALL])
+    modelfile.write(FILES[LARGE], Contents(fitted[LARGE].about, {}, tuning=large))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,7 @@ from vsd.learning.evaluation import VerbResult as VerbResult
 from vsd.taggers.model import Model as Model
 from vsd.taggers.tagger import Tagger as Tagger
 from vsd.taggers.tags import Alternative as Alternative
+from vsd.taggers.tags import Argument as Argument
 from vsd.taggers.tags import Evidence as Evidence
 from vsd.taggers.tags import Tag as Tag
 from vsd_indexer.jobs.checking import Damage as Damage

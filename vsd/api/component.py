@@ -1,5 +1,6 @@
 """`nlp.add_pipe("vsd")`. spaCy imports this for every pipeline that it loads, so it imports little itself."""
 
+import json
 import shutil
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -14,9 +15,10 @@ from vsd_indexer.support.errors import VsdError
 
 if TYPE_CHECKING:
     from vsd.taggers.tagger import Tagger
+    from vsd.taggers.tags import Tag
 
 # Each extension, and the field of a tag that it holds. They are plain values, so that a DocBin can store them.
-# Where there is none they are "" or 0.0, as spaCy's own attributes are, since its matchers fail on None.
+# Where there is none they are empty or 0.0, as spaCy's own attributes are, since its matchers fail on None.
 EXTENSIONS = {
     "sense": "sense",
     "synset": "synset",
@@ -25,23 +27,21 @@ EXTENSIONS = {
     "sense_confidence": "confidence",
     "sense_method": "method",
     "sense_reason": "reason",
+    **{name: name for name in ("arguments", "roleset", "roles", "verbnet", "supersense", "ili")},
 }
+_BLANKS: dict[str, Any] = {"sense_confidence": 0.0, "arguments": (), "roles": {}, "verbnet": ()}
 MODEL_FILE = "model.vsd"
-
-
-def _blank(extension: str) -> str | float:
-    return 0.0 if extension == "sense_confidence" else ""
-
+DICTIONARY_FILE = "dictionary.json"
 
 # They are set here, and not when the component is made, so that a program which only reads a DocBin has them.
 for _name in EXTENSIONS:
     if not Token.has_extension(_name):
-        Token.set_extension(_name, default=_blank(_name))
+        Token.set_extension(_name, default=_BLANKS.get(_name, ""))
 
 
 @Language.factory(
     "vsd",
-    default_config=dict.fromkeys(("model", "method", "word", "index", "parser", "encoder")),
+    default_config=dict.fromkeys(("model", "method", "inventory", "word", "index", "parser", "encoder")),
     requires=["token.dep", "token.head", "token.pos", "token.lemma"],
     assigns=[f"token._.{name}" for name in EXTENSIONS],
 )
@@ -50,13 +50,14 @@ def make_component(
     name: str,
     model: str | None,
     method: str | None,
+    inventory: str | list[dict[str, Any]] | None,
     word: str | None,
     index: str | None,
     parser: str | None,
     encoder: str | None,
 ) -> "SenseComponent":
     """The factory. `word` is as for `vsd.tag`, and the rest as for `vsd.load`."""
-    options = {"method": method, "index": index, "parser": parser, "encoder": encoder}
+    options = {"method": method, "inventory": inventory, "index": index, "parser": parser, "encoder": encoder}
     return SenseComponent(nlp.lang or "", model, word, options)
 
 
@@ -70,7 +71,9 @@ class SenseComponent:
         self._language = language
         self._word = word
         self._options = options
-        self._model = None if model is None else Path(model).absolute()
+        self._model = model if model is None or model.startswith("builtin:") else Path(model).absolute()
+        if isinstance(inventory := options["inventory"], str) and inventory.lower() not in ("wordnet", "propbank"):
+            options["inventory"] = Path(inventory).absolute()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_tagger"}
@@ -81,33 +84,40 @@ class SenseComponent:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
         """Tag documents in batches."""
         from vsd.features.contexts import sentences_of
+        from vsd.taggers.tagger import is_wanted
         from vsd_indexer.parsing import Parse
 
+        wanted = self._tagger.lemmas_meant(self._word)
         for batch in minibatch(docs, batch_size):
             targets = [
                 (doc, context)
                 for doc in map(_parsed, batch)
-                for _, context in self._tagger.targets(sentences_of(Parse.from_doc(doc)), self._word)
+                for _, context in self._tagger.targets(sentences_of(Parse.from_doc(doc)), wanted)
             ]
             for (doc, context), decision in zip(targets, self._tagger.decide([it for _, it in targets]), strict=True):
-                token = doc[context.token]
-                tag = self._tagger.report(context, decision, token.text, token.idx, 0)
-                for name, field in EXTENSIONS.items():
-                    token._.set(name, getattr(tag, field) or _blank(name))
+                if is_wanted(context, decision, wanted):
+                    _set(doc[context.token], self._tagger.report(context, decision, context.parse.located, 0))
             yield from batch
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save a copy of the user's model with the pipeline."""
+        """Save a copy of the user's model or dictionary with the pipeline."""
         copy = Path(path).absolute() / MODEL_FILE
         copy.parent.mkdir(parents=True, exist_ok=True)
-        if self._model and not (copy.exists() and copy.samefile(self._model)):
+        if isinstance(self._model, Path) and not (copy.exists() and copy.samefile(self._model)):
             shutil.copyfile(self._model, copy)
+        if isinstance(dictionary := self._options["inventory"], Path):
+            from vsd.datasets.dictionaries import read_dictionary
+
+            rows = [entry._asdict() for entries in read_dictionary(dictionary).entries.values() for entry in entries]
+            copy.with_name(DICTIONARY_FILE).write_text(json.dumps(rows), encoding="utf-8")
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseComponent":
-        """Use the copy of the model that was saved with the pipeline."""
-        if self._model:
+        """Use the copy of the model or dictionary that was saved with the pipeline."""
+        if isinstance(self._model, Path):
             self._model = Path(path).absolute() / MODEL_FILE
-            vars(self).pop("_tagger", None)
+        if isinstance(self._options["inventory"], Path):
+            self._options["inventory"] = Path(path).absolute() / DICTIONARY_FILE
+        vars(self).pop("_tagger", None)
         return self
 
     @cached_property
@@ -118,6 +128,13 @@ class SenseComponent:
         if tagger.language != self._language:
             raise VsdError(f"The vsd tagger is for {tagger.language!r}, not {self._language!r}. Give it a `model`.")
         return tagger
+
+
+def _set(token: Token, tag: "Tag") -> None:
+    values = vars(tag) | {"arguments": tuple(map(vars, tag.arguments)), "verbnet": tuple(tag.verbnet)}
+    extensions = token._
+    for name, field in EXTENSIONS.items():
+        extensions.set(name, _BLANKS.get(name, "") if values[field] is None else values[field])
 
 
 def _parsed(doc: Doc) -> Doc:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from vsd.api.index import Index
 from vsd.api.tagging import open_index
 from vsd.features.counts import counts_for_senses, counts_with_frames
-from vsd.inventories import WORDNET, Sense, find_lemma, propbank, verbnet, wordnet
+from vsd.inventories import PROPBANK, WORDNET, Sense, find_lemma, propbank, verbnet, wordnet
 from vsd.inventories.propbank import Roleset
 from vsd.inventories.verbnet import VerbClass
 from vsd.taggers.knowledge.names import meanings
@@ -15,7 +15,7 @@ from vsd.taggers.knowledge.preferences import TOO_GENERAL, Preferences, Slot
 from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.records.record import PRONOUNS
 from vsd_indexer.store.lists import Entry
-from vsd_indexer.support.errors import NotFoundError, VsdError
+from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
 from vsd_search.collocations.grammar import frame_entry
 from vsd_search.collocations.lookup import size
 from vsd_search.collocations.ranking import check_relation
@@ -31,12 +31,15 @@ NOUNS_TO_COMPARE = 300
 
 @dataclass(frozen=True)
 class SenseFrames:
-    """One sense of a verb, with its sentence frames in WordNet and its classes in VerbNet."""
+    """One sense of a verb, with its sentence frames in WordNet, its classes in VerbNet, and its other names."""
 
     sense: str
     gloss: str
     wordnet: list[str]
     verbnet: list[VerbClass]
+    roleset: str | None = None
+    supersense: str | None = None
+    ili: str | None = None
 
 
 @dataclass(frozen=True)
@@ -106,12 +109,15 @@ def frames(
 ) -> Frames:
     """A verb's frames in the dictionaries, and what each of its slots prefers in the counts.
 
-    A noun or an adjective has only slots, one for each preposition. With no `pos`, a word is a verb if it can be.
+    A noun or an adjective has only slots, one for each preposition. With no `pos`, a word is a verb if it can be. A
+    WordNet key or a roleset gives only that sense and those that it is linked to.
     """
     reader = open_index(index).reader
     if pos not in (None, "verb"):
         return _of_noun_or_adjective(verb, pos, counts_with_frames(reader, corpus, where))
     counts = counts_for_senses(reader, corpus, where=where)
+    if PROPBANK.is_key(verb) or WORDNET.is_key(verb):
+        return _of_sense(verb, counts)
     try:
         lemma = find_lemma(WORDNET, verb, "verb")[0]
     except NotFoundError:
@@ -157,6 +163,17 @@ def fit(
         synset=synset if association > 0 else None,
         association=association,
     )
+
+
+def _of_sense(key: str, counts: Counts) -> Frames:
+    inventory = PROPBANK if PROPBANK.is_key(key) else WORDNET
+    lemma, pos = find_lemma(inventory, key, "verb")
+    if pos != "verb":
+        raise UsageError(f"{key} is a noun's sense. For the noun's frames, give {lemma!r} with --pos noun.")
+    senses = [each for each in map(_sense_frames, WORDNET.senses(lemma)) if key in (each.sense, each.roleset)]
+    roleset = inventory.links(key).roleset
+    rolesets = [propbank.roleset(roleset)] if roleset else []
+    return Frames(lemma, senses, rolesets, _slots(counts, lemma, counts.entry("verb", lemma)))
 
 
 def _if_framed(word: str, reader: IndexReader, corpus: Corpora, where: str | None) -> Frames | None:
@@ -207,7 +224,9 @@ def _noun(word: str, counts: Counts) -> str:
 
 def _sense_frames(sense: Sense) -> SenseFrames:
     sentence_frames = [text.replace("_", " ") for text in wordnet.sentence_frames(sense)]
-    return SenseFrames(sense.key, sense.gloss, sentence_frames, verbnet.classes_of(sense.key))
+    links = WORDNET.links(sense.key)
+    classes = list(map(verbnet.verb_class, links.verbnet))
+    return SenseFrames(sense.key, sense.gloss, sentence_frames, classes, links.roleset, links.supersense, links.ili)
 
 
 def _best_class(slot: Slot, noun: str) -> tuple[str | None, float]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from vsd.api.index import Index
+from vsd.api.inventories import InventoryName
 from vsd.api.tagging import load, open_index
 from vsd.datasets import Data, load_dataset
 from vsd.learning import evaluation, training
@@ -54,12 +55,16 @@ def evaluate(
     data: Data,
     tagger: Tagger | str | os.PathLike[str] | None = None,
     *,
+    inventory: InventoryName = None,
     key: str | os.PathLike[str] | None = None,
     pos: str = "verb",
     verbs: Iterable[str] | None = None,
 ) -> Evaluation:
     """Score a tagger or a model's file, by default the built-in model, on the data's own targets and lemmas."""
-    tagger = tagger if isinstance(tagger, Tagger) else load(tagger)
+    if not isinstance(tagger, Tagger):
+        tagger = load(tagger, inventory=inventory)
+    elif inventory is not None:
+        raise UsageError("An open tagger already has its inventory. Give `inventory` to `load`.")
     if pos not in ("verb", "noun") or (pos == "noun" and not tagger.tags_nouns):
         raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
     dataset = load_dataset(data, key, tagger.parser_name, pos).only(verbs)

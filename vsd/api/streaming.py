@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +25,7 @@ class Job:
 
     model: Path | None
     method: str | None
+    inventory: str | None
     corpus: tuple[str, ...]
     settings: Settings
     word: tuple[str, ...] | None
@@ -69,7 +70,7 @@ def tag_files(paths: Iterable[str], reading: ReadOptions, job: Job) -> Iterator[
 @cache
 def tagger_of(job: Job) -> Tagger:
     """The job's tagger, opened once in each process."""
-    return load(job.model, method=job.method, corpus=job.corpus, settings=job.settings)
+    return load(job.model, method=job.method, inventory=job.inventory, corpus=job.corpus, settings=job.settings)
 
 
 def _parts(
@@ -126,6 +127,5 @@ def _tag(job: Job, parts: list[Part]) -> list[Tagged]:
     found = []
     for (file, document), tags in zip(parts, tagged, strict=True):
         for tag in tags:
-            in_file = replace(tag, start=tag.start + document.offset, end=tag.end + document.offset)
-            found.append(Tagged(file, document.id or Path(file).name, in_file))
+            found.append(Tagged(file, document.id or Path(file).name, tag.moved(document.offset)))
     return found

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any, overload
 
 from vsd.api.index import Index
+from vsd.api.inventories import InventoryName, open_inventory
 from vsd.datasets.lemmas import Lemmas
 from vsd.features.cache import delete_unsealed_cache
 from vsd.features.counts import counts_for_senses
 from vsd.features.encoder import trusted_encoder
+from vsd.inventories import WORDNET, Inventory
 from vsd.taggers import modelfile
-from vsd.taggers.builtin import BuiltinModel, builtin_model
+from vsd.taggers.builtin import SMALL, builtin_model, gloss_model, is_builtin
 from vsd.taggers.model import Model
+from vsd.taggers.semcor import SemcorModel
 from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Tag
 from vsd_indexer.parsing import describe_parser, trusted_parser
@@ -27,6 +30,7 @@ def load(
     model: str | os.PathLike[str] | None = None,
     *,
     method: None = None,
+    inventory: InventoryName = None,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     settings: Settings | None = None,
@@ -39,6 +43,7 @@ def load(
     model: str | os.PathLike[str] | None = None,
     *,
     method: str | None,
+    inventory: InventoryName = None,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     settings: Settings | None = None,
@@ -50,25 +55,30 @@ def load(
     model: str | os.PathLike[str] | None = None,
     *,
     method: str | None = None,
+    inventory: InventoryName = None,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     settings: Settings | None = None,
     **options: Any,
 ) -> Tagger:
-    """Open a model's file, a knowledge-based `method`, or with neither the built-in model.
+    """Open a model's file, `builtin:large`, a knowledge-based `method`, or with none of those the built-in model.
 
+    A built-in model's `inventory` is `wordnet`, `propbank`, or a dictionary of your own as a file or as rows.
     Only the methods that need counts open `index`. `options` are settings by name, such as `parser`.
     """
     settings = (settings or Settings()).updated(**options)
     if model is not None and method is not None:
         raise UsageError("Give --model or --method, not both.")
     delete_unsealed_cache()
+    senses = open_inventory(inventory)
     if method is not None:
+        if senses not in (None, WORDNET):
+            raise UsageError("A --method knows only WordNet's senses. Leave out that or --inventory.")
         tagger = _open_method(method, open_index(index, settings), corpus, settings)
-    elif model is not None:
-        tagger = _open_model(Path(model), settings)
+    elif model is None or is_builtin(model):
+        tagger = builtin_model(str(model or SMALL), senses or WORDNET)
     else:
-        tagger = builtin_model()
+        tagger = _open_model(Path(model), senses, settings)
     if parser := settings.named("parser"):
         language = describe_parser(parser).language
         if language != tagger.language:
@@ -81,10 +91,16 @@ def load(
     return tagger
 
 
-def tag(text: str, *, word: Lemmas = None, explain: bool = False, alternatives: int = 0) -> list[Tag]:
-    """Tag a text's verbs with the built-in model, or only the lemmas in `word`."""
+def tag(
+    text: str, *, word: Lemmas = None, inventory: InventoryName = None, explain: bool = False, alternatives: int = 0
+) -> list[Tag]:
+    """Tag a text's verbs with the built-in model, or only the lemmas in `word`.
+
+    Each call reads a dictionary again, so for many texts `load` it once.
+    """
     _delete_unsealed_cache_once()
-    return builtin_model().tag(text, word=word, explain=explain, alternatives=alternatives)
+    tagger = builtin_model(SMALL, open_inventory(inventory) or WORDNET)
+    return tagger.tag(text, word=word, explain=explain, alternatives=alternatives)
 
 
 def open_index(index: Index | str | os.PathLike[str] | None, settings: Settings | None = None) -> Index:
@@ -107,7 +123,7 @@ def _open_method(name: str, index: Index, corpus: Corpora, settings: Settings) -
     return tagger
 
 
-def _open_model(path: Path, settings: Settings) -> Model:
+def _open_model(path: Path, inventory: Inventory | None, settings: Settings) -> Model:
     contents = modelfile.read(path)
     owner = f"The model {path}"
     trained_with = contents.about["parser"]
@@ -116,8 +132,12 @@ def _open_model(path: Path, settings: Settings) -> Model:
     found = str(describe_parser(parser))
     if found != wanted:
         log.warning("The model was trained with the parser %s, and runs with %s.", wanted, found)
-    encoder = None
-    if contents.about["encoder"]:
+    if contents.tables:
+        return gloss_model(contents, parser, inventory)
+    if inventory:
+        raise UsageError(f"{owner} has senses of its own. Leave out --inventory, or --model.")
+    encoder = contents.tuning.base if contents.tuning else None
+    if contents.about["encoder"] and not encoder:
         encoder = trusted_encoder(contents.about["encoder"]["name"], settings.named("encoder"), owner)
-    kind = BuiltinModel if contents.extras else Model
+    kind = SemcorModel if contents.extras else Model
     return kind(contents, parser, encoder)

@@ -198,6 +198,7 @@ def serve(
         str, Option(help="The address to listen on. Off loopback, requests need the token in the printed URL.")
     ] = "127.0.0.1",
     model: o.ModelFile = None,
+    inventory: o.Inventory = None,
     parser: o.ParserName = None,
     encoder: o.EncoderName = None,
     index: o.IndexDir = None,
@@ -207,7 +208,7 @@ def serve(
     """Explore the index and tag text in a browser; there is a JSON API too."""
     from vsd.web import serve
 
-    serve(Index(settings=o.settings_of(config, index, parser=parser, encoder=encoder)), model, host, port)
+    serve(Index(settings=o.settings_of(config, index, parser=parser, encoder=encoder)), model, inventory, host, port)
 
 
 def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:

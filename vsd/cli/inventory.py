@@ -92,6 +92,8 @@ def _print_frames(frames: "Frames") -> None:
     for number, sense in enumerate(frames.senses, 1):
         say(f"{number}. {sense.sense}  {sense.gloss}")
         say(f"    WordNet: {'; '.join(sense.wordnet)}")
+        if sense.roleset:
+            say(f"    PropBank {sense.roleset}")
         for it in sense.verbnet:
             if it.name in shown:
                 say(f"    VerbNet {it.name}: as above")

@@ -69,10 +69,17 @@ Key = Annotated[Path | None, _option(help="The data's answers, if they are in a 
 Verbs = Annotated[list[str] | None, _option(help="Use only these verbs, separated by commas.")]
 Features = Annotated[str | None, _option(help="Some of: lexical,object,syntactic,wordnet,entities,ddn,encoder.")]
 DdnForm = Annotated[str | None, _option(help="blended, or paper for the object's top neighbours alone.")]
-EncoderName = Annotated[str | None, _option("--encoder", help="An ONNX encoder's name at Hugging Face, or its folder.")]
+EncoderName = Annotated[
+    str | None, _option("--encoder", help="builtin:small, builtin:large, or an ONNX encoder's hub name or folder.")
+]
 Seed = Annotated[int | None, _option(help="The seed of every random choice.", min=0)]
 ByDocument = Annotated[bool, _option("--by-document", help="Keep each document's instances in one fold.")]
-ModelFile = Annotated[Path | None, _option("--model", help="A model from `vsd train`. Default: the built-in one.")]
+ModelFile = Annotated[
+    Path | None, _option("--model", help="A model from `vsd train`, or builtin:large. Default: builtin:small.")
+]
+Inventory = Annotated[
+    str | None, _option(help="The senses: wordnet, propbank, or the file of your own dictionary. Default: wordnet.")
+]
 Method = Annotated[str | None, _option(help="first-sense, lesk, extended-lesk, selectional or knowledge.")]
 
 

@@ -64,8 +64,13 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
+def _fields(value: Any) -> dict[str, Any]:
+    """One level of a dataclass. `dataclasses.asdict` would copy all that is in it."""
+    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+
+
 def to_json(value: object) -> str:
-    text = json.dumps(value, default=dataclasses.asdict, ensure_ascii=False)
+    text = json.dumps(value, default=_fields, ensure_ascii=False)
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 VERBS_NAMED = 10
 TAG_COLUMNS = ("text", "start", "end", "lemma", "sense", "synset", "gloss", "confidence", "method", "reason")
+# These come last, so that the other columns stay where release 1.0 had them.
+LINK_COLUMNS = ("arguments", "roleset", "roles", "verbnet", "supersense", "ili")
 
 
 def tag(
@@ -28,6 +30,7 @@ def tag(
     ] = None,
     model: o.ModelFile = None,
     method: o.Method = None,
+    inventory: o.Inventory = None,
     word: Annotated[
         list[str] | None,
         Option(help="Tag only these lemmas, separated by commas; with --method, as nouns too.", show_default=False),
@@ -58,25 +61,25 @@ def tag(
         raise UsageError('Give a text, as in `vsd tag "She prepared dinner."`, or --input FILE, but not both.')
     settings = o.settings_of(config, index, workers=workers, parser=parser, encoder=encoder)
     optional = {"sentence": sentences, "alternatives": alternatives, "evidence": explain}
-    details = [name for name, wanted in optional.items() if wanted]
+    columns = (*TAG_COLUMNS, *(name for name, wanted in optional.items() if wanted), *LINK_COLUMNS)
     words = listed_lemmas(word or None)
     sought = f"use of the lemma {' or '.join(map(repr, words))}" if words else "verb"
     if text is None:
         from vsd.api.streaming import Job, tag_files
         from vsd_indexer.readers import ReadOptions
 
-        job = Job(model, method, tuple(corpus or ()), settings, words, explain, alternatives)
+        job = Job(model, method, inventory, tuple(corpus or ()), settings, words, explain, alternatives)
         tagged = tag_files(input or (), ReadOptions(format, text_field, encoding), job)
-        rows = ({"file": file, "document": document, **_row(it, details)} for file, document, it in tagged)
-        if not _stream(rows, ("file", "document", *TAG_COLUMNS, *details), json, tsv):
+        rows = ({"file": file, "document": document, **_row(it, columns)} for file, document, it in tagged)
+        if not _stream(rows, ("file", "document", *columns), json, tsv):
             log.info("The input has no %s.", sought)
         return
     from vsd.api.tagging import load
 
-    tagger = load(model, method=method, corpus=corpus, settings=settings)
+    tagger = load(model, method=method, inventory=inventory, corpus=corpus, settings=settings)
     tags = tagger.tag(text, word=words, explain=explain, alternatives=alternatives)
     if json or tsv:
-        _stream((_row(it, details) for it in tags), (*TAG_COLUMNS, *details), json, tsv)
+        _stream((_row(it, columns) for it in tags), columns, json, tsv)
     else:
         for each in tags:
             _print_tag(each)
@@ -129,6 +132,7 @@ def evaluate(
     key: o.Key = None,
     model: o.ModelFile = None,
     method: o.Method = None,
+    inventory: o.Inventory = None,
     folds: Annotated[int | None, Option(help="Cross-validate with this many folds.", show_default=False)] = None,
     score: Annotated[
         Path | None, Option(help="Score this file of another system's answers.", show_default=False)
@@ -165,12 +169,16 @@ def evaluate(
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     if sum(choice is not None for choice in (model, method, folds, score)) > 1:
         raise UsageError("Give only one of --model, --method, --folds and --score.")
+    if inventory is not None and (folds is not None or score):
+        raise UsageError("--inventory is for a built-in model. With --folds or --score, the senses are the data's own.")
     if folds is None and (by_document or any(flag is not None for flag in (features, where, *neighbours.values()))):
         raise UsageError("Features and neighbours are chosen in training, so those options need --folds.")
     if folds is not None and pos != "verb":
         raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
     if answers and answers.exists():
-        if any(Path(given).exists() and answers.samefile(given) for given in (data, key, model, score) if given):
+        if any(
+            Path(given).exists() and answers.samefile(given) for given in (data, key, model, score, inventory) if given
+        ):
             raise UsageError(f"--answers would write over {answers}, which is an input. Name another file.")
         check_answers_path(answers)
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
@@ -189,7 +197,7 @@ def evaluate(
     elif score:
         result = learning.score(data, score, key=key, pos=pos, verbs=verbs)
     else:
-        tagger = load(model, method=method, corpus=corpus, settings=settings)
+        tagger = load(model, method=method, inventory=inventory, corpus=corpus, settings=settings)
         result = learning.evaluate(data, tagger, key=key, pos=pos, verbs=verbs)
     if answers:
         result.write_answers(answers)
@@ -260,8 +268,8 @@ def experiment(
         say(f"The report is {output / 'report.html'}.")
 
 
-def _row(tag: "Tag", details: list[str]) -> dict[str, Any]:
-    return {name: getattr(tag, name) for name in (*TAG_COLUMNS, *details)}
+def _row(tag: "Tag", columns: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(tag, name) for name in columns}
 
 
 def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: bool, as_tsv: bool) -> bool:
@@ -278,7 +286,7 @@ def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: boo
     elif as_tsv:
         print_tsv(
             list(columns),
-            ([to_json(cell) if isinstance(cell, list) else cell for cell in row.values()] for row in started),
+            ([to_json(cell) if isinstance(cell, list | dict) else cell for cell in row.values()] for row in started),
         )
     else:
         for row in started:
@@ -293,6 +301,10 @@ def _print_tag(tag: "Tag") -> None:
     say("  ".join(filter(None, (tag.text, tag.sense, tag.synset, f"{tag.confidence:.0%}", f"({tag.method})"))))
     for line in filter(None, (tag.gloss, tag.reason)):
         say(f"    {line}")
+    if tag.roles:
+        say(f"    roles: {'; '.join(f'{name} {role}' for name, role in tag.roles.items())}")
+    if tag.arguments:
+        say(f"    {'; '.join(f'{each.relation}: {each.lemma}' for each in tag.arguments)}")
     for other in tag.alternatives:
         say(f"    or {other.sense}  {other.confidence:.0%}  {other.gloss or ''}".rstrip())
     for each in tag.evidence:

@@ -44,6 +44,7 @@ def demo(
 
 def download(
     parser: Annotated[list[str] | None, Option(help="Also fetch this spaCy pipeline.", show_default=False)] = None,
+    model: Annotated[list[str] | None, Option(help="Also fetch builtin:large.", show_default=False)] = None,
     show: Annotated[
         bool, Option("--list", help="Fetch nothing; list what ships and what can be downloaded, with licences.")
     ] = False,
@@ -56,7 +57,7 @@ def download(
         return
     from vsd.api.download import download
 
-    folder = download(parser or ())
+    folder = download(parser or (), model or ())
     if json:
         print_json({"folder": str(folder)})
     elif not quiet:

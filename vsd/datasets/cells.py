@@ -1,4 +1,4 @@
-"""The cells of users' rows, as spreadsheets, R and pandas leave them: which are empty, and which senses they list."""
+"""The cells of users' rows, as spreadsheets, R and pandas leave them: which are empty, and what they list."""
 
 import ast
 import json
@@ -34,23 +34,25 @@ def is_empty(value: Any) -> bool:
     return is_missing(value) or (isinstance(value, str) and value.strip() in MISSING_WORDS)
 
 
-def senses(row: Row) -> tuple[str, ...]:
-    """A row's right senses. Several are a list, which in a cell is written as in JSON or Python, or with | between."""
-    value = cell(row, "sense")
+def labels(row: Row, *names: str) -> tuple[str, ...]:
+    """What a `cell` lists. In a file, a list is written as in JSON or Python, or with | between its items."""
+    value = cell(row, *names)
     if isinstance(value, str):
         listed = _split(value)
     elif isinstance(value, set | frozenset):
         listed = sorted(value, key=str)
     else:
         listed = list(value) if isinstance(value, list | tuple) else [value]
-    labels = []
-    for sense in map(_as_python, listed):
-        if is_empty(sense):
+    found = []
+    for item in map(_as_python, listed):
+        if is_empty(item):
             continue
-        if isinstance(sense, dict | list | tuple | bytes | date | time) or _FORMULA_ERROR.fullmatch(str(sense)):
-            raise InputError(f"{row.place} has the sense {value}, which is not a label; format that column as text")
-        labels.append(meant(_as_label(sense)))
-    return tuple(dict.fromkeys(filter(None, labels)))
+        if isinstance(item, dict | list | tuple | bytes | date | time) or _FORMULA_ERROR.fullmatch(str(item)):
+            raise InputError(
+                f"{row.place} has the {names[0]} {value}, which is not a label; format that column as text"
+            )
+        found.append(meant(_as_label(item)))
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def _split(text: str) -> list[Any]:

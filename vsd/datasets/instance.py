@@ -7,7 +7,8 @@ from dataclasses import dataclass
 class Instance:
     """One occurrence of a word in sense-tagged data: `text[start:end]`. Any one of `senses` counts as right.
 
-    `item` is the first column of a Senseval key, and `particles` are those that the data itself marks.
+    `item` is the first column of a Senseval key, and `particles` are those that the data itself marks. Unless
+    `is_lemma_given`, the lemma is the parser's, without any particle.
     """
 
     id: str
@@ -20,3 +21,4 @@ class Instance:
     document: str = ""
     item: str = ""
     particles: tuple[str, ...] = ()
+    is_lemma_given: bool = True

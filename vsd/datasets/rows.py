@@ -27,14 +27,21 @@ def read_rows(source: Source, format: str, parser: str) -> Iterator[Instance]:
 
 def instances_of_rows(rows: Iterable[Mapping[str, Any]], parser: str) -> Iterator[Instance]:
     """The instances in dicts."""
-    listed = list(rows)
+    return _instances(rows_of_dicts(rows, "Sense-tagged data", "`text` and `sense`"), parser)
+
+
+def rows_of_dicts(rows: Iterable[Mapping[str, Any]], what: str, columns: str) -> list[Row]:
+    """Dicts, or a data frame's records, as rows. `what` they are and the `columns` that they need are for a message."""
+    listed = rows.to_dict("records") if hasattr(rows, "to_dict") and hasattr(rows, "columns") else list(rows)
     if not all(isinstance(row, Mapping) for row in listed):
-        raise TypeError(
-            "Sense-tagged data is a path, or a list of dicts with `text` and `sense`. "
-            'For a data frame, give its to_dict("records").'
-        )
+        raise TypeError(f"{what} is a path, a data frame, or a list of dicts with {columns}.")
     named = ({column_name(name): value for name, value in row.items()} for row in listed)
-    return _instances((Row(f"row {number}", values) for number, values in enumerate(named, 1)), parser)
+    return [Row(f"row {number}", values) for number, values in enumerate(named, 1)]
+
+
+def typed_lemma(row: Row) -> str:
+    """A row's lemma in lower case, or ""."""
+    return _POS_SUFFIX.sub("", unicodedata.normalize("NFKC", cells.label(row, "lemma", "verb")).lower())
 
 
 def _is_header(names: list[str]) -> bool:
@@ -64,8 +71,8 @@ def _check_columns(row: Row) -> None:
 
 
 def _instance(row: Row, number: int, parser: str) -> Instance:
-    typed_lemma = unicodedata.normalize("NFKC", cells.label(row, "lemma", "verb"))
-    lemma = _POS_SUFFIX.sub("", typed_lemma.lower())
+    lemma = typed_lemma(row)
+    is_lemma_given = bool(lemma)
     target = _target(row, lemma, parser)
     if lemma:
         targets.check_lemma(target, lemma, parser, row.place)
@@ -77,10 +84,11 @@ def _instance(row: Row, number: int, parser: str) -> Instance:
         text=target.text,
         start=target.start,
         end=target.end,
-        senses=cells.senses(row),
+        senses=cells.labels(row, "sense"),
         pos="noun" if cells.label(row, "pos").lower() in ("n", "noun") else "verb",
         document=cells.label(row, "document"),
         item="_".join(lemma.split()),
+        is_lemma_given=is_lemma_given,
     )
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.languages.lemmas import guessed_verb
-from vsd_indexer.parsing import describe_parser, load_parser
+from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.cleaning import clean, traced_paragraphs
 
 MARK = re.compile(r"\[\[(?!\[)\s*(\S.*?)\s*\]\]")
+_WORD = r"\w+(?:-\w+)*"
 
 
 class Target(NamedTuple):
@@ -64,6 +65,15 @@ def at_lemma(text: str, lemma: str, parser: str, place: str) -> Target:
     return Target(text, found[0].start, found[0].end)
 
 
+def at_example(text: str, lemma: str) -> Target | None:
+    """The first use of an English verb in a dictionary's example, if there is any."""
+    head = _first_word(lemma)
+    found = [word.span() for word in re.finditer(_WORD if "-" in head else r"\w+", text) if _is_form(word[0], head)]
+    if len(found) != 1:  # One may be a noun, or a contraction may hide the verb.
+        found = [(word.start, word.end) for word in _words(text, DEFAULT_PARSER) if word.verb == head] or found
+    return Target(text, *found[0]) if found else None
+
+
 def lemma_of(target: Target, parser: str, place: str) -> str:
     """A target's lemma, without any particle, so that a verb's rows stay together whatever the parser makes of each."""
     for word in _words(target.text, parser):
@@ -77,6 +87,10 @@ def check_lemma(target: Target, lemma: str, parser: str, place: str) -> None:
     typed = target.text[target.start : target.end]
     if not _may_be_form(typed, lemma) and describe_parser(parser).language == "en":
         raise InputError(f"{place}: its target {typed!r} is no form of {lemma!r}; correct either")
+
+
+def _is_form(word: str, verb: str) -> bool:
+    return verb in (word.lower(), *base_forms(word.lower()))
 
 
 def _guessed_lemma(word: str, parser: str) -> str:

@@ -58,6 +58,7 @@ class Context:
     """A target: a token of a sentence, with its lemma and part of speech.
 
     `around` is the sentence before and the one after. `particles` are those that the data itself marks.
+    `is_lemma_given` means that the lemma is the data's own, and not only the parser's guess.
     """
 
     lemma: str
@@ -66,6 +67,7 @@ class Context:
     token: int
     around: tuple[Sentence, ...]
     particles: tuple[str, ...] = ()
+    is_lemma_given: bool = False
 
     @property
     def clauses(self) -> Clauses:
@@ -138,7 +140,9 @@ def _context(instance: Instance, place: _Place, parsed: dict[str, list[Sentence]
     token = own[0].clauses.parse.token_at(place.offset)
     number = next(number for number, sentence in enumerate(own) if token in sentence.tokens)
     nearby = around([*before, *own, *after], len(before) + number)
-    return Context(instance.lemma, instance.pos, own[number], token, nearby, instance.particles)
+    return Context(
+        instance.lemma, instance.pos, own[number], token, nearby, instance.particles, instance.is_lemma_given
+    )
 
 
 def _parsed(texts: list[str], parser: Parser, cache_megabytes: int) -> dict[str, list[Sentence]]:

@@ -5,7 +5,7 @@ import json
 import threading
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,39 +13,42 @@ from pathlib import Path
 import numpy as np
 
 from vsd.features.cache import cached
-from vsd.features.pieces import Pieces, Span
+from vsd.features.pieces import Pieces, Span, Window
+from vsd.features.tuning import Tuning
 from vsd_indexer.resources.downloads import encoder_files
 from vsd_indexer.resources.table import ENCODER_REVISIONS
 from vsd_indexer.support.errors import UsageError, VsdError
 from vsd_indexer.support.workers import worker_count
 
-# The built-in model's encoder. It is not the default, since it has seen SemCor and would flatter any test on that text.
-TUNED = "builtin:semcor"
+# As many as keep a run's states in the processor's cache.
+PIECES_A_RUN = 512
 
 
 class Encoder:
     """A BERT-like network and its tokenizer, which threads may share. `open_encoder` gives one.
 
-    `adapter` is a compressed change to each byte of the network's file, which tunes it.
+    With a `tuning`, `name` is its base. An `adapter` is how model format 1 tunes a network: a compressed change to each
+    byte of its file.
     """
 
-    def __init__(self, name: str, adapter: bytes = b"") -> None:
+    def __init__(self, name: str, adapter: bytes = b"", tuning: Tuning | None = None) -> None:
         import onnxruntime
 
         self.name = name
         self.adapter = adapter
-        self._network, tokenizer = encoder_files(name)
+        self.tuning = tuning
+        self._network, tokenizer = tuning.files() if tuning else encoder_files(name)
         options = onnxruntime.SessionOptions()
-        # One thread a sentence and one sentence a run: the int8 network scales by the whole batch's range, so in a
-        # batch a sentence's vector would depend on the others.
         options.intra_op_num_threads = 1
+        if tuning:  # The higher levels would fuse each sum and its norm into a kernel that is eight times as slow.
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 3
         try:
             source = _adapted(self._network.read_bytes(), adapter) if adapter else str(self._network)
             self._session = onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])
             self._pieces = Pieces(tokenizer)
             self._inputs = [each.name for each in self._session.get_inputs()]
-            self.width = self.encode("a", [(0, 1)]).shape[1]
+            self.width = self._encode([("a", [(0, 1)])], map)[0].shape[1]
         except Exception as error:  # Neither library has a class for its errors.
             reason = str(error).partition("\n")[0]
             raise VsdError(
@@ -55,45 +58,41 @@ class Encoder:
     @cached_property
     def fingerprint(self) -> str:
         """A checksum of the network and its adapter. A pinned network is known by its revision."""
+        if self.tuning:
+            return self.tuning.fingerprint
         is_pinned = self.name in ENCODER_REVISIONS
         network = ENCODER_REVISIONS[self.name].encode() if is_pinned else self._network.read_bytes()
         return hashlib.sha256(network + self.adapter).hexdigest()[:16]
 
-    def encode(self, sentence: str, targets: Sequence[Span]) -> np.ndarray:
-        """For each target, the mean of its pieces in the last layer, at unit length."""
-        means: dict[int, np.ndarray] = {}
-        for window in self._pieces.windows(sentence, targets):
-            ids = np.array([window.ids], np.int64)
-            given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            last_layer = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-            means |= {number: last_layer[pieces].mean(axis=0) for number, pieces in window.targets.items()}
-        stacked = np.array([means[number] for number in range(len(targets))])
-        return (stacked / np.linalg.norm(stacked, axis=1, keepdims=True)).astype(np.float16)
+    @property
+    def about(self) -> dict[str, str]:
+        """What a model records of it."""
+        base = {"checksum": self.tuning.checksum} if self.tuning else {}
+        return {"name": self.name, "fingerprint": self.fingerprint, **base}
 
     def vectors(
         self, targets: Sequence[tuple[str, Span]], cache_megabytes: int = 0, threads: int = 1
     ) -> list[np.ndarray]:
-        """The vector of each span in its sentence. A sentence is run once for all its targets."""
+        """For each span in its sentence, the mean of its pieces in the last layer, at unit length.
+
+        A sentence is run once for all its targets.
+        """
         spans: dict[str, list[Span]] = defaultdict(list)
         for sentence, span in dict.fromkeys(targets):
             spans[sentence].append(span)
         if cache_megabytes or threads != 1:
             encoded = self._encode_many(spans, cache_megabytes, threads)
         else:
-            encoded = {sentence: self.encode(sentence, listed) for sentence, listed in spans.items()}
+            encoded = dict(zip(spans, self._encode(list(spans.items()), map), strict=True))
         return [encoded[sentence][spans[sentence].index(span)] for sentence, span in targets]
 
     def _encode_many(self, spans: dict[str, list[Span]], cache_megabytes: int, threads: int) -> dict[str, np.ndarray]:
         questions = {sentence: json.dumps([sentence, listed]) for sentence, listed in spans.items()}
-
-        def answer(question: str) -> bytes:
-            return self.encode(*json.loads(question)).tobytes()
-
         with ThreadPoolExecutor(worker_count(threads)) as pool:
             answers = cached(
                 f"encoder {self.fingerprint}",
                 list(questions.values()),
-                lambda new: list(pool.map(answer, new)),
+                lambda new: [rows.tobytes() for rows in self._encode(list(map(json.loads, new)), pool.map)],
                 cache_megabytes,
                 "Encoding",
             )
@@ -102,22 +101,60 @@ class Encoder:
             for sentence, question in questions.items()
         }
 
+    def _encode(self, sentences: list[tuple[str, list[Span]]], mapper: Callable[..., Iterable]) -> list[np.ndarray]:
+        """A row for each target of each sentence. `mapper` is `map`, or that of a pool of threads."""
+        by_length: dict[int, list[tuple[int, Window]]] = defaultdict(list)
+        for number, (sentence, spans) in enumerate(sentences):
+            for window in self._pieces.windows(sentence, spans):
+                by_length[len(window.ids)].append((number, window))
+        runs = []
+        for length, alike in by_length.items():
+            # Others' networks in 8 bits scale by the range of a whole run, so a sentence must have one to itself.
+            size = PIECES_A_RUN // length if self.tuning else 1
+            runs += [alike[start : start + size] for start in range(0, len(alike), size)]
+        found = {}
+        for run, rows in zip(runs, mapper(self._run, ([window for _, window in run] for run in runs)), strict=True):
+            found.update(zip(((number, target) for number, it in run for target in it.targets), rows, strict=True))
+        return [
+            np.array([found[number, target] for target in range(len(spans))])
+            for number, (_, spans) in enumerate(sentences)
+        ]
 
-_pinned = lru_cache(2)(Encoder)
+    def _run(self, windows: list[Window]) -> np.ndarray:
+        """A row for each target of some windows that have one length."""
+        wanted: list[tuple[int, int]] = []
+        firsts = []
+        for row, window in enumerate(windows):
+            for pieces in window.targets.values():
+                firsts.append(len(wanted))
+                wanted += [(row, place) for place in range(pieces.start, pieces.stop)]
+        ids = np.array([window.ids for window in windows], np.int64)
+        given = {
+            "input_ids": ids,
+            "attention_mask": np.ones_like(ids),
+            "token_type_ids": np.zeros_like(ids),
+            "wanted": np.array(wanted, np.int64),
+        }
+        output = self._session.run(None, {name: given[name] for name in self._inputs})[0]
+        sums = np.add.reduceat(output if self.tuning else output[tuple(given["wanted"].T)], firsts)
+        return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float16)
+
+
+_pinned = lru_cache(3)(Encoder)
 _opening = threading.Lock()
 
 
-def open_encoder(name: str, adapter: bytes = b"") -> Encoder:
+def open_encoder(name: str, adapter: bytes = b"", tuning: Tuning | None = None) -> Encoder:
     """The encoder of that name or folder. One of vsd's own cannot change, so it is opened once in a process."""
-    if name in ENCODER_REVISIONS:
+    if tuning or name in ENCODER_REVISIONS:
         with _opening:
-            return _pinned(name, adapter)
+            return _pinned(name, adapter, tuning)
     return Encoder(str(Path(name).resolve()) if Path(name).is_dir() else name, adapter)
 
 
 def trusted_encoder(stored: str, named: str | None, owner: str) -> str:
     """The encoder to use for a model. A stranger's choice of what to download and run needs the user's."""
-    named = None if named == TUNED else named  # A model carries its adapter.
+    named = None if named and named.startswith("builtin:") else named  # A model carries its tuned weights.
     if named is None and stored not in ENCODER_REVISIONS:
         raise UsageError(
             f"{owner} was made with the encoder {stored!r}, which is not one of vsd's own. "

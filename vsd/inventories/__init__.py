@@ -1,9 +1,13 @@
 """What senses there are. `Inventory` is the protocol in front of each source of them."""
 
-from vsd.inventories.inventory import Inventory, Sense, find_lemma
+from vsd.inventories.inventory import Inventory, Links, Sense, find_lemma
+from vsd.inventories.propbank import PROPBANK
 from vsd.inventories.wordnet import WORDNET
 
-# Those whose keys are recognised in data and in models.
+# Those that --inventory knows by name.
+NAMED: dict[str, Inventory] = {"wordnet": WORDNET, "propbank": PROPBANK}
+# Those whose keys are recognised in data and in models. PropBank's are not, since people give their own senses such
+# names as `run.01`.
 INVENTORIES: tuple[Inventory, ...] = (WORDNET,)
 
 
@@ -12,4 +16,4 @@ def inventory_of(label: str) -> Inventory | None:
     return next((inventory for inventory in INVENTORIES if inventory.is_key(label)), None)
 
 
-__all__ = ["INVENTORIES", "WORDNET", "Inventory", "Sense", "find_lemma", "inventory_of"]
+__all__ = ["INVENTORIES", "NAMED", "PROPBANK", "WORDNET", "Inventory", "Links", "Sense", "find_lemma", "inventory_of"]

@@ -1,11 +1,13 @@
-"""PropBank's rolesets, from NLTK's copy of the frames."""
+"""PropBank's rolesets, from the frames of version 3.4."""
 
+import re
 from dataclasses import dataclass
-from typing import Any
 
-from lxml import etree
+from vsd.inventories import tables
+from vsd.inventories.inventory import Links, Sense
+from vsd_indexer.languages.inflections import base_forms
 
-from vsd.inventories import corpora
+_KEY = re.compile(r"[^\s.]+\.(\d\d+|LV)")
 
 
 @dataclass(frozen=True)
@@ -15,23 +17,55 @@ class Roleset:
     name: str
     meaning: str
     roles: dict[str, str]
+    verbnet: list[str]
+
+
+class PropBank:
+    """The `Inventory` of PropBank's rolesets for verbs, whose keys are like `raise.02`."""
+
+    name = "PropBank"
+
+    def is_key(self, label: str) -> bool:
+        return bool(_KEY.fullmatch(label)) and label in tables.read("propbank")["rolesets"]
+
+    def lemma_of(self, key: str) -> str:
+        """A roleset may be named after a noun, or after another spelling of its verb."""
+        named = key.rpartition(".")[0].replace("_", " ")
+        verbs = tables.read("propbank")["verbs"]
+        return next((verb for verb in (named, *verbs) if key in verbs.get(verb, ())), named)
+
+    def links(self, key: str) -> Links:
+        if not self.is_key(key):
+            return Links(key)
+        found = roleset(key)
+        return Links(key, found.roles, found.verbnet)
+
+    def sense(self, key: str) -> Sense | None:
+        if not self.is_key(key):
+            return None
+        meaning, _roles, _classes, count = tables.read("propbank")["rolesets"][key]
+        return Sense(key, meaning, count=count)
+
+    def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
+        keys = tables.read("propbank")["verbs"].get(lemma.replace("_", " "), ()) if pos == "verb" else ()
+        return tuple(filter(None, map(self.sense, keys)))
+
+    def base_forms(self, word: str, pos: str) -> list[str]:
+        return sorted(base_forms(word))
+
+    def verbs(self) -> list[str]:
+        return list(tables.read("propbank")["verbs"])
+
+
+PROPBANK = PropBank()
+
+
+def roleset(key: str) -> Roleset:
+    """The roleset with a key that PropBank has."""
+    meaning, roles, classes, _count = tables.read("propbank")["rolesets"][key]
+    return Roleset(key, meaning, dict(roles), list(classes))
 
 
 def rolesets_of(verb: str) -> list[Roleset]:
-    """A verb's rolesets. A phrasal verb's are in the file of its first word."""
-    file = f"frames/{verb.partition(' ')[0]}.xml"
-    with corpora.opened("propbank") as propbank:
-        if file not in propbank._framefiles:
-            return []
-    predicates = etree.fromstring(corpora.file_of("propbank", file)).iter("predicate")
-    return [
-        _roleset(element)
-        for predicate in predicates
-        if predicate.get("lemma") == verb.replace(" ", "_")
-        for element in predicate.iter("roleset")
-    ]
-
-
-def _roleset(element: Any) -> Roleset:
-    roles = {f"Arg{role.get('n')}": role.get("descr", "") for role in element.iter("role")}
-    return Roleset(element.get("id", ""), element.get("name", ""), roles)
+    """A verb's rolesets, in the order of their numbers."""
+    return [roleset(key) for key in sorted(sense.key for sense in PROPBANK.senses(verb))]

@@ -7,14 +7,20 @@ from functools import cache
 from io import BytesIO
 from typing import Any
 
-from vsd.inventories import corpora
-from vsd.inventories.inventory import Sense
+from vsd.inventories import corpora, tables
+from vsd.inventories.inventory import Links, Sense
 
 _POS_LETTERS = {"verb": "v", "noun": "n", "adjective": "a", "adverb": "r"}
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "s": "data.adj", "r": "data.adv"}
 # A key is `lemma%type:file:number:head:number`, and its type is the part of speech.
-_KEY = re.compile(r".+%([1-5]):\d+:\d+(:.*)?")
+_KEY = re.compile(r".+%([1-5]):(\d+):\d+(:.*)?")
 _POS_OF_TYPE = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
+# The lexicographers' files of nouns and verbs, by their numbers.
+_NOUN_FILES = """Tops act animal artifact attribute body cognition communication event feeling food group location motive
+    object person phenomenon plant possession process quantity relation shape state substance time""".split()
+_VERB_FILES = """body change cognition communication competition consumption contact creation emotion motion perception
+    possession social stative weather""".split()
+_SUPERSENSES = dict(enumerate([f"noun.{name}" for name in _NOUN_FILES] + [f"verb.{name}" for name in _VERB_FILES], 3))
 # Where a gloss's examples began: an empty clause, a dash before an author, or a clause with a stray quotation mark.
 _REMAINS_OF_EXAMPLES = re.compile(r'(?:;\s*[;,-]|;\s\s|;[^;]*").*')
 _LOOSE_ENDS = re.compile(r"[\s;,:]*(?:\be\.g\.[\s;,:]*)?$")
@@ -35,6 +41,13 @@ class WordNet:
         match = _KEY.fullmatch(key)
         listed = senses(self.lemma_of(key), _POS_OF_TYPE[match[1]]) if match else ()
         return next((sense for sense in listed if sense.key == key), None)
+
+    def links(self, key: str) -> Links:
+        """A noun has only its supersense. They come from a table that ships, so WordNet itself is not loaded."""
+        match = _KEY.fullmatch(key)
+        ili, roleset, classes = tables.read("links").get(key, (None, None, ()))
+        supersense = _SUPERSENSES.get(int(match[2])) if match else None
+        return Links(roleset, verbnet=list(classes), supersense=supersense, ili=ili)
 
     def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
         return senses(lemma, pos)

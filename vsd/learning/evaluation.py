@@ -12,8 +12,10 @@ from vsd.datasets.keys import read_key, write_answers
 from vsd.datasets.spellings import essence
 from vsd.features.contexts import contexts_of
 from vsd.inventories import inventory_of
+from vsd.inventories.dictionary import Dictionary
 from vsd.learning.folds import Answer, VerbFolds, assign_folds, by_lemma
 from vsd.learning.plan import Plan
+from vsd.taggers.builtin import MOST_FAMILIAR, familiar_share
 from vsd.taggers.tagger import Tagger
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.reporting import log, tracked
@@ -71,10 +73,12 @@ def score_tagger(dataset: Dataset, tagger: Tagger) -> Evaluation:
     contexts = contexts_of(dataset.instances, tagger.parser, 0)
     starts = tracked(range(0, len(contexts), AT_ONCE), "Tagging")
     answers = [decision.sense for start in starts for decision in tagger.decide(contexts[start : start + AT_ONCE])]
-    _check_inventory(dataset, answers)
+    _check_inventory(dataset, answers, tagger)
     _check_spellings(dataset, answers)
     if tagger.about.get("data", {}).get("fingerprint") == dataset.fingerprint:
         log.info("The model was trained on this data, so the score flatters it. For a fair one, use --folds 5.")
+    elif tagger.is_tuned and (share := familiar_share(contexts)) >= MOST_FAMILIAR:
+        log.info("The model's encoder was trained on %.0f%% of these sentences, so the score flatters it.", 100 * share)
     baselines = [tagger.baseline(instance.lemma, instance.pos) for instance in dataset.instances]
     return _scored(dataset, _as_lists(answers), baselines, {"tagger": tagger.about})
 
@@ -84,8 +88,8 @@ def score_folds(dataset: Dataset, plan: Plan, folds: int, by_document: bool) -> 
     plan.check_language(dataset)
     chosen = plan.settings.vsd
     instances = dataset.instances
-    vectoriser = plan.vectoriser()
     contexts = plan.contexts(dataset)
+    vectoriser = plan.fair_to(contexts).vectoriser()
     vectors = plan.vectors(vectoriser, contexts)
     assigned = assign_folds(instances, contexts, folds, chosen.seed, by_document)
     answers: list[Answer | None] = [None] * len(instances)
@@ -113,14 +117,19 @@ def score_file(dataset: Dataset, path: str | os.PathLike[str]) -> Evaluation:
     return _scored(dataset, answers, None, {"answers": os.fspath(path)})
 
 
-def _check_inventory(dataset: Dataset, answers: list[str | None]) -> None:
+def _check_inventory(dataset: Dataset, answers: list[str | None], tagger: Tagger) -> None:
     """Refuse to score an inventory's keys against data that has none of them."""
-    inventories = {inventory_of(answer) for answer in set(answers) if answer}
+    inventories = {tagger.inventory or inventory_of(answer) for answer in set(answers) if answer}
     inventory = inventories.pop() if len(inventories) == 1 else None
-    if inventory and not any(inventory.is_key(sense) for it in dataset.instances for sense in it.senses):
+    if (
+        inventory
+        and not isinstance(inventory, Dictionary)
+        and not any(inventory.is_key(sense) for it in dataset.instances for sense in it.senses)
+    ):
         raise InputError(
             f"The senses of {dataset.name} are not {inventory.name}'s keys, which this tagger gives. "
-            "To see how a model of those senses would do, use --folds 5; to score one, name it with --model."
+            "Name their inventory with --inventory, or a model of them with --model; "
+            "or to see how a new model would do, use --folds 5."
         )
 
 

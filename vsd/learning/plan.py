@@ -1,6 +1,6 @@
 """What a model is to be trained with, checked before any slow work."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from typing import Any
 
@@ -8,12 +8,12 @@ from vsd.datasets import Dataset
 from vsd.features.cache import tidy_cache
 from vsd.features.contexts import Context, contexts_of
 from vsd.features.counts import counts_for_senses
-from vsd.features.encoder import TUNED, Encoder, open_encoder
+from vsd.features.encoder import Encoder, open_encoder
 from vsd.features.groups import GROUPS
 from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
 from vsd.features.vectoriser import Vectoriser
 from vsd.features.vectors import Vector
-from vsd.taggers.builtin import builtin_adapter
+from vsd.taggers.builtin import MOST_FAMILIAR, builtin_tuning, familiar_share, is_builtin
 from vsd.taggers.modelfile import FORMAT
 from vsd_indexer.languages.detection import check_text_language
 from vsd_indexer.parsing import Parser, load_parser
@@ -59,6 +59,19 @@ class Plan:
             with naming_errors(dataset.name):
                 check_text_language(dataset.text_sample, self.parser.info.language)
 
+    def fair_to(self, contexts: list[Context]) -> "Plan":
+        """The plan with an untuned encoder, if the default one has been taught the senses of these very sentences.
+
+        It would make cross-validation promise too much, and a model lean on what will not carry over to new text.
+        """
+        if "encoder" not in self.groups or self.settings.named("encoder"):
+            return self
+        share = familiar_share(contexts)
+        if share < MOST_FAMILIAR:
+            return self
+        log.info("The tuned encoder was trained on %.0f%% of these sentences, so an untuned one is used.", 100 * share)
+        return replace(self, settings=self.settings.updated(encoder=ENCODER))
+
     def vectoriser(self) -> Vectoriser:
         """Work out the neighbours and open the encoder, as the groups need."""
         neighbours = self._neighbours(self.counts) if self.counts else None
@@ -81,7 +94,7 @@ class Plan:
             "features": list(self.groups),
             "language": self.parser.info.language,
             "parser": {"name": self.parser.info.name, "version": self.parser.info.version},
-            "encoder": encoder and {"name": encoder.name, "fingerprint": encoder.fingerprint},
+            "encoder": encoder and encoder.about,
             "counts": self.about_counts(),
             "data": {"name": dataset.name, "instances": len(dataset.instances), "fingerprint": dataset.fingerprint},
             "settings": {
@@ -120,7 +133,10 @@ class Plan:
 
     def _encoder(self) -> Encoder:
         name = self.settings.vsd.encoder
-        return open_encoder(ENCODER, builtin_adapter()) if name == TUNED else open_encoder(name)
+        if not is_builtin(name):
+            return open_encoder(name)
+        tuning = builtin_tuning(name)
+        return open_encoder(tuning.base, tuning=tuning)
 
 
 def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora, where: str | None = None) -> Plan:
@@ -145,6 +161,11 @@ def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora, where: s
     return Plan(settings, parser, groups, counts, fell_back)
 
 
+def has_english_encoder(settings: Settings) -> bool:
+    """Whether the encoder is one of vsd's own, which know no other language."""
+    return settings.vsd.encoder == ENCODER or is_builtin(settings.vsd.encoder)
+
+
 def _check_groups(asked: tuple[str, ...] | None) -> None:
     if asked == ():
         raise UsageError(f"No feature group is named. Use some of: {', '.join(GROUPS)}.")
@@ -154,9 +175,8 @@ def _check_groups(asked: tuple[str, ...] | None) -> None:
 
 
 def _refuse_english_groups(groups: tuple[str, ...], settings: Settings, language: str) -> None:
-    has_english_encoder = settings.named("encoder") in (None, ENCODER, TUNED)
     for group in groups:
-        if group == "wordnet" or (group == "encoder" and has_english_encoder):
+        if group == "wordnet" or (group == "encoder" and has_english_encoder(settings)):
             raise UsageError(
                 f"The group {group!r} is for English, and the parser is for {language!r}. Leave it out of --features."
             )

@@ -16,8 +16,9 @@ def train(dataset: Dataset, plan: Plan) -> Model:
     """Fit one linear SVM for each verb."""
     plan.check_language(dataset)
     chosen = plan.settings.vsd
-    vectoriser = plan.vectoriser()
-    vectors = plan.vectors(vectoriser, plan.contexts(dataset))
+    contexts = plan.contexts(dataset)
+    vectoriser = plan.fair_to(contexts).vectoriser()
+    vectors = plan.vectors(vectoriser, contexts)
     classifiers = {}
     for verb, numbers in tracked(by_lemma(dataset.instances).items(), "Training"):
         answers = [dataset.instances[number].senses for number in numbers]
@@ -29,7 +30,7 @@ def train(dataset: Dataset, plan: Plan) -> Model:
         classifiers=classifiers,
         neighbours=vectoriser.neighbours,
         glosses=_glosses(sorted(senses)) if plan.parser.info.language == "en" else {},
-        adapter=encoder.adapter if encoder else b"",
+        tuning=encoder.tuning if encoder else None,
     )
     return Model(contents, plan.settings.indexer.parser, encoder.name if encoder else None)
 

@@ -36,6 +36,7 @@ class Model(Tagger):
         self._encoder_name = encoder
         self.about: dict[str, Any] = contents.about
         self.parser_name = parser
+        self.is_tuned = contents.tuning is not None
         self.language = contents.about["language"]
 
     def __getstate__(self) -> dict[str, Any]:
@@ -54,7 +55,7 @@ class Model(Tagger):
     def knows(self, verb: str) -> bool:
         return verb in self._contents.classifiers
 
-    def describe(self, sense: str) -> tuple[str | None, str | None]:
+    def describe(self, sense: str, lemma: str = "") -> tuple[str | None, str | None]:
         if sense not in self._contents.glosses:
             return None, None
         synset, gloss = self._contents.glosses[sense]
@@ -67,7 +68,7 @@ class Model(Tagger):
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
         choices = [self._senses(context.lemma) for context in contexts]
         ambiguous = [context for context, senses in zip(contexts, choices, strict=True) if len(senses) > 1]
-        vectors = iter(self._vectoriser.vectors(ambiguous) if ambiguous else ())
+        vectors = iter(self._vectoriser.vectors(ambiguous, self.cache_megabytes, self.threads) if ambiguous else ())
         decisions = []
         for context, senses in zip(contexts, choices, strict=True):
             if not senses:
@@ -81,7 +82,8 @@ class Model(Tagger):
     @cached_property
     def _vectoriser(self) -> Vectoriser:
         groups = tuple(self.about["features"])
-        encoder = open_encoder(self._encoder_name, self._contents.adapter) if self._encoder_name else None
+        name = self._encoder_name
+        encoder = open_encoder(name, self._contents.adapter, self._contents.tuning) if name else None
         if encoder and encoder.fingerprint != self.about["encoder"]["fingerprint"]:
             raise VsdError(
                 f"The encoder {self._encoder_name} is not the one that the model was trained with. Train again."

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vsd.features.neighbours import Form, Neighbours
+from vsd.features.tuning import Tuning
 from vsd.taggers.svm import Classifier
 from vsd_indexer.support.atomic import output_file
 from vsd_indexer.support.errors import InputError, VsdError
 from vsd_search.corpora.builtin import BUILTIN
 
-FORMAT = 1
+FORMAT = 2
 HEADER = "model.json"
 LARGEST_UNPACKED = 2**32
 _NEIGHBOUR_ARRAYS = ("bounds", "lists", "vectors")
@@ -27,7 +28,8 @@ _NEIGHBOUR_ARRAYS = ("bounds", "lists", "vectors")
 class Contents:
     """All that a model's file holds.
 
-    `glosses` has the synset and gloss of each sense that an inventory knows. `extras` are the built-in model's arrays.
+    `glosses` has the synset and gloss of each sense that an inventory knows. `extras` and `tables` are a
+    built-in model's arrays and lists. A `tuning`, or in format 1 an `adapter`, tunes the encoder.
     """
 
     about: dict[str, Any]
@@ -36,6 +38,8 @@ class Contents:
     glosses: Mapping[str, list[str]] = field(default_factory=dict)
     adapter: bytes = b""
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    tuning: Tuning | None = None
 
 
 class _Part(NamedTuple):
@@ -108,7 +112,13 @@ def read(path: Path) -> Contents:
             with archive.open(name) as stream:
                 return np.lib.format.read_array(stream, allow_pickle=False)
 
+        def members(folder: str) -> dict[str, str]:
+            return {Path(name).stem: name for name in archive.namelist() if name.startswith(f"{folder}/")}
+
         about = _header(archive, path)
+        tuning = None
+        if changes := {name: array(member) for name, member in members("tuning").items()}:
+            tuning = Tuning(about["encoder"]["name"], about["encoder"]["checksum"], changes)
         neighbours = None
         if "ddn" in about["features"]:
             stored = json.loads(archive.read("neighbours.json"))
@@ -121,7 +131,9 @@ def read(path: Path) -> Contents:
             neighbours,
             json.loads(archive.read("glosses.json")),
             array("adapter.npy").tobytes(),
-            {Path(name).stem: array(name) for name in archive.namelist() if name.startswith("extras/")},
+            {name: array(member) for name, member in members("extras").items()},
+            {name: json.loads(archive.read(member)) for name, member in members("tables").items()},
+            tuning,
         )
 
 
@@ -148,22 +160,25 @@ def check_replaceable(path: Path, counts: dict[str, Any] | None) -> None:
 def _members(contents: Contents) -> dict[str, Any]:
     """The value of each file in the archive."""
     verbs = {}
-    keys = []
-    weights = []
+    keys = [np.empty(0, np.uint32)]
+    weights = [np.empty(0, np.float16)]
     for verb, classifier in contents.classifiers.items():
         dense_rows = {block: len(rows) for block, rows in classifier.dense.items()}
         verbs[verb] = [classifier.senses, len(classifier.keys), dense_rows]
         keys.append(classifier.keys)
         weights += [part.ravel() for part in (classifier.bias, classifier.weights, *classifier.dense.values())]
     members: dict[str, Any] = {
-        HEADER: {"vsd_model_format": FORMAT, **contents.about},
+        HEADER: contents.about | {"vsd_model_format": FORMAT},
         "verbs.json": verbs,
         "glosses.json": contents.glosses,
         "keys.npy": np.concatenate(keys),
         "weights.npy": np.concatenate(weights, dtype=np.float16),
         "adapter.npy": np.frombuffer(contents.adapter, np.uint8),
         **{f"extras/{name}.npy": array for name, array in contents.extras.items()},
+        **{f"tables/{name}.json": table for name, table in contents.tables.items()},
     }
+    if contents.tuning:
+        members |= {f"tuning/{name}.npy": array for name, array in contents.tuning.arrays.items()}
     if neighbours := contents.neighbours:
         words = {"nouns": neighbours.nouns, "verbs": neighbours.verbs}
         members["neighbours.json"] = {"form": asdict(neighbours.form), **words}

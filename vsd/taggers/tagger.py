@@ -2,11 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar
 
 from vsd.datasets.lemmas import Lemmas, listed_lemmas
 from vsd.features.contexts import Context, Sentence, around, sentences_of
-from vsd.taggers.tags import Alternative, Decision, Tag, undecided
+from vsd.inventories import Inventory, inventory_of
+from vsd.taggers.tags import Alternative, Argument, Decision, Tag, undecided
 from vsd_indexer.languages.detection import foreign_language, mismatch
 from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.languages.lemmas import guessed_verb
@@ -14,18 +17,21 @@ from vsd_indexer.parsing import DEFAULT_PARSER, Parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError
-from vsd_indexer.text.cleaning import traced_paragraphs
+from vsd_indexer.text.cleaning import Paragraph, traced_paragraphs
 
 CHARACTERS_A_BATCH = 60_000
 T = TypeVar("T")
 
 
+# Turns a span of a parsed paragraph into the text as it was typed, and its span there.
+Locate = Callable[[int, int], tuple[str, int, int]]
+
+
 class _Found(NamedTuple):
-    """A target: the number of its text, its place there as typed, and its context."""
+    """A target: the number of its text, the way back to that text, and its context."""
 
     text_number: int
-    start: int
-    end: int
+    locate: Locate
     context: Context
 
 
@@ -39,8 +45,15 @@ class Tagger(ABC):
     language = "en"
     tags_nouns = False
     gpu = False
+    # The threads that its encoder runs on, and the room for its vectors in the cache.
+    threads = 1
+    cache_megabytes = 0
+    # Whether its encoder is a built-in model's.
+    is_tuned = False
     checks_language = True
     about: dict[str, Any]
+    # A model of the user's own senses has none.
+    inventory: Inventory | None = None
 
     def tag(self, text: str, *, word: Lemmas = None, explain: bool = False, alternatives: int = 0) -> list[Tag]:
         """Tag every verb of a text, or only the lemmas in `word`. `alternatives` is how many runners-up to list."""
@@ -76,26 +89,30 @@ class Tagger(ABC):
 
     def tag_batch(self, texts: Sequence[str], word: Lemmas, explain: bool, alternatives: int) -> list[list[Tag]]:
         """Each text's tags, with all the texts parsed and decided together."""
-        found = list(self._find(texts, word))
+        wanted = self.lemmas_meant(word)
+        found = list(self._find(texts, wanted))
         decisions = self._decide_in_language([target.context for target in found], explain)
         tags: list[list[Tag]] = [[] for _ in texts]
         for target, decision in zip(found, decisions, strict=True):
-            typed = texts[target.text_number][target.start : target.end]
-            tags[target.text_number].append(self.report(target.context, decision, typed, target.start, alternatives))
+            if is_wanted(target.context, decision, wanted):
+                tags[target.text_number].append(self.report(target.context, decision, target.locate, alternatives))
         return tags
 
-    def targets(self, sentences: Sequence[Sentence], word: Lemmas) -> Iterator[tuple[int, Context]]:
-        """Each target's context, after the number of its sentence."""
-        words = listed_lemmas(word) or ()
-        wanted_verbs = set(map(self.verb_meant, words))
-        wanted_nouns = words if self.tags_nouns else ()
+    def lemmas_meant(self, word: Lemmas) -> tuple[str, ...]:
+        """The lemmas that a user means by `word`, or none if every verb is wanted."""
+        return tuple(map(self.verb_meant, listed_lemmas(word) or ()))
+
+    def targets(self, sentences: Sequence[Sentence], wanted: Sequence[str]) -> Iterator[tuple[int, Context]]:
+        """The context of each word that may have a `wanted` lemma, after the number of its sentence."""
+        heads = {lemma.partition(" ")[0] for lemma in wanted}
+        wanted_nouns = wanted if self.tags_nouns else ()
         verbs = {clauses: set(clauses.verbs()) for clauses in {sentence.clauses for sentence in sentences}}
         for number, sentence in enumerate(sentences):
             parse = sentence.clauses.parse
             for token in sentence.tokens:
                 if token in verbs[sentence.clauses] and is_word(parse.words[token]):
                     lemma = self.lemma_of(sentence.clauses, token)
-                    if not words or wanted_verbs & {lemma.replace("_", " "), parse.lemmas[token].lower()}:
+                    if not wanted or heads & {lemma.replace("_", " ").partition(" ")[0], parse.lemmas[token].lower()}:
                         yield number, Context(lemma, "verb", sentence, token, around(sentences, number))
                 elif wanted_nouns and parse.pos[token] in ("NOUN", "PROPN", "ADJ"):
                     typed = parse.words[token].lower()
@@ -103,18 +120,21 @@ class Tagger(ABC):
                     if noun := next((noun for noun in wanted_nouns if noun in forms), None):
                         yield number, Context(noun, "noun", sentence, token, around(sentences, number))
 
-    def report(self, context: Context, decision: Decision, text: str, start: int, alternatives: int) -> Tag:
-        """A decision as a tag, for a target that is typed as `text` at the offset `start`."""
+    def report(self, context: Context, decision: Decision, locate: Locate, alternatives: int) -> Tag:
+        """A decision as a tag."""
+        lemmas = decision.lemmas or repeat(context.lemma)
         listed = [
-            Alternative(sense, *self.describe(sense), round(confidence, 4))
-            for sense, confidence in decision.ranked[: 1 + alternatives]
+            Alternative(sense, *self.describe(sense, lemma), round(confidence, 4))
+            for (sense, confidence), lemma in zip(decision.ranked[: 1 + alternatives], lemmas, strict=False)
         ]
         best = listed[0] if listed else None
+        inventory = best and (self.inventory or inventory_of(best.sense))
+        text, start, end = locate(context.parse.starts[context.token], context.parse.end(context.token))
         return Tag(
             text=text,
             start=start,
-            end=start + len(text),
-            lemma=context.lemma.replace("_", " "),
+            end=end,
+            lemma=lemma_decided(context, decision),
             sense=best.sense if best else None,
             synset=best.synset if best else None,
             gloss=best.gloss if best else None,
@@ -124,6 +144,8 @@ class Tagger(ABC):
             sentence=context.marked_sentence(),
             alternatives=listed[1:],
             evidence=list(decision.evidence),
+            arguments=_arguments(context, locate),
+            **(vars(inventory.links(best.sense)) if best and inventory else {}),
         )
 
     def verb_meant(self, word: str) -> str:
@@ -136,12 +158,7 @@ class Tagger(ABC):
 
     def lemma_of(self, clauses: Clauses, verb: int) -> str:
         """The phrasal verb if it is known, else the plain one, else any known verb that the word is a form of."""
-        phrasal = clauses.verb_lemma(verb)
-        plain = clauses.parse.lemmas[verb].lower()
-        word = clauses.parse.words[verb].lower()
-        guesses = sorted(base_forms(word) | {word}) if self.language == "en" else []
-        spellings = (phrasal, phrasal.replace(" ", "_"), phrasal.partition(" ")[0], plain, *guesses)
-        return next(filter(self.knows, spellings), plain)
+        return next(filter(self.knows, self._spellings(clauses, verb)), clauses.parse.lemmas[verb].lower())
 
     @abstractmethod
     def knows(self, verb: str) -> bool:
@@ -152,14 +169,22 @@ class Tagger(ABC):
         """Rank the senses of each target."""
 
     @abstractmethod
-    def describe(self, sense: str) -> tuple[str | None, str | None]:
-        """A sense's synset and gloss."""
+    def describe(self, sense: str, lemma: str = "") -> tuple[str | None, str | None]:
+        """A sense's synset and gloss. In a user's dictionary they also depend on its lemma."""
 
     @abstractmethod
     def baseline(self, lemma: str, pos: str) -> str | None:
         """The answer that needs no context."""
 
-    def _find(self, texts: Sequence[str], word: Lemmas) -> Iterator[_Found]:
+    def _spellings(self, clauses: Clauses, verb: int) -> Iterator[str]:
+        """The lemmas that a verb may have, likeliest first."""
+        phrasal = clauses.verb_lemma(verb)
+        yield from (phrasal, phrasal.replace(" ", "_"), phrasal.partition(" ")[0], clauses.parse.lemmas[verb].lower())
+        if self.language == "en":
+            word = clauses.parse.words[verb].lower()
+            yield from sorted(base_forms(word) | {word})
+
+    def _find(self, texts: Sequence[str], wanted: Sequence[str]) -> Iterator[_Found]:
         traced = [traced_paragraphs(text) for text in texts]
         cleaned = [paragraph.text for paragraphs in traced for paragraph in paragraphs]
         parses = iter(self.parser.parse(cleaned))
@@ -170,10 +195,8 @@ class Tagger(ABC):
                 for sentence in sentences_of(next(parses)):
                     sentences.append(sentence)
                     paragraph_of.append(paragraph)
-            for number, context in self.targets(sentences, word):
-                parse = context.parse
-                start, end = paragraph_of[number].typed_span(parse.starts[context.token], parse.end(context.token))
-                yield _Found(text_number, start, end, context)
+            for number, context in self.targets(sentences, wanted):
+                yield _Found(text_number, partial(_as_typed, texts[text_number], paragraph_of[number]), context)
 
     def _wrong_language(self, text: str) -> str | None:
         foreign = foreign_language(text, self.language) if self.checks_language else None
@@ -190,6 +213,38 @@ class Tagger(ABC):
         reasons = {text: self._wrong_language(text) for text in {context.parse.text for context in contexts}}
         decisions = iter(self.decide([context for context in contexts if not reasons[context.parse.text]], explain))
         return [undecided(why) if (why := reasons[context.parse.text]) else next(decisions) for context in contexts]
+
+
+def lemma_decided(context: Context, decision: Decision) -> str:
+    """With spaces between its words."""
+    return (decision.lemmas[0] if decision.lemmas else context.lemma).replace("_", " ")
+
+
+def is_wanted(context: Context, decision: Decision, wanted: Sequence[str]) -> bool:
+    """Whether a target has turned out to have a wanted lemma. A plain verb stands for its expressions too."""
+    if not wanted:
+        return True
+    lemma = lemma_decided(context, decision)
+    return any(each in wanted for each in (lemma, lemma.partition(" ")[0], context.parse.lemmas[context.token].lower()))
+
+
+def _as_typed(text: str, paragraph: Paragraph, start: int, end: int) -> tuple[str, int, int]:
+    start, end = paragraph.typed_span(start, end)
+    return text[start:end], start, end
+
+
+def _arguments(context: Context, locate: Locate) -> list[Argument]:
+    """Those that the index would count."""
+    if context.pos != "verb":
+        return []
+    found = []
+    for relation, token in context.arguments:
+        if noun := context.clauses.noun_lemma(token):
+            words = context.clauses.noun_tokens(token)
+            found.append(
+                Argument(relation, noun, *locate(context.parse.starts[words[0]], context.parse.end(words[-1])))
+            )
+    return sorted(found, key=lambda argument: argument.start)
 
 
 def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:

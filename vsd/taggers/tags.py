@@ -1,13 +1,15 @@
 """What a tagger answers: a decision among senses, and the tag that reports it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 EVIDENCE_SHOWN = 8
 NEIGHBOURS_SHOWN = 3
+# Less would be shown as 0.00.
+LEAST_EVIDENCE = 0.005
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,26 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Argument:
+    """Who or what takes part in a verb's event. `relation` and `lemma` are as in the index.
+
+    `text` is `input[start:end]`: the head noun, or a whole name.
+    """
+
+    relation: str
+    lemma: str
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class Tag:
     """A word of a text, and the sense that a tagger gave it. With no `sense`, `reason` says why.
 
     `text` is `input[start:end]`, the verb without its particle. `sentence` is as it was parsed, with the verb marked
-    like [[this]].
+    like [[this]]. `roleset`, `verbnet`, `supersense` and `ili` name the sense in other inventories, and a PropBank
+    tag has its `roles`.
     """
 
     text: str
@@ -49,15 +66,32 @@ class Tag:
     sentence: str
     alternatives: list[Alternative] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
+    arguments: list[Argument] = field(default_factory=list)
+    roleset: str | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    verbnet: list[str] = field(default_factory=list)
+    supersense: str | None = None
+    ili: str | None = None
+
+    def moved(self, offset: int) -> "Tag":
+        """The same tag in a text that has `offset` more characters before it."""
+        if not offset:
+            return self
+        arguments = [replace(each, start=each.start + offset, end=each.end + offset) for each in self.arguments]
+        return replace(self, start=self.start + offset, end=self.end + offset, arguments=arguments)
 
 
 class Decision(NamedTuple):
-    """A target's senses with their confidences, best first, and the method that ranked them."""
+    """A target's senses with their confidences, best first, and the method that ranked them.
+
+    A tagger that chooses the lemma too gives that of each ranked sense.
+    """
 
     ranked: list[tuple[str, float]]
     method: str
     reason: str | None = None
     evidence: Sequence[Evidence] = ()
+    lemmas: Sequence[str] = ()
 
     @property
     def sense(self) -> str | None:
@@ -75,16 +109,30 @@ def only_sense(sense: str) -> Decision:
     return Decision([(sense, 1.0)], "only-sense")
 
 
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Scores as shares of 1, along the last axis."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
+
+
 def by_confidence(senses: Sequence[str], scores: np.ndarray) -> list[tuple[str, float]]:
     """Senses with the softmax of their scores, best first. Ties keep the senses' order."""
-    odds = np.exp(scores - scores.max())
-    confidences = (odds / odds.sum()).tolist()
-    return sorted(zip(senses, confidences, strict=True), key=lambda pair: -pair[1])
+    return sorted(zip(senses, softmax(scores).tolist(), strict=True), key=lambda pair: -pair[1])
+
+
+def ranked_choices(choices: Sequence[tuple[str, str]], confidences: np.ndarray, method: str) -> Decision:
+    """The decision among pairs of a lemma and a sense. Ties keep their order."""
+    order = np.argsort(-confidences, kind="stable").tolist()
+    listed = confidences.tolist()
+    ranked = [(choices[number][1], listed[number]) for number in order]
+    return Decision(ranked, method, lemmas=[choices[number][0] for number in order])
 
 
 def strongest(found: list[Evidence]) -> list[Evidence]:
     """The evidence to show. Each neighbour weighs little and there are many, so a few are shown whatever their rank."""
-    helpful = sorted((each for each in found if each.weight > 0), key=lambda each: (-each.weight, each.feature))
+    helpful = sorted(
+        (each for each in found if each.weight >= LEAST_EVIDENCE), key=lambda each: (-each.weight, each.feature)
+    )
     neighbours = [each for each in helpful if "has the neighbour" in each.feature]
     shown = dict.fromkeys([*helpful[:EVIDENCE_SHOWN], *neighbours[:NEIGHBOURS_SHOWN]])
     return [Evidence(each.feature, round(each.weight, 4)) for each in shown]

@@ -15,13 +15,13 @@ from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import log
 
 
-def serve(index: Index, model: Path | None, host: str, port: int) -> None:
+def serve(index: Index, model: Path | None, inventory: str | None, host: str, port: int) -> None:
     """Answer requests until Ctrl-C. Off loopback they need a token, which is new at each start."""
     with _listen(host, port) as listener:
         bound_to, port = listener.getsockname()[:2]
         address = ip_address(bound_to)
         token = None if address.is_loopback else secrets.token_urlsafe(24)
-        app = make_app(index, model, host, token)
+        app = make_app(index, model, host, token, inventory)
         if address.is_unspecified:
             here = _url("::1" if address.version == 6 else "127.0.0.1", port, token)
             urls = f"{here} or, from another machine, {_url(socket.gethostname(), port, token)}"

@@ -46,6 +46,10 @@ class Parse:
         """The offset in `text` just after a token."""
         return self.starts[token] + len(self.words[token])
 
+    def located(self, start: int, end: int) -> tuple[str, int, int]:
+        """A part of `text`, with its offsets."""
+        return self.text[start:end], start, end
+
     def token_at(self, offset: int) -> int:
         """The last token that starts at or before an offset in `text`."""
         return max(bisect_right(self.starts, offset) - 1, 0)

@@ -61,6 +61,7 @@ class Clauses(Tree):
     """The verbs of a parse, and their arguments."""
 
     noun_lemma = nouns.noun_lemma
+    noun_tokens = nouns.noun_tokens
     particle = verbs.particle_of
     subjects = subjects.subjects
     verb_lemma = verbs.verb_lemma

@@ -5,7 +5,7 @@ from vsd_indexer.records.labels import Link
 from vsd_indexer.records.names import name_tokens, with_partitive
 from vsd_indexer.records.record import is_word
 from vsd_indexer.records.tree import Tree
-from vsd_indexer.records.words import hyphenated
+from vsd_indexer.records.words import first_part, hyphenated
 
 
 def noun_lemma(tree: Tree, token: int) -> str | None:
@@ -26,6 +26,14 @@ def noun_lemma(tree: Tree, token: int) -> str | None:
         whole = _whole(tree, token, parse.words[token])
         return whole and whole.lower()
     return None
+
+
+def noun_tokens(tree: Tree, token: int) -> range:
+    """The tokens that `noun_lemma` spells: a whole name, or all the parts of a word with hyphens."""
+    words = (
+        with_partitive(tree, name_tokens(tree, token)) if tree.parse.pos[token] == "PROPN" else range(token, token + 1)
+    )
+    return range(min(words.start, first_part(tree.parse, token)), words.stop)
 
 
 def _common(tree: Tree, token: int) -> str | None:

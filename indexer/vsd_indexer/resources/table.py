@@ -7,6 +7,13 @@ PIPELINE_VERSION = "3.8.0"
 NLTK_DATA_VERSION = "2022.05.27"
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 ENCODER_REVISIONS = {ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
+# The pretrained encoders that ours are tuned from, and their revisions. Stored models need them, so none may be removed.
+SMALL_BASE = "sentence-transformers/all-MiniLM-L12-v2"
+LARGE_BASE = "sentence-transformers/all-mpnet-base-v2"
+BASES = {
+    SMALL_BASE: "a50ef00143b4d5391434df20ae11632588ac25be",
+    LARGE_BASE: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
 
 BUILTIN_PARSER = "builtin:en"
 # The pipeline that finds named entities for the built-in parser.
@@ -36,19 +43,23 @@ _SHIPPED = [
     Resource(BUILTIN_PARSER, SHIPPED, "1", "MIT"),
     Resource("The lemmatiser's lexicon", SHIPPED, "3.0", "WordNet's own"),
     Resource("builtin:news", SHIPPED, "vsd's", "MIT"),
-    Resource("The built-in model's glosses", SHIPPED, "vsd's", "WordNet's own"),
-    Resource("The built-in model's classifiers", SHIPPED, "vsd's", "SemCor's own"),
-    Resource("The built-in model's tuned encoder", SHIPPED, "vsd's", "Apache-2.0"),
+    Resource("WordNet's verbs and glosses", SHIPPED, "3.0", "WordNet's own"),
+    Resource("WordNet's interlingual ids", SHIPPED, "3.0", "CC BY 4.0"),
+    Resource("PropBank's rolesets", SHIPPED, "3.4", "CC BY-SA 4.0"),
+    Resource("VerbNet's classes", SHIPPED, "3.4", "VerbNet's own"),
+    Resource("The built-in models' weights", SHIPPED, "vsd's", "Apache-2.0, SemCor's own, CC BY-SA 4.0"),
 ]
 
-_ENCODERS = [Resource(ENCODER, "Hugging Face", ENCODER_REVISIONS[ENCODER], "Apache-2.0", "1dd967d35152f832")]
+_ENCODERS = [
+    Resource(SMALL_BASE, "Hugging Face", BASES[SMALL_BASE], "Apache-2.0", "8b001f774d7616a9"),
+    Resource(LARGE_BASE, "Hugging Face", BASES[LARGE_BASE], "Apache-2.0", "34816b1b1656bd8e"),
+    Resource(ENCODER, "Hugging Face", ENCODER_REVISIONS[ENCODER], "Apache-2.0", "1dd967d35152f832"),
+]
 
 # The licences are as each corpus's README states them.
 _CORPORA = [
     Resource("wordnet", "NLTK", "3.0", "WordNet's own", "f5ba3f4738102f78"),
     Resource("semcor", "NLTK", "3.0", "SemCor's own", "4ad0e72c886d1fa1"),
-    Resource("verbnet", "NLTK", "2.1", "None stated", "a1264cfa7e695f1f"),
-    Resource("propbank", "NLTK", "1.0", "Distributed with permission", "d68b4ad68a51d05c"),
     Resource("reuters", "NLTK", "21578 ApteMod", "For research only", "aa95b35184b045df", non_commercial=True),
 ]
 

@@ -52,7 +52,7 @@ class SenseSettings:
     features: Names | None = None
     ddn_form: Literal["blended", "paper"] = "blended"
     ddn_nouns: Positive = 50_000
-    encoder: Text = "Xenova/all-MiniLM-L6-v2"
+    encoder: Text = "builtin:small"
     cost: Weight = 1.0
     seed: Count = 0
     cache_megabytes: Count = 1_000

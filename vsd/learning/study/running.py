@@ -1,6 +1,7 @@
 """Runs the design's systems, and writes the report."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ from vsd.datasets import Dataset
 from vsd.features.counts import counts_for_senses
 from vsd.learning.evaluation import REPORT_FORMAT
 from vsd.learning.folds import assign_folds, by_lemma
-from vsd.learning.plan import Plan
+from vsd.learning.plan import Plan, has_english_encoder
 from vsd.learning.study import report, results
 from vsd.learning.study.design import Design
 from vsd.learning.study.systems import Contrast
@@ -35,17 +36,18 @@ def run_study(
     assert plan.counts
     plan.check_language(dataset)
     report.prepare(folder)
-    settings = plan.settings
     language = plan.parser.info.language
     contexts = plan.contexts(dataset)
-    assigned = assign_folds(dataset.instances, contexts, folds, settings.vsd.seed, by_document)
+    assigned = assign_folds(dataset.instances, contexts, folds, plan.settings.vsd.seed, by_document)
     data = Folded(dataset.instances, contexts, assigned, folds)
 
-    with_encoder = encoder_study and (language == "en" or "encoder" in settings.given)
+    with_encoder = encoder_study and (language == "en" or not has_english_encoder(plan.settings))
+    if with_encoder:
+        plan = replace(plan, settings=replace(plan, groups=("encoder",)).fair_to(contexts).settings)
     about = plan.about(dataset, None)
     del about["vsd_model_format"], about["features"]
     about |= {"folds": folds, "by_document": by_document, "format": REPORT_FORMAT}
-    about["encoder"] = settings.vsd.encoder if with_encoder else None
+    about["encoder"] = plan.settings.vsd.encoder if with_encoder else None
 
     by_corpus = {name: counts_for_senses(reader, name, language, plan.counts.where) for name in plan.counts.names}
     sizes = {name: counts.relations.total() for name, counts in by_corpus.items() if counts.relations}

@@ -101,7 +101,7 @@ class KnowledgeTagger(Tagger):
     def verb_meant(self, word: str) -> str:
         return word if WORDNET.senses(word, "noun") else super().verb_meant(word)
 
-    def describe(self, sense: str) -> tuple[str | None, str | None]:
+    def describe(self, sense: str, lemma: str = "") -> tuple[str | None, str | None]:
         found = WORDNET.sense(sense)
         return (found.synset, found.gloss) if found else (None, None)
 

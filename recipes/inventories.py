@@ -1,0 +1,131 @@
+"""Rebuild the tables of PropBank and VerbNet that ship.
+
+python -m recipes.inventories DATA_FOLDER
+"""
+
+import json
+import lzma
+import tarfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from recipes.options import arguments
+from vsd.inventories import tables
+
+_CLASS_TAGS = ("VNCLASS", "VNSUBCLASS")
+# The frames list only `take.LV` and `make.LV`, but annotators use `.LV` with any verb that the frames show as light.
+LIGHT_USES_NEEDED = 3
+
+
+def documents(archive: Path) -> Iterator[Any]:
+    """The root of each XML file in an archive."""
+    with tarfile.open(archive) as members:
+        for member in members:
+            if member.name.endswith(".xml"):
+                yield etree.parse(members.extractfile(member), etree.XMLParser(recover=True)).getroot()
+
+
+def roleset_elements(data: Path) -> list[Any]:
+    """Every roleset of the frames, in the order of their ids."""
+    framesets = documents(data / "inventories" / "propbank-frames-3.4.tar.xz")
+    return sorted((each for root in framesets for each in root.iter("roleset")), key=lambda each: each.get("id"))
+
+
+def aliases(roleset: Any, pos: str) -> list[str]:
+    """A roleset's lemmas of one kind: v for verbs, m for set expressions, and l for those with a light verb."""
+    return [alias.text.lower().replace("_", " ").strip() for alias in roleset.iter("alias") if alias.get("pos") == pos]
+
+
+def propbank(data: Path) -> dict[str, Any]:
+    """Each roleset's name, roles, VerbNet classes and count, and each verb's rolesets, commonest first."""
+    counts = Counter[str]()
+    for name in ("ewt-train", "masc"):
+        with lzma.open(data / "senses" / "propbank" / f"{name}.jsonl.xz") as lines:
+            counts.update(json.loads(line)["sense"] for line in lines)
+    elements = roleset_elements(data)
+    plain = {lemma for element in elements for lemma in aliases(element, "v")}
+    rolesets = {}
+    verbs = defaultdict(set)
+    for element in elements:
+        key = element.get("id")
+        name = " ".join(element.get("name").split())
+        expressions = [lemma for lemma in aliases(element, "m") if " " in lemma and lemma.split()[0] in plain]
+        if name == "auxiliary" or "AMR USE ONLY" in name:
+            continue
+        for lemma in aliases(element, "v") + expressions:
+            rolesets[key] = [name, _roles(element), _linked_classes(element), counts[key]]
+            verbs[lemma].add(key)
+    light = Counter(lemma.split()[0] for element in elements for lemma in aliases(element, "l"))
+    for verb in sorted(plain - {"be"}):
+        if light[verb] >= LIGHT_USES_NEEDED:
+            rolesets.setdefault(f"{verb}.LV", ["light verb", {}, [], counts[f"{verb}.LV"]])
+            verbs[verb].add(f"{verb}.LV")
+    ordered = {
+        verb: sorted(verbs[verb], key=lambda key: (-counts[key], key.partition(".")[0] != verb.replace(" ", "_"), key))
+        for verb in sorted(verbs)
+    }
+    return {"rolesets": rolesets, "verbs": ordered}
+
+
+def _roles(roleset: Any) -> dict[str, str]:
+    return {f"Arg{role.get('n')}": role.get("descr", "").strip() for role in roleset.iter("role")}
+
+
+def _linked_classes(roleset: Any) -> list[str]:
+    links = roleset.iter("lexlink", "rolelink")
+    return sorted({link.get("class") for link in links if link.get("version") == "verbnet3.4"})
+
+
+def verbnet(data: Path) -> dict[str, Any]:
+    """Each class's roles and frames, and the WordNet keys of its members."""
+    roots = documents(data / "inventories" / "verbnet-3.4.tar.xz")
+    classes = {element.get("ID"): _class(element) for root in roots for element in root.iter(*_CLASS_TAGS)}
+    return dict(sorted(classes.items()))
+
+
+def _class(element: Any) -> list[Any]:
+    """A subclass inherits the roles and frames of those that it is nested in. Its name does not say which they are."""
+    roles = {}
+    frames = {}
+    for level in reversed([element, *element.iterancestors(*_CLASS_TAGS)]):
+        for role in level.iterfind("THEMROLES/THEMROLE"):
+            roles[role.get("type", "")] = _restrictions(role.find("SELRESTRS"))
+        for frame in level.iterfind("FRAMES/FRAME"):
+            syntax = " ".join(map(_constituent, frame.iterfind("SYNTAX/*")))
+            frames[syntax] = frame.findtext("EXAMPLES/EXAMPLE", "").strip().strip('"')
+    # A question mark is before a key that VerbNet's authors doubt.
+    keys = [key for member in element.iterfind("MEMBERS/MEMBER") for key in member.get("wn", "").split()]
+    return [roles, frames, sorted({key.removesuffix("::") + "::" for key in keys if not key.startswith("?")})]
+
+
+def _constituent(element: Any) -> str:
+    """V for the verb; otherwise its role, its choice of words, or failing those its category."""
+    if element.tag == "VERB":
+        return "V"
+    return "/".join((element.get("value") or element.tag.lower()).replace("|", " ").split())
+
+
+def _restrictions(element: Any) -> str:
+    """As in "animate or organization"."""
+    if element is None:
+        return ""
+    parts = []
+    for part in element.iterfind("*"):
+        if part.tag == "SELRESTRS":
+            parts.append(_restrictions(part))
+        else:
+            parts.append(("not " if part.get("Value") == "-" else "") + part.get("type"))
+    return f" {element.get('logic', 'and')} ".join(filter(None, parts))
+
+
+def main(data: Path) -> None:
+    tables.write("propbank", propbank(data))
+    tables.write("verbnet", verbnet(data))
+
+
+if __name__ == "__main__":
+    main(**arguments(__doc__, "data"))

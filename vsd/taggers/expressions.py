@@ -1,0 +1,86 @@
+"""Verbs of several words, such as "call off" and "take place", that a verb in a sentence may be the beginning of."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from vsd.features.contexts import Context
+
+# The most words between a verb and the rest of its expression: two in "call the match off".
+LONGEST_GAP = 6
+# What is known of an expression in a sentence: that it is one; that words stand between its verb and the rest; that the
+# rest then belongs to another word; that the parser took the rest for a particle; and that it has a noun or the like.
+EXPRESSION_SIGNALS = ("expression", "apart", "detached", "particle", "idiom")
+_PLAIN = (False,) * len(EXPRESSION_SIGNALS)
+_BREAKS = frozenset(",;:.!?()")
+_CONTENT = frozenset({"NOUN", "ADJ", "VERB"})
+
+
+class Expression(NamedTuple):
+    """A lemma of several words, and how many words of the sentence stand between its first word and the rest."""
+
+    lemma: str
+    gap: int
+
+
+class Reading(NamedTuple):
+    """A lemma that a verb may have, and its `EXPRESSION_SIGNALS`."""
+
+    lemma: str
+    signals: tuple[bool, ...] = _PLAIN
+
+
+class Expressions:
+    """An inventory's lemmas, whose words are joined by spaces."""
+
+    def __init__(self, lemmas: Collection[str]) -> None:
+        self._lemmas = lemmas
+        self._rests: dict[str, list[list[str]]] = defaultdict(list)
+        for lemma in lemmas:
+            if " " in lemma:
+                head, *rest = lemma.split()
+                self._rests[head].append(rest)
+
+    def has_head(self, verb: str) -> bool:
+        """Whether a word is a lemma, or the first word of one."""
+        return verb in self._lemmas or verb in self._rests
+
+    def beginning_with(self, verb: str) -> list[str]:
+        """A plain verb if it is a lemma, and every expression that it begins."""
+        plain = [verb] if verb in self._lemmas else []
+        return plain + [" ".join([verb, *rest]) for rest in self._rests.get(verb, ())]
+
+    def readings(self, context: Context, is_settled: bool) -> list[Reading]:
+        """The plain verb and the expressions that it may begin. If the lemma `is_settled`, that alone."""
+        lemma = context.lemma.replace("_", " ")
+        verb = lemma if is_settled else lemma.partition(" ")[0]
+        plain = [Reading(verb)] if verb in self._lemmas else []
+        if is_settled or verb not in self._rests:
+            return plain
+        following = context.parse.words[context.token + 1 : context.sentence.tokens.stop]
+        readings = []
+        for expression in self.found(verb, following):
+            first = context.token + 1 + expression.gap
+            rest = range(first, first + expression.lemma.count(" "))
+            is_apart = expression.gap > 0
+            is_detached = is_apart and context.parse.heads[first] != context.token
+            is_particle = first == context.clauses.particle(context.token)
+            is_idiom = any(context.parse.pos[token] in _CONTENT for token in rest)
+            if plain or is_particle or not is_apart:  # With no plain verb to lose to, a stray word would always win.
+                readings.append(Reading(expression.lemma, (True, is_apart, is_detached, is_particle, is_idiom)))
+        return plain + readings
+
+    def found(self, verb: str, following: Sequence[str]) -> list[Expression]:
+        """Those that begin with `verb` and go on soon after it, given the rest of its sentence."""
+        rests = self._rests.get(verb)
+        if not rests:
+            return []
+        words = [word.lower() for word in following]
+        gaps: dict[str, int] = {}
+        for gap, word in enumerate(words[: LONGEST_GAP + 1]):
+            if word in _BREAKS:
+                break
+            for rest in rests:
+                if rest[0] == word and words[gap : gap + len(rest)] == rest:
+                    gaps.setdefault(" ".join([verb, *rest]), gap)
+        return [Expression(*each) for each in gaps.items()]
