@@ -6,8 +6,10 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 import spacy
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
@@ -29,7 +31,7 @@ class Query(NamedTuple):
 
 
 def chunks_of(volume: Volume) -> Iterator[list[Parse]]:
-    return (list(volume.parses(chunk)) for chunk in range(len(volume.bounds("paragraph")) - 1))
+    return (list(volume.parses(np.arange(*chunk))) for chunk in pairwise(volume.bounds("paragraph")))
 
 
 def draw_queries(parses: list[Parse], seed: int) -> list[Query]:

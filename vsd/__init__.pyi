@@ -3,6 +3,8 @@
 from vsd.api.attaching import Attachment as Attachment
 from vsd.api.attaching import attach as attach
 from vsd.api.download import download as download
+from vsd.api.estimators import NeighborVectorizer as NeighborVectorizer
+from vsd.api.estimators import SenseClassifier as SenseClassifier
 from vsd.api.frames import Fit as Fit
 from vsd.api.frames import Frames as Frames
 from vsd.api.frames import PreferredClass as PreferredClass
@@ -19,6 +21,8 @@ from vsd.api.learning import train as train
 from vsd.api.related import SimilarVerb as SimilarVerb
 from vsd.api.senses import SenseInfo as SenseInfo
 from vsd.api.senses import senses as senses
+from vsd.api.suggesting import Suggestion as Suggestion
+from vsd.api.suggesting import suggest as suggest
 from vsd.api.tagging import load as load
 from vsd.api.tagging import tag as tag
 from vsd.datasets.instance import Instance as Instance
@@ -26,6 +30,7 @@ from vsd.inventories.propbank import Roleset as Roleset
 from vsd.inventories.verbnet import VerbClass as VerbClass
 from vsd.learning.evaluation import Confusion as Confusion
 from vsd.learning.evaluation import Evaluation as Evaluation
+from vsd.learning.evaluation import SenseResult as SenseResult
 from vsd.learning.evaluation import VerbResult as VerbResult
 from vsd.taggers.model import Model as Model
 from vsd.taggers.tagger import Tagger as Tagger
@@ -33,6 +38,13 @@ from vsd.taggers.tags import Alternative as Alternative
 from vsd.taggers.tags import Argument as Argument
 from vsd.taggers.tags import Evidence as Evidence
 from vsd.taggers.tags import Tag as Tag
+from vsd.usage.contrasts import SenseComparison as SenseComparison
+from vsd.usage.contrasts import SenseContrast as SenseContrast
+from vsd.usage.entries import NounCount as NounCount
+from vsd.usage.entries import PatternCount as PatternCount
+from vsd.usage.entries import SenseShare as SenseShare
+from vsd.usage.entries import SenseUse as SenseUse
+from vsd.usage.entries import VerbEntry as VerbEntry
 from vsd_indexer.jobs.checking import Damage as Damage
 from vsd_indexer.jobs.summary import Note as Note
 from vsd_indexer.jobs.summary import Summary as Summary
@@ -59,6 +71,7 @@ from vsd_search.concordance.results import Concordance as Concordance
 from vsd_search.concordance.results import Example as Example
 from vsd_search.concordance.results import Examples as Examples
 from vsd_search.concordance.results import Line as Line
+from vsd_search.concordance.results import Quotation as Quotation
 from vsd_search.concordance.results import Share as Share
 from vsd_search.corpora.overview import CorpusInfo as CorpusInfo
 from vsd_search.corpora.overview import FieldInfo as FieldInfo

@@ -41,7 +41,8 @@ for _name in EXTENSIONS:
 
 @Language.factory(
     "vsd",
-    default_config=dict.fromkeys(("model", "method", "inventory", "word", "index", "parser", "encoder")),
+    default_config=dict.fromkeys(("model", "method", "inventory", "word", "index", "parser", "encoder"))
+    | {"fallback": False, "abstain": True},
     requires=["token.dep", "token.head", "token.pos", "token.lemma"],
     assigns=[f"token._.{name}" for name in EXTENSIONS],
 )
@@ -51,13 +52,22 @@ def make_component(
     model: str | None,
     method: str | None,
     inventory: str | list[dict[str, Any]] | None,
-    word: str | None,
+    fallback: bool,
+    abstain: bool,
+    word: str | list[str] | None,
     index: str | None,
     parser: str | None,
     encoder: str | None,
 ) -> "SenseComponent":
     """The factory. `word` is as for `vsd.tag`, and the rest as for `vsd.load`."""
-    options = {"method": method, "inventory": inventory, "index": index, "parser": parser, "encoder": encoder}
+    options: dict[str, Any] = {
+        "method": method,
+        "inventory": inventory,
+        "index": index,
+        "parser": parser,
+        "encoder": encoder,
+    }
+    options |= {"fallback": fallback, "abstain": abstain}
     return SenseComponent(nlp.lang or "", model, word, options)
 
 
@@ -67,7 +77,7 @@ class SenseComponent:
     The tagger is opened on first use, so that a saved pipeline's own copy of the model can take the path's place.
     """
 
-    def __init__(self, language: str, model: str | None, word: str | None, options: dict[str, Any]) -> None:
+    def __init__(self, language: str, model: str | None, word: str | list[str] | None, options: dict[str, Any]) -> None:
         self._language = language
         self._word = word
         self._options = options

@@ -16,6 +16,7 @@ from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.records.record import PRONOUNS
 from vsd_indexer.store.lists import Entry
 from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
+from vsd_indexer.support.notebooks import HasRows
 from vsd_search.collocations.grammar import frame_entry
 from vsd_search.collocations.lookup import size
 from vsd_search.collocations.ranking import check_relation
@@ -67,11 +68,13 @@ class SlotInfo:
 
 
 @dataclass(frozen=True)
-class Frames:
+class Frames(HasRows):
     """All that `vsd frames` shows of a verb: each sense's frames, its PropBank rolesets, and its slots.
 
     Where `pos` is "noun" or "adjective", `verb` is that word, and there are only slots.
     """
+
+    ROWS = "slots"
 
     verb: str
     senses: list[SenseFrames]

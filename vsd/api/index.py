@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from vsd.api.finding import on_one_commit
-from vsd.api.searching import Searching
+from vsd.api.sketching import Sketching
 from vsd_indexer.records.record import Record
 from vsd_indexer.store.snapshot import Snapshot, StoredCorpus
 from vsd_indexer.support.errors import UsageError
+from vsd_indexer.support.notebooks import Rows
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
 from vsd_search.collocations.ranking import all_records
@@ -28,7 +29,7 @@ Fields = str | Iterable[str] | None
 Dates = Literal["day-first", "month-first"] | None
 
 
-class Index(Searching):
+class Index(Sketching):
     """An index folder. With no path it is ./index_store, and `builtin:news` answers until that exists.
 
     Look-ups always see the latest commit, and may come from any thread. An option left as None comes from `settings`.
@@ -173,7 +174,7 @@ class Index(Searching):
 
     def corpora(self) -> list[CorpusInfo]:
         """The user's own corpora: none if there is no index yet."""
-        return list(map(overview.corpus_info, self._stored()))
+        return Rows(map(overview.corpus_info, self._stored()))
 
     @on_one_commit
     def files(self) -> list[FileInfo]:

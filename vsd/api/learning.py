@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from vsd.api.index import Index
-from vsd.api.inventories import InventoryName
 from vsd.api.tagging import load, open_index
 from vsd.datasets import Data, load_dataset
+from vsd.datasets.inventories import InventoryName
 from vsd.learning import evaluation, training
 from vsd.learning.evaluation import Evaluation
 from vsd.learning.folds import check_folds
@@ -27,6 +27,7 @@ def train(
     *,
     key: str | os.PathLike[str] | None = None,
     features: str | Sequence[str] | None = None,
+    unlabelled: bool = False,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     where: str | None = None,
@@ -37,11 +38,11 @@ def train(
 ) -> Model:
     """Train one linear SVM for each verb, and save the model if there is an `output`.
 
-    `corpus` and `where` choose the text that neighbours come from.
+    `corpus` and `where` choose the text that neighbours come from, and with `unlabelled`, the untagged uses.
     `options` are settings by name, such as `rank`, `top`, `parser` or `seed`.
     """
     settings = (settings or Settings()).updated(features=features, **options)
-    plan = make_plan(settings, open_index(index, settings).reader, corpus, where)
+    plan = make_plan(settings, open_index(index, settings).reader, corpus, where, unlabelled)
     if output is not None:
         check_replaceable(Path(output), plan.about_counts())
     dataset = load_dataset(data, key, settings.indexer.parser).only(verbs)

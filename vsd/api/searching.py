@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Literal, overload
 from vsd.api.finding import Bin, Finding, check_bin, on_one_commit
 from vsd_indexer.records.record import ALL_RELATIONS, Record, Role
 from vsd_indexer.support.errors import NotFoundError, UsageError
-from vsd_search.collocations import comparison, ranking, sketches
+from vsd_indexer.support.notebooks import as_rows
+from vsd_search.collocations import ranking
 from vsd_search.collocations.lookup import Match, look_up, look_up_verb_first
 from vsd_search.collocations.measures import Ranking
 from vsd_search.collocations.ranking import Hit
@@ -16,7 +17,7 @@ from vsd_search.corpora.reader import Corpora
 if TYPE_CHECKING:
     from vsd.api.related import SimilarVerb
     from vsd_search.collocations.keywords import Keyword
-    from vsd_search.collocations.similarity import Similar, Use
+    from vsd_search.collocations.similarity import Similar
     from vsd_search.collocations.trends import Trends
 
 
@@ -81,70 +82,6 @@ class Searching(Finding):
     ) -> list[Hit]:
         """The records that match a query in Whoosh's language, such as `noun:break* AND verb:eat`."""
         return ranking.matching(self.counts(corpus, where), query, self._ranking(rank, top, min_count))
-
-    @on_one_commit
-    def sketch(
-        self,
-        word: str,
-        *,
-        pos: sketches.WordClass | None = None,
-        rank: str = "logdice",
-        top: int = 12,
-        relation: str = ALL_RELATIONS,
-        min_count: int | None = None,
-        corpus: Corpora = None,
-        where: str | None = None,
-        by: str | None = None,
-        bin: Bin = None,
-        exact: bool = False,
-        pronouns: bool = False,
-    ) -> sketches.Sketch:
-        """A word's top partners in each relation, with a verb's patterns, a noun's modifiers, and frames."""
-        counts = self.counts(corpus, where)
-        trends = self._trends(counts, by, bin)
-        order = self._ranking(rank, top, min_count)
-        sketch = sketches.sketch(counts, word, pos, exact, relation, order, pronouns)
-        return trends.of_sketch(sketch) if trends else sketch
-
-    @on_one_commit
-    def uses(self, verb: str, *, corpus: Corpora = None, where: str | None = None, exact: bool = False) -> list["Use"]:
-        """A verb's objects, clustered by their neighbours."""
-        from vsd_search.collocations.similarity import uses
-
-        counts = self.counts(corpus, where)
-        return uses(counts, look_up(counts, verb, "verb", exact))
-
-    @on_one_commit
-    def compare(
-        self,
-        word: str,
-        other: str | None = None,
-        *,
-        pos: Role | None = None,
-        rank: str | None = None,
-        top: int | None = None,
-        relation: str | None = None,
-        min_count: int | None = None,
-        corpus: Corpora = None,
-        where: str | None = None,
-        against: str | None = None,
-        exact: bool = False,
-        pronouns: bool = False,
-    ) -> comparison.Comparison:
-        """Two words; or one word in two corpora, or in the documents of `where` and those of `against` or the rest."""
-        asked = comparison.Asked(self._relation(relation), self._ranking(rank, top, min_count), pronouns)
-        if other is not None:
-            if against is not None:
-                raise UsageError("--against compares one word in two sub-corpora. Leave out the second word.")
-            return comparison.compare_words(self.counts(corpus, where), (word, other), pos, exact, asked)
-        names = [corpus] if isinstance(corpus, str) else list(dict.fromkeys(corpus or ()))
-        if len(names) == 2 and against is None:
-            first, second = (self.counts(name, where) for name in names)
-        elif where is not None:
-            first, second = self._sides(corpus, where, against)
-        else:
-            raise UsageError("Give two words to compare, or one word with --where or with two --corpus options.")
-        return comparison.compare_texts(look_up(self.counts(corpus), word, pos, exact), first, second, asked)
 
     @on_one_commit
     def keywords(
@@ -215,7 +152,7 @@ class Searching(Finding):
 
             return similar(counts, match, self._relation(relation), Ranking(top=top).top)
 
-        return self.reader.retrying(most_alike)
+        return as_rows(self.reader.retrying(most_alike))
 
     @on_one_commit
     def examples(

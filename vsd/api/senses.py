@@ -1,28 +1,30 @@
-"""What WordNet holds for a word, with the objects that the counts show for each verb sense."""
+"""What an inventory holds for a word, beside what the user's own text shows of each sense."""
 
 import os
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from vsd.api.index import Index
 from vsd.api.tagging import open_index
-from vsd.features.counts import counts_for_senses
-from vsd.inventories import WORDNET, find_lemma
-from vsd.taggers.builtin import builtin_model
-from vsd_indexer.records.record import OBJECT
-from vsd_search.collocations.lookup import Match
-from vsd_search.collocations.measures import Ranking
-from vsd_search.collocations.ranking import partners
-from vsd_search.corpora.counts import Counts
+from vsd.api.usage import Asking
+from vsd.datasets.inventories import InventoryName, open_inventory
+from vsd.inventories import PROPBANK, WORDNET, Inventory, Sense, find_lemma, tables
+from vsd.inventories.dictionary import Dictionary
+from vsd.usage.entries import VerbEntry
+from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.support.notebooks import Rows
+from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.reader import Corpora
 
-OBJECTS_TRIED = 80
 OBJECTS_SHOWN = 6
 
 
 @dataclass(frozen=True)
 class SenseInfo:
-    """One sense of a word, as `vsd senses` lists it. `count` is its frequency in SemCor."""
+    """One sense of a word, as `vsd senses` lists it. `count` is its frequency in SemCor, or in PropBank's tagged text.
+
+    With an index, `frequency` and `share` are its own there, estimated from a sample if the verb is common. A roleset
+    lists the `wordnet` senses that are linked to it, and a sense of a dictionary those that it gathers.
+    """
 
     sense: str
     synset: str
@@ -32,44 +34,82 @@ class SenseInfo:
     synonyms: list[str]
     count: int
     objects: list[str]
+    frequency: int | None = None
+    share: float | None = None
+    wordnet: list[str] = field(default_factory=list)
+    roleset: str | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+    verbnet: list[str] = field(default_factory=list)
+    supersense: str | None = None
+    ili: str | None = None
 
 
 def senses(
     word: str,
     *,
     pos: str | None = None,
+    inventory: InventoryName = None,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     where: str | None = None,
 ) -> list[SenseInfo]:
-    """A word's senses in WordNet's order: as a verb if it is one, else as a noun."""
-    lemma, pos = find_lemma(WORDNET, word, pos)
-    objects = {}
+    """A word's senses in the inventory's order: as a verb if it is one, else as a noun. A key gives that one sense."""
+    key = word.strip()
+    source = open_inventory(inventory) or (PROPBANK if PROPBANK.is_key(key) else WORDNET)
+    lemma, pos = find_lemma(source, word, pos)
+    listed = [sense for sense in source.senses(lemma, pos) if sense.key == key or not source.sense(key)]
+    entry = None
     if pos == "verb":
-        objects = _typical_objects(lemma, counts_for_senses(open_index(index).reader, corpus, where=where))
-    return [
-        SenseInfo(
-            sense=sense.key,
-            synset=sense.synset,
-            pos=pos,
-            gloss=sense.gloss,
-            examples=list(sense.examples),
-            synonyms=[name.replace("_", " ") for name in sense.synonyms],
-            count=sense.count,
-            objects=objects.get(sense.key, [])[:OBJECTS_SHOWN],
-        )
-        for sense in WORDNET.senses(lemma, pos)
-    ]
+        opened = open_index(index)
+        entry = opened.reader.retrying(lambda: _own_entry(opened, lemma, source, corpus, where))
+    return Rows(_info(sense, lemma, pos, source, entry) for sense in listed)
 
 
-def _typical_objects(verb: str, counts: Counts) -> dict[str, list[str]]:
-    """The verb's strongest objects in the counts, each under the sense that the built-in model gives the pair."""
-    match = Match(verb, "verb", counts.entry("verb", verb))
-    hits = partners(counts, match, OBJECT, Ranking("lmi", OBJECTS_TRIED))
-    nouns = [hit.noun for hit in hits if hit.noun.islower()]
-    tagged = builtin_model().pipe((f"They will {verb} the {noun}." for noun in nouns), word=verb)
-    found = defaultdict(list)
-    for noun, tags in zip(nouns, tagged, strict=True):
-        if tags and tags[0].sense:
-            found[tags[0].sense].append(noun)
-    return found
+def _own_entry(index: Index, verb: str, inventory: Inventory, corpus: Corpora, where: str | None) -> VerbEntry | None:
+    """None if there is no English text of the user's to count in."""
+    if not (corpus or where or index.corpora()):
+        return None
+    counts = index.counts(corpus, where)
+    stored = [each.name for each in counts.corpora if each.name != BUILTIN and each.state.has_text]
+    if counts.language not in ("en", None) or not (stored or where):
+        return None
+    counts = counts if where else index.counts(stored)
+    asking = Asking(
+        index.reader, index.settings, inventory=inventory if isinstance(inventory, Dictionary) else inventory.name
+    )
+    try:
+        return asking.entry(counts, verb, OBJECTS_SHOWN, None, None, pronouns=False)
+    except NotFoundError:
+        return VerbEntry(verb, 0, 0, [])
+
+
+def _info(sense: Sense, lemma: str, pos: str, inventory: Inventory, entry: VerbEntry | None) -> SenseInfo:
+    """Typical objects come from the user's text if there is any, and else from news."""
+    objects = [] if isinstance(inventory, Dictionary) else list(tables.read("objects").get(sense.key, ()))
+    frequency = share = None
+    if entry:
+        own = next((use for use in entry.senses if (use.lemma, use.sense) == (lemma, sense.key)), None)
+        objects = [each.noun for each in own.objects] if own else []
+        share = own.share if own else 0.0
+        frequency = round(share * entry.total)
+    return SenseInfo(
+        sense=sense.key,
+        synset=sense.synset,
+        pos=pos,
+        gloss=sense.gloss,
+        examples=list(sense.examples),
+        synonyms=[name.replace("_", " ") for name in sense.synonyms],
+        count=sense.count,
+        objects=objects,
+        frequency=frequency,
+        share=share,
+        wordnet=_wordnet_senses(sense, lemma, inventory),
+        **vars(inventory.links(sense.key)),
+    )
+
+
+def _wordnet_senses(sense: Sense, lemma: str, inventory: Inventory) -> list[str]:
+    if isinstance(inventory, Dictionary):
+        return next(list(entry.wordnet) for entry in inventory.entries[lemma] if entry.sense == sense.key)
+    links = tables.read("links") if inventory is PROPBANK else {}
+    return [key for key, (_, roleset, _) in links.items() if roleset == sense.key]

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vsd.api.tagging import load
-from vsd.taggers.tagger import CHARACTERS_A_BATCH, Tagger, batched
+from vsd.taggers.batches import CHARACTERS_A_BATCH, batched
+from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Tag
 from vsd_indexer.readers import Document, ReadOptions, Unreadable, Unsupported, read, walk
 from vsd_indexer.readers.sources import FILE_ERRORS, checked, describe, is_single_use
@@ -26,6 +27,8 @@ class Job:
     model: Path | None
     method: str | None
     inventory: str | None
+    fallback: bool
+    abstain: bool
     corpus: tuple[str, ...]
     settings: Settings
     word: tuple[str, ...] | None
@@ -70,7 +73,15 @@ def tag_files(paths: Iterable[str], reading: ReadOptions, job: Job) -> Iterator[
 @cache
 def tagger_of(job: Job) -> Tagger:
     """The job's tagger, opened once in each process."""
-    return load(job.model, method=job.method, inventory=job.inventory, corpus=job.corpus, settings=job.settings)
+    return load(
+        job.model,
+        method=job.method,
+        inventory=job.inventory,
+        fallback=job.fallback,
+        abstain=job.abstain,
+        corpus=job.corpus,
+        settings=job.settings,
+    )
 
 
 def _parts(

@@ -2,25 +2,21 @@
 
 import os
 from functools import cache
-from pathlib import Path
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 from vsd.api.index import Index
-from vsd.api.inventories import InventoryName, open_inventory
+from vsd.datasets.inventories import InventoryName, open_inventory
 from vsd.datasets.lemmas import Lemmas
 from vsd.features.cache import delete_unsealed_cache
 from vsd.features.counts import counts_for_senses
-from vsd.features.encoder import trusted_encoder
-from vsd.inventories import WORDNET, Inventory
-from vsd.taggers import modelfile
-from vsd.taggers.builtin import SMALL, builtin_model, gloss_model, is_builtin
+from vsd.inventories import WORDNET
+from vsd.taggers.builtin import SMALL, builtin_model
 from vsd.taggers.model import Model
-from vsd.taggers.semcor import SemcorModel
+from vsd.taggers.opening import open_model
 from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Tag
-from vsd_indexer.parsing import describe_parser, trusted_parser
+from vsd_indexer.parsing import describe_parser
 from vsd_indexer.support.errors import UsageError
-from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
 from vsd_search.corpora.reader import Corpora
 
@@ -31,6 +27,8 @@ def load(
     *,
     method: None = None,
     inventory: InventoryName = None,
+    fallback: Literal[False] = False,
+    abstain: bool = True,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     settings: Settings | None = None,
@@ -42,8 +40,10 @@ def load(
 def load(
     model: str | os.PathLike[str] | None = None,
     *,
-    method: str | None,
+    method: str | None = None,
     inventory: InventoryName = None,
+    fallback: bool = False,
+    abstain: bool = True,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     settings: Settings | None = None,
@@ -56,6 +56,8 @@ def load(
     *,
     method: str | None = None,
     inventory: InventoryName = None,
+    fallback: bool = False,
+    abstain: bool = True,
     index: Index | str | os.PathLike[str] | None = None,
     corpus: Corpora = None,
     settings: Settings | None = None,
@@ -64,21 +66,19 @@ def load(
     """Open a model's file, `builtin:large`, a knowledge-based `method`, or with none of those the built-in model.
 
     A built-in model's `inventory` is `wordnet`, `propbank`, or a dictionary of your own as a file or as rows.
+    With `fallback`, that model gets the verbs that your own lacks, and the uses on which yours would `abstain`.
     Only the methods that need counts open `index`. `options` are settings by name, such as `parser`.
     """
     settings = (settings or Settings()).updated(**options)
     if model is not None and method is not None:
         raise UsageError("Give --model or --method, not both.")
     delete_unsealed_cache()
-    senses = open_inventory(inventory)
-    if method is not None:
-        if senses not in (None, WORDNET):
-            raise UsageError("A --method knows only WordNet's senses. Leave out that or --inventory.")
-        tagger = _open_method(method, open_index(index, settings), corpus, settings)
-    elif model is None or is_builtin(model):
-        tagger = builtin_model(str(model or SMALL), senses or WORDNET)
+    if method is None:
+        tagger = open_model(model, inventory, settings, fallback, abstain)
+    elif fallback or open_inventory(inventory) not in (None, WORDNET):
+        raise UsageError("A --method has WordNet's senses for every word. Leave out --inventory and --fallback.")
     else:
-        tagger = _open_model(Path(model), senses, settings)
+        tagger = _open_method(method, open_index(index, settings), corpus, settings)
     if parser := settings.named("parser"):
         language = describe_parser(parser).language
         if language != tagger.language:
@@ -121,23 +121,3 @@ def _open_method(name: str, index: Index, corpus: Corpora, settings: Settings) -
     if corpus or "index" in index.settings.given:
         counts_for_senses(index.reader, corpus)  # What was named must be there, even if no clue comes to need it.
     return tagger
-
-
-def _open_model(path: Path, inventory: Inventory | None, settings: Settings) -> Model:
-    contents = modelfile.read(path)
-    owner = f"The model {path}"
-    trained_with = contents.about["parser"]
-    parser = trusted_parser(trained_with["name"], settings.named("parser"), owner)
-    wanted = f"{trained_with['name']} {trained_with['version']}"
-    found = str(describe_parser(parser))
-    if found != wanted:
-        log.warning("The model was trained with the parser %s, and runs with %s.", wanted, found)
-    if contents.tables:
-        return gloss_model(contents, parser, inventory)
-    if inventory:
-        raise UsageError(f"{owner} has senses of its own. Leave out --inventory, or --model.")
-    encoder = contents.tuning.base if contents.tuning else None
-    if contents.about["encoder"] and not encoder:
-        encoder = trusted_encoder(contents.about["encoder"]["name"], settings.named("encoder"), owner)
-    kind = SemcorModel if contents.extras else Model
-    return kind(contents, parser, encoder)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from vsd.cli import attaching, exploring, finding, indexing, inventory, searching, senses, setup
+from vsd.cli import attaching, exploring, finding, indexing, inventory, searching, senses, setup, suggesting
 
 app = typer.Typer(
     help="Index which verbs go with which nouns, search it, and tell verb senses apart.",
@@ -38,7 +38,15 @@ for panel, commands in {
         attaching.attach,
         exploring.serve,
     ),
-    "Senses": (senses.tag, senses.train, senses.evaluate, senses.experiment, inventory.senses, inventory.frames),
+    "Senses": (
+        senses.tag,
+        suggesting.suggest,
+        senses.train,
+        senses.evaluate,
+        senses.experiment,
+        inventory.senses,
+        inventory.frames,
+    ),
 }.items():
     for each in commands:
         app.command(rich_help_panel=panel)(each)

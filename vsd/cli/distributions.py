@@ -31,7 +31,7 @@ def print_shares(shares: list[Share], by: str, as_json: bool, as_tsv: bool) -> N
                 share.frequency,
                 share.words,
                 share.per_million,
-                _bar(share.per_million, highest, BAR_WIDTH),
+                bar(share.per_million, highest, BAR_WIDTH),
             )
             for share in shares
         ]
@@ -62,7 +62,7 @@ def _columns(shares: list[Share]) -> list[Any]:
     if not sys.stdout.isatty():
         return [share.per_million for share in shares]
     highest = max(share.per_million for share in shares)
-    return [f"{_bar(share.per_million, highest, 4):4} {share.per_million:,.1f}" for share in shares]
+    return [f"{bar(share.per_million, highest, 4):4} {share.per_million:,.1f}" for share in shares]
 
 
 def _small_bars(shares: list[Share]) -> list[Any]:
@@ -75,7 +75,7 @@ def _small_bars(shares: list[Share]) -> list[Any]:
     return ["".join(_HEIGHTS[int(height)] for height in heights), _label(peak), peak.per_million]
 
 
-def _bar(value: float, highest: float, width: int) -> str:
+def bar(value: float, highest: float, width: int) -> str:
     if not sys.stdout.isatty() or not highest:
         return ""
     whole, eighths = divmod(round(8 * width * value / highest), 8)

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from vsd.api.index import Index
 from vsd.cli import options as o
 from vsd.cli.distributions import print_trends, print_trends_tsv
+from vsd.cli.entries import print_entry, print_sense_comparison, print_uses
 from vsd.cli.output import (
     Verbatim,
     print_json,
@@ -31,14 +32,18 @@ from vsd_search.collocations.sketches import AFTER, BEFORE, FRAME, GRAMMAR, Sket
 from vsd_search.corpora.builtin import BUILTIN
 
 PATTERN_FIGURES = ("frequency", "share", "documents")
-NOUNS_A_USE = 8
 Word = Annotated[str, Argument(show_default=False)]
 
 
 def sketch(
     word: Word,
     pos: o.WordClass = None,
-    uses: Annotated[bool, Option("--uses", help="Sort a verb's objects into its uses.")] = False,
+    uses: Annotated[bool, Option("--uses", help="Cluster a verb's uses, with no inventory.")] = False,
+    senses: o.Senses = False,
+    model: o.ModelFile = None,
+    inventory: o.Inventory = None,
+    sample: o.Sample = None,
+    seed: o.Seed = None,
     rank: Annotated[str, Option(help="frequency, mi, lmi or logdice.")] = "logdice",
     top: o.Shown = 12,
     relation: o.Relation = None,
@@ -55,31 +60,22 @@ def sketch(
     tsv: o.Tsv = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """Show a word's top partners in each relation, with its patterns, modifiers and frames."""
+    """Show a word's top partners in each relation, with its patterns, modifiers and frames; or a verb's senses."""
     opened = o.index_of(config, index)
     if uses:
-        if by or bin:
-            raise UsageError("Uses have no distribution. Give --uses or --by, not both.")
-        found = opened.uses(word, corpus=corpus, where=where, exact=exact)
-        shown = found if json or tsv else [replace(use, nouns=use.nouns[:NOUNS_A_USE]) for use in found]
-        print_rows(shown, ("frequency", "nouns", "verbs"), json, tsv)
+        if by or bin or senses or model or inventory:
+            raise UsageError("--uses needs no senses and has no distribution. For those, give --senses in its place.")
+        found = opened.uses(word, sample=sample, seed=seed, corpus=corpus, where=where, exact=exact)
+        print_uses(found, json, tsv)
         require(found, f"{word!r} has no objects to sort.")
         return
-    role: Any = pos
-    made = opened.sketch(
-        word,
-        pos=role,
-        rank=rank,
-        top=top,
-        relation=relation or ALL_RELATIONS,
-        min_count=min_count,
-        corpus=corpus,
-        where=where,
-        by=by,
-        bin=bin,
-        exact=exact,
-        pronouns=pronouns,
-    )
+    options: dict[str, Any] = {"model": model, "inventory": inventory, "sample": sample, "seed": seed}
+    options |= {"pos": pos, "rank": rank, "top": top, "relation": relation or ALL_RELATIONS, "min_count": min_count}
+    options |= {"corpus": corpus, "where": where, "by": by, "bin": bin, "exact": exact, "pronouns": pronouns}
+    if senses:
+        print_entry(opened.sketch(word, senses=True, **options), by, json, tsv)
+        return
+    made = opened.sketch(word, senses=False, **options)
     scores = ("logdice", "score") if rank in ("mi", "lmi") else ("logdice",)
     framed = [noun for frame in made.frames or () for noun in frame.nouns]
     dependents = made.modifiers or made.possessors or made.before or made.after or framed
@@ -113,6 +109,11 @@ def compare(
     corpus: o.Corpora = None,
     where: o.Where = None,
     against: o.Against = None,
+    senses: o.Senses = False,
+    model: o.ModelFile = None,
+    inventory: o.Inventory = None,
+    sample: o.Sample = None,
+    seed: o.Seed = None,
     exact: o.Exact = False,
     pronouns: o.Pronouns = False,
     index: o.IndexDir = None,
@@ -122,11 +123,14 @@ def compare(
     quiet: o.Quiet = False,
 ) -> None:
     """Compare two words' top neighbours, or one word's in two corpora or sub-corpora."""
-    role: Any = pos
-    opened = Index(settings=o.settings_of(config, index, rank=rank, top=top, relation=relation, min_count=min_count))
-    made = opened.compare(
-        word, other, pos=role, corpus=corpus, where=where, against=against, exact=exact, pronouns=pronouns
-    )
+    opened = Index(settings=o.settings_of(config, index, rank=rank, top=top))
+    options: dict[str, Any] = {"model": model, "inventory": inventory, "sample": sample, "seed": seed, "other": other}
+    options |= {"pos": pos, "relation": relation, "min_count": min_count, "exact": exact, "pronouns": pronouns}
+    options |= {"corpus": corpus, "where": where, "against": against}
+    if senses:
+        print_sense_comparison(opened.compare(word, senses=True, **options), json, tsv)
+        return
+    made = opened.compare(word, senses=False, **options)
     if json:
         print_json(made)
     elif tsv:

@@ -40,6 +40,9 @@ def find(
     sample: Annotated[int | None, Option(help="Take this many hits at random.", min=1)] = None,
     seed: o.Seed = None,
     context: Annotated[int, Option(help="Add this many sentences on each side.", min=0)] = 0,
+    sense: Annotated[str | None, Option(help="Only where the verb has this sense.", show_default=False)] = None,
+    model: o.ModelFile = None,
+    inventory: o.Inventory = None,
     by: Annotated[str | None, Option(help="Count by a field, `corpus`, or the match's `word` or `lemma`.")] = None,
     bin: o.Bin = None,
     corpus: o.Corpora = None,
@@ -54,13 +57,14 @@ def find(
     opened = o.index_of(config, index)
     if by is not None or bin is not None:
         options: Any = {"by": by, "bin": bin, "sort": sort, "sample": sample, "context": context}
+        options |= {"sense": sense, "model": model, "inventory": inventory}
         shares: Any = opened.find(query, corpus=corpus, where=where, **options)
         print_shares(shares[: top or None], by or "", json, tsv)
         require(any(share.frequency for share in shares), NO_HITS)
         if top and top < len(shares):
             log.info("These are %s of %s.", f"{top:,}", counted(len(shares), "value"))
         return
-    hits = opened.hits(query, corpus, where)
+    hits = opened.hits(query, corpus, where, sense, model, inventory, seed, top == 0)
     lines = opened.chosen(hits, top, sort, sample, seed, context)
     if json:
         _print_json(hits, lines)
@@ -68,7 +72,7 @@ def find(
         shown = _print_tsv(hits.field_names, lines)
     else:
         shown = _print_passages(lines) if context else _print_aligned(lines)
-    require(hits.total, NO_HITS)
+    require(hits.total, f"No hit has the sense {sense!r}." if sense else NO_HITS)
     if not json:
         scope = " in the files searched" if hits.unsearched else ""
         (log.info if tsv else say)(f"{shown:,} of {counted(hits.total, 'hit')}{scope}")
@@ -111,7 +115,7 @@ def _print_json(hits: "Hits", lines: Iterable[Line]) -> None:
     print(f'{{"total": {hits.total}, "hits": [', end="")
     for number, line in enumerate(lines):
         print(",\n" if number else "", to_json(vars(line)), sep="", end="")
-    print(f'], "unsearched": {to_json(hits.unsearched)}}}')
+    print(f'], "unsearched": {to_json(hits.unsearched)}, "sampled": {to_json(hits.sampled)}}}')
 
 
 def _print_tsv(fields: list[str], lines: Iterable[Line]) -> int:

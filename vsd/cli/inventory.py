@@ -1,5 +1,6 @@
 """`vsd senses` and `frames`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -11,11 +12,15 @@ from vsd_indexer.support.errors import UsageError
 
 if TYPE_CHECKING:
     from vsd.api.frames import Fit, Frames, SlotInfo
+    from vsd.api.senses import SenseInfo
+
+LATER_COLUMNS = ("frequency", "share", "roleset", "verbnet", "supersense", "ili", "wordnet")
 
 
 def senses(
     word: Annotated[str, Argument(show_default=False)],
     pos: o.Pos = None,
+    inventory: o.Inventory = None,
     corpus: o.Corpora = None,
     where: o.Where = None,
     index: o.IndexDir = None,
@@ -24,20 +29,15 @@ def senses(
     tsv: o.Tsv = False,
     quiet: o.Quiet = False,
 ) -> None:
-    """List a word's WordNet senses, with examples, SemCor counts and typical objects."""
+    """List a word's senses, or one by its key, with their counts, typical objects and other names."""
     from vsd.api.senses import senses
 
-    found = senses(word, pos=pos, index=o.index_of(config, index), corpus=corpus, where=where)
+    found = senses(word, pos=pos, inventory=inventory, index=o.index_of(config, index), corpus=corpus, where=where)
     if json or tsv:
-        print_rows(found, ("sense", "synset", "gloss", "count", "examples", "objects"), json, tsv)
+        print_rows(found, ("sense", "synset", "gloss", "count", "examples", "objects", *LATER_COLUMNS), json, tsv)
         return
     for number, it in enumerate(found, 1):
-        say(f"{number}. {it.sense}  {it.synset}  {it.count:,} in SemCor")
-        say(f"    {it.gloss}")
-        for example in it.examples[:2]:
-            say(f'    "{example}"')
-        if it.objects:
-            say(f"    objects: {', '.join(it.objects)}")
+        _print_sense(number, it)
 
 
 def frames(
@@ -70,6 +70,25 @@ def frames(
     else:
         show_fit = print_json if json else _print_fit
         show_fit(fit(word, noun, "subject" if object is None else "object", index=opened, corpus=corpus, where=where))
+
+
+def _print_sense(number: int, sense: "SenseInfo") -> None:
+    counts = [f"{sense.count:,} in SemCor"] if sense.synset else []
+    if sense.frequency is not None:
+        counts.append(f"{sense.frequency:,} in your text ({sense.share:.0%})")
+    say("  ".join(filter(None, (f"{number}. {sense.sense}", sense.synset, ", ".join(counts)))))
+    if sense.gloss:
+        say(f"    {sense.gloss}")
+    for example in sense.examples[:2]:
+        say(f'    "{example}"')
+    lists: dict[str, Sequence[str | None]] = {
+        "objects": sense.objects,
+        "roles": [f"{name} {role}" for name, role in sense.roles.items()],
+        "also": [sense.roleset if sense.synset else None, *sense.wordnet, *sense.verbnet, sense.supersense, sense.ili],
+    }
+    for title, items in lists.items():
+        if any(items):
+            say(f"    {title}: {('; ' if title == 'roles' else ', ').join(filter(None, items))}")
 
 
 def _print_fit(fit: "Fit") -> None:

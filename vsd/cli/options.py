@@ -80,6 +80,9 @@ ModelFile = Annotated[
 Inventory = Annotated[
     str | None, _option(help="The senses: wordnet, propbank, or the file of your own dictionary. Default: wordnet.")
 ]
+Senses = Annotated[bool, _option("--senses", help="Go by the verb's senses, tagging a sample of its uses.")]
+Sample = Annotated[int | None, _option(help="How many of the verb's uses to tag; 0 for all. Default: 500.", min=0)]
+Fallback = Annotated[bool, _option("--fallback", help="Give what your own senses leave out to the built-in model.")]
 Method = Annotated[str | None, _option(help="first-sense, lesk, extended-lesk, selectional or knowledge.")]
 
 

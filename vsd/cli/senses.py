@@ -31,6 +31,8 @@ def tag(
     model: o.ModelFile = None,
     method: o.Method = None,
     inventory: o.Inventory = None,
+    fallback: o.Fallback = False,
+    abstain: Annotated[bool, Option(help="Let your model give no sense to a use unlike all its rows.")] = True,
     word: Annotated[
         list[str] | None,
         Option(help="Tag only these lemmas, separated by commas; with --method, as nouns too.", show_default=False),
@@ -68,7 +70,9 @@ def tag(
         from vsd.api.streaming import Job, tag_files
         from vsd_indexer.readers import ReadOptions
 
-        job = Job(model, method, inventory, tuple(corpus or ()), settings, words, explain, alternatives)
+        job = Job(
+            model, method, inventory, fallback, abstain, tuple(corpus or ()), settings, words, explain, alternatives
+        )
         tagged = tag_files(input or (), ReadOptions(format, text_field, encoding), job)
         rows = ({"file": file, "document": document, **_row(it, columns)} for file, document, it in tagged)
         if not _stream(rows, ("file", "document", *columns), json, tsv):
@@ -76,7 +80,9 @@ def tag(
         return
     from vsd.api.tagging import load
 
-    tagger = load(model, method=method, inventory=inventory, corpus=corpus, settings=settings)
+    tagger = load(
+        model, method=method, inventory=inventory, fallback=fallback, abstain=abstain, corpus=corpus, settings=settings
+    )
     tags = tagger.tag(text, word=words, explain=explain, alternatives=alternatives)
     if json or tsv:
         _stream((_row(it, columns) for it in tags), columns, json, tsv)
@@ -93,6 +99,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.", show_default=False)],
     key: o.Key = None,
     features: o.Features = None,
+    unlabelled: Annotated[bool, Option("--unlabelled", help="Also learn from the verbs' uses in the index.")] = False,
     verbs: o.Verbs = None,
     rank: o.Rank = None,
     top: o.Top = None,
@@ -115,7 +122,15 @@ def train(
     neighbours = {"rank": rank, "top": top, "min_count": min_count, "ddn_form": ddn_form}
     settings = o.settings_of(config, index, parser=parser, encoder=encoder, seed=seed, workers=workers, **neighbours)
     model = train(
-        data, key=key, features=features, corpus=corpus, where=where, verbs=verbs, output=output, settings=settings
+        data,
+        key=key,
+        features=features,
+        unlabelled=unlabelled,
+        corpus=corpus,
+        where=where,
+        verbs=verbs,
+        output=output,
+        settings=settings,
     )
     instances = model.about["data"]["instances"]
     if json:
@@ -139,7 +154,7 @@ def evaluate(
     ] = None,
     answers: Annotated[Path | None, Option(help="Write the answers here, as a key file.", show_default=False)] = None,
     details: Annotated[
-        bool, Option("--details", help="Show each verb's result, and the commonest confusions.")
+        bool, Option("--details", help="Show an interval, each verb's and sense's result, and confusions.")
     ] = False,
     pos: Annotated[str, Option(help="verb, or with --method also noun.")] = "verb",
     verbs: o.Verbs = None,
@@ -209,10 +224,14 @@ def evaluate(
             ("instances", "accuracy", "baseline", "unanswered"),
             [(result.instances, result.accuracy, result.baseline, result.unanswered)],
         )
+    if details and not tsv:
+        say(f"The accuracy's 95% interval is {result.interval[0]:.1f} to {result.interval[1]:.1f}.")
     if tsv or details:
         print(end="" if tsv else "\n")
         print_rows(result.verbs, ("verb", "instances", "accuracy", "baseline"), False, tsv)
     if details and not tsv:
+        print()
+        print_rows(result.senses, ("verb", "sense", "instances", "precision", "recall", "f1"), False, False)
         print()
         print_rows(result.confusions, ("verb", "right", "answered", "count"), False, False)
 

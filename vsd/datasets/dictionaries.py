@@ -1,4 +1,4 @@
-"""Reads a user's own dictionary: a row for each sense, with a gloss, examples, or the WordNet senses that it gathers."""
+"""Reads a user's own dictionary: a row for each sense, with a gloss, examples, or the WordNet senses in it."""
 
 import os
 import re
@@ -51,7 +51,7 @@ def _is_header(names: list[str]) -> bool:
 
 def _entries(rows: Iterable[Row]) -> list[Entry]:
     entries: dict[tuple[str, str], Entry] = {}
-    places = {}
+    places: dict[tuple[str, str], str] = {}
     unusable: list[str] = []
     spellings = Spellings()
     for row in rows:

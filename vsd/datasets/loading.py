@@ -65,7 +65,7 @@ def load_dataset(
     `parser` is loaded only for rows that leave the target's lemma or place to be worked out.
     """
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else "the rows"
-    everything = list(_read(data, parser))
+    everything = list(read_instances(data, parser))
     if key is not None:
         answers = read_key(key)
         if not any(instance.id in answers for instance in everything):
@@ -91,7 +91,8 @@ def load_dataset(
     return Dataset(Path(name).name, instances, len(everything) - len(instances))
 
 
-def _read(data: Data, parser: str) -> Iterator[Instance]:
+def read_instances(data: Data, parser: str) -> Iterator[Instance]:
+    """All the instances of some data, with senses or without."""
     if not isinstance(data, str | os.PathLike):
         return instances_of_rows(data, parser)
     path = os.fspath(data)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import is_dataclass
 from itertools import chain
 from typing import Any
 
@@ -11,8 +12,10 @@ from vsd.datasets.instance import Instance
 from vsd.datasets.spellings import Spellings
 from vsd.datasets.targets import MARK, Target
 from vsd_indexer.readers import ReadOptions, Source
+from vsd_indexer.readers.objects import items_of
 from vsd_indexer.readers.tables import Row, column_name, tables_with_header
 from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.reporting import counted, log
 
 COLUMNS_NAMED = 12
 # As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a verb.
@@ -26,13 +29,22 @@ def read_rows(source: Source, format: str, parser: str) -> Iterator[Instance]:
 
 
 def instances_of_rows(rows: Iterable[Mapping[str, Any]], parser: str) -> Iterator[Instance]:
-    """The instances in dicts."""
-    return _instances(rows_of_dicts(rows, "Sense-tagged data", "`text` and `sense`"), parser)
+    """The instances in dicts or a data frame. A data frame's rows whose text is missing are passed over."""
+    listed = rows_of_dicts(rows, "Sense-tagged data", "`text` and `sense`")
+    if hasattr(rows, "dtypes") and listed and _has_text(listed[0].values):
+        with_text = [row for row in listed if cells.cell(row, "text", "sentence") is not None]
+        if len(with_text) < len(listed):
+            log.info("Passed over %s with no text.", counted(len(listed) - len(with_text), "row"))
+        listed = with_text
+    return _instances(listed, parser)
 
 
 def rows_of_dicts(rows: Iterable[Mapping[str, Any]], what: str, columns: str) -> list[Row]:
     """Dicts, or a data frame's records, as rows. `what` they are and the `columns` that they need are for a message."""
-    listed = rows.to_dict("records") if hasattr(rows, "to_dict") and hasattr(rows, "columns") else list(rows)
+    listed = list(items_of(rows))
+    if hasattr(rows, "dtype"):  # A series gives its missing cells as "".
+        listed = [row for row in listed if row != ""]
+    listed = [vars(row) if is_dataclass(row) else row for row in listed]
     if not all(isinstance(row, Mapping) for row in listed):
         raise TypeError(f"{what} is a path, a data frame, or a list of dicts with {columns}.")
     named = ({column_name(name): value for name, value in row.items()} for row in listed)

@@ -1,4 +1,4 @@
-"""A bounded store of parses and encoder vectors, so that training again redoes only neighbours and SVMs.
+"""A bounded store of parses, encoder vectors and neighbours, so that training or asking again is quick.
 
 It lies outside the user's project, so it holds no text, and each value is sealed under the text that it comes from.
 """

@@ -112,7 +112,7 @@ class Encoder:
             # Others' networks in 8 bits scale by the range of a whole run, so a sentence must have one to itself.
             size = PIECES_A_RUN // length if self.tuning else 1
             runs += [alike[start : start + size] for start in range(0, len(alike), size)]
-        found = {}
+        found: dict[tuple[int, int], np.ndarray] = {}
         for run, rows in zip(runs, mapper(self._run, ([window for _, window in run] for run in runs)), strict=True):
             found.update(zip(((number, target) for number, it in run for target in it.targets), rows, strict=True))
         return [

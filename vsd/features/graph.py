@@ -80,9 +80,11 @@ def network_of(weights: Weights) -> bytes:
         if layer == LAYERS - 1:  # Nothing reads the last layer at the other places.
             attended = graph.node("GatherND", attended, "wanted")
             states = graph.node("GatherND", states, "wanted")
-        states = graph.norm_of_sum(f"{layer}.first_norm", *graph.linear(f"{layer}.merge", attended), states)
+        (merged,) = graph.linear(f"{layer}.merge", attended)
+        states = graph.norm_of_sum(f"{layer}.first_norm", merged, states)
         expanded = graph.node("Gelu", *graph.linear(f"{layer}.expand", states), domain=_RUNTIME)
-        states = graph.norm_of_sum(f"{layer}.second_norm", *graph.linear(f"{layer}.contract", expanded), states)
+        (contracted,) = graph.linear(f"{layer}.contract", expanded)
+        states = graph.norm_of_sum(f"{layer}.second_norm", contracted, states)
     (output,) = graph.linear("project", states)
 
     inputs = [

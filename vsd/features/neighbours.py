@@ -7,6 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import msgpack
 
 from vsd.features.contexts import Context
 from vsd.features.groups import slot
@@ -69,6 +70,22 @@ class Neighbours:
             lists.astype(np.min_scalar_type(len(contexts))),
             np.empty((0, 0), np.int8) if vectors is None else vectors,
         )
+
+    def packed(self) -> bytes:
+        """For the cache."""
+        arrays = [(array.dtype.str, array.shape, array.tobytes()) for array in (self.bounds, self.lists, self.vectors)]
+        return msgpack.encode((self.nouns, self.verbs, arrays))
+
+    @classmethod
+    def unpacked(cls, form: Form, packed: bytes) -> "Neighbours":
+        """What `packed` was made from."""
+        nouns, verbs, arrays = msgpack.decode(packed)
+        return cls(form, nouns, verbs, *(np.frombuffer(data, kind).reshape(shape) for kind, shape, data in arrays))
+
+    def of_objects(self, context: Context) -> np.ndarray:
+        """The numbers among `verbs` of the neighbours of a verb's objects."""
+        lists = [self._list(row) for place, _, row in self._rows(context) if place == OBJECT]
+        return np.unique(np.concatenate([np.empty(0, int), *lists]))
 
     def vector(self, context: Context) -> Vector:
         """A context's features in this group."""

@@ -16,8 +16,8 @@ _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "s": "data.a
 _KEY = re.compile(r".+%([1-5]):(\d+):\d+(:.*)?")
 _POS_OF_TYPE = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
 # The lexicographers' files of nouns and verbs, by their numbers.
-_NOUN_FILES = """Tops act animal artifact attribute body cognition communication event feeling food group location motive
-    object person phenomenon plant possession process quantity relation shape state substance time""".split()
+_NOUN_FILES = """Tops act animal artifact attribute body cognition communication event feeling food group location
+    motive object person phenomenon plant possession process quantity relation shape state substance time""".split()
 _VERB_FILES = """body change cognition communication competition consumption contact creation emotion motion perception
     possession social stative weather""".split()
 _SUPERSENSES = dict(enumerate([f"noun.{name}" for name in _NOUN_FILES] + [f"verb.{name}" for name in _VERB_FILES], 3))

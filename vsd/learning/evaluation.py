@@ -18,7 +18,9 @@ from vsd.learning.plan import Plan
 from vsd.taggers.builtin import MOST_FAMILIAR, familiar_share
 from vsd.taggers.tagger import Tagger
 from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.notebooks import HasRows
 from vsd_indexer.support.reporting import log, tracked
+from vsd_search.collocations.intervals import wilson_interval
 
 REPORT_FORMAT = 1
 CONFUSIONS_LISTED = 20
@@ -36,6 +38,18 @@ class VerbResult:
 
 
 @dataclass(frozen=True)
+class SenseResult:
+    """One sense's part of an `Evaluation`, in percent. It has no precision if it was never answered."""
+
+    verb: str
+    sense: str
+    instances: int
+    precision: float | None
+    recall: float | None
+    f1: float
+
+
+@dataclass(frozen=True)
 class Confusion:
     """How often one sense of a verb was answered where another was right."""
 
@@ -46,18 +60,23 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(HasRows):
     """How well some answers match sense-tagged data. `accuracy` and `baseline` are in percent.
 
+    The true accuracy is within `interval` 95 times in 100, if the data is a fair sample.
     `answers` has each instance with the sense chosen for it, or None.
     """
 
+    ROWS = "verbs"
+
     instances: int
     accuracy: float
+    interval: tuple[float, float]
     baseline: float | None
     unanswered: int
     passed_over: int
     verbs: list[VerbResult]
+    senses: list[SenseResult]
     confusions: list[Confusion]
     about: dict[str, Any]
     answers: list[tuple[Instance, str | None]] = field(repr=False)
@@ -68,7 +87,8 @@ class Evaluation:
 
 
 def score_tagger(dataset: Dataset, tagger: Tagger) -> Evaluation:
-    """Score a tagger on the data's own targets and lemmas."""
+    """Score a tagger on the data's own targets and lemmas. It may not abstain, since its peers do not."""
+    tagger = tagger.with_options(abstains=False)
     tagger.check_language(dataset.text_sample)
     contexts = contexts_of(dataset.instances, tagger.parser, 0)
     starts = tracked(range(0, len(contexts), AT_ONCE), "Tagging")
@@ -167,14 +187,17 @@ def _scored(
         return VerbResult(name, len(numbers), accuracy, baseline)
 
     overall = result("", range(len(instances)))
+    low, high = wilson_interval(sum(credit), len(credit))
     mistakes = Counter((it.lemma, it.senses[0], given[0]) for it, given in pairs if given and given[0] not in it.senses)
     return Evaluation(
         instances=overall.instances,
         accuracy=overall.accuracy,
+        interval=(round(100 * low, 2), round(100 * high, 2)),
         baseline=overall.baseline,
         unanswered=answers.count(()),
         passed_over=dataset.passed_over,
         verbs=[result(verb, numbers) for verb, numbers in by_lemma(instances).items()],
+        senses=_by_sense(pairs),
         confusions=[Confusion(*mistake, count) for mistake, count in mistakes.most_common(CONFUSIONS_LISTED)],
         about={
             "format": REPORT_FORMAT,
@@ -184,6 +207,27 @@ def _scored(
         },
         answers=[(instance, given[0] if given else None) for instance, given in pairs],
     )
+
+
+def _by_sense(pairs: list[tuple[Instance, tuple[str, ...]]]) -> list[SenseResult]:
+    """An instance with several right senses counts for the one answered, or failing that for its first."""
+    truths = Counter[tuple[str, str]]()
+    answers = Counter[tuple[str, str]]()
+    hits = Counter[tuple[str, str]]()
+    for instance, given in pairs:
+        is_right = bool(given) and given[0] in instance.senses
+        truths[instance.lemma, given[0] if is_right else instance.senses[0]] += 1
+        if given:
+            answers[instance.lemma, given[0]] += 1
+            hits[instance.lemma, given[0]] += is_right
+    results = []
+    for name in sorted(truths | answers, key=lambda name: (name[0], -truths[name], name[1])):
+        precision, recall = (
+            round(100 * hits[name] / each[name], 2) if each[name] else None for each in (answers, truths)
+        )
+        f1 = round(200 * hits[name] / (answers[name] + truths[name]), 2)
+        results.append(SenseResult(*name, truths[name], precision, recall, f1))
+    return results
 
 
 def _percent(credits: Sequence[float]) -> float:

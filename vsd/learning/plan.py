@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from vsd.datasets import Dataset
-from vsd.features.cache import tidy_cache
+from vsd.features.cache import cached, tidy_cache
 from vsd.features.contexts import Context, contexts_of
 from vsd.features.counts import counts_for_senses
 from vsd.features.encoder import Encoder, open_encoder
@@ -28,6 +28,7 @@ from vsd_search.collocations.measures import Ranking
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.reader import Corpora, IndexReader
+from vsd_search.corpora.scope import Scope
 
 ENGLISH_DEFAULT = ("lexical", "syntactic", "ddn", "encoder")
 OTHER_DEFAULT = ("lexical", "syntactic", "ddn")
@@ -38,7 +39,8 @@ LIBRARIES = ("vsd", "spacy", "scikit-learn", "numpy", "onnxruntime")
 class Plan:
     """The settings, parser, feature groups and counts to train with. There are `counts` only for the group `ddn`.
 
-    `fell_back` means that they are the built-in ones alone, though no one asked for that.
+    `fell_back` means that they are the built-in ones alone, though no one asked for that. `unlabelled` is the
+    text whose untagged uses are to be learnt from too.
     """
 
     settings: Settings
@@ -46,6 +48,7 @@ class Plan:
     groups: tuple[str, ...]
     counts: Counts | None
     fell_back: bool
+    unlabelled: Scope | None = None
 
     @property
     def ranking(self) -> Ranking:
@@ -103,6 +106,7 @@ class Plan:
                 "ddn_nouns": chosen.ddn_nouns,
                 "cost": chosen.cost,
             },
+            "unlabelled": self.unlabelled is not None,
             "seed": chosen.seed,
             "versions": {library: version(library) for library in LIBRARIES},
         }
@@ -120,6 +124,20 @@ class Plan:
         }
 
     def _neighbours(self, counts: Counts) -> Neighbours:
+        """They depend only on the counts and the settings, so they are kept in the cache."""
+        chosen = self.settings.vsd
+        options = self.ranking, chosen.ddn_form, chosen.ddn_nouns, chosen.seed
+        secret = f"{counts.fingerprint} {sorted(counts.relations.items())}"
+        packed = cached(
+            f"neighbours {version('vsd')} {options}",
+            [secret],
+            lambda _: [self._new_neighbours(counts).packed()],
+            chosen.cache_megabytes,
+            "Finding neighbours",
+        )
+        return Neighbours.unpacked(FORMS[chosen.ddn_form], packed[secret])
+
+    def _new_neighbours(self, counts: Counts) -> Neighbours:
         chosen = self.settings.vsd
         matrix = CountMatrix.of(counts).commonest(chosen.ddn_nouns)
         form = FORMS[chosen.ddn_form]
@@ -139,7 +157,9 @@ class Plan:
         return open_encoder(tuning.base, tuning=tuning)
 
 
-def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora, where: str | None = None) -> Plan:
+def make_plan(
+    settings: Settings, reader: IndexReader, corpus: Corpora, where: str | None = None, unlabelled: bool = False
+) -> Plan:
     """Check the settings against the parser's language and the index, and fill in their defaults."""
     tidy_cache(settings.vsd.cache_megabytes)
     asked = settings.vsd.features
@@ -152,13 +172,13 @@ def make_plan(settings: Settings, reader: IndexReader, corpus: Corpora, where: s
         if not asked and not corpus and not _has_corpora(reader):
             log.info("Training without `ddn`, since there is no index of %r text in %s.", language, reader.folder)
             groups = tuple(group for group in groups if group != "ddn")
-    if where is not None and "ddn" not in groups:
+    if where is not None and "ddn" not in groups and not unlabelled:
         raise UsageError(
             "--where chooses the text that neighbours come from, so it needs the group `ddn` and an index."
         )
     counts = _usable_counts(reader, corpus, where, language) if "ddn" in groups else None
     fell_back = counts is not None and not corpus and counts.names == [BUILTIN]
-    return Plan(settings, parser, groups, counts, fell_back)
+    return Plan(settings, parser, groups, counts, fell_back, _own_text(reader, corpus, where) if unlabelled else None)
 
 
 def has_english_encoder(settings: Settings) -> bool:
@@ -180,6 +200,14 @@ def _refuse_english_groups(groups: tuple[str, ...], settings: Settings, language
             raise UsageError(
                 f"The group {group!r} is for English, and the parser is for {language!r}. Leave it out of --features."
             )
+
+
+def _own_text(reader: IndexReader, corpus: Corpora, where: str | None) -> Scope:
+    named = [corpus] if isinstance(corpus, str) else list(corpus or ())
+    own = [name for name in named if name != BUILTIN]
+    if not _has_corpora(reader) or (named and not own):
+        raise UsageError("--unlabelled learns from the text in your index. Add some with `vsd index add`.")
+    return reader.scope(reader.counts(own, where))
 
 
 def _has_corpora(reader: IndexReader) -> bool:

@@ -3,13 +3,19 @@
 from collections.abc import Iterable
 
 from vsd.datasets import Dataset
+from vsd.datasets.lemmas import plain_lemma
+from vsd.features.contexts import Context
+from vsd.features.vectoriser import Vectoriser
+from vsd.features.vectors import Vector
 from vsd.inventories import inventory_of
 from vsd.learning.folds import by_lemma
 from vsd.learning.plan import Plan
-from vsd.taggers import svm
+from vsd.learning.pools import pool_of
+from vsd.learning.spreading import fit_with_pool
 from vsd.taggers.model import Model
 from vsd.taggers.modelfile import Contents
-from vsd_indexer.support.reporting import tracked
+from vsd.usage.uses import VerbUses
+from vsd_indexer.support.reporting import log, tracked
 
 
 def train(dataset: Dataset, plan: Plan) -> Model:
@@ -22,7 +28,9 @@ def train(dataset: Dataset, plan: Plan) -> Model:
     classifiers = {}
     for verb, numbers in tracked(by_lemma(dataset.instances).items(), "Training"):
         answers = [dataset.instances[number].senses for number in numbers]
-        classifiers[verb] = svm.fit([vectors[number] for number in numbers], answers, chosen.cost, chosen.seed)
+        own = [vectors[number] for number in numbers]
+        pool = _unlabelled(verb, [contexts[number] for number in numbers], plan, vectoriser)
+        classifiers[verb] = fit_with_pool(own, answers, pool, chosen.cost, chosen.seed)
     senses = {sense for classifier in classifiers.values() for sense in classifier.senses}
     encoder = vectoriser.encoder
     contents = Contents(
@@ -33,6 +41,15 @@ def train(dataset: Dataset, plan: Plan) -> Model:
         tuning=encoder.tuning if encoder else None,
     )
     return Model(contents, plan.settings.indexer.parser, encoder.name if encoder else None)
+
+
+def _unlabelled(verb: str, labelled: list[Context], plan: Plan, vectoriser: Vectoriser) -> list[Vector]:
+    if plan.unlabelled is None:
+        return []
+    pool = pool_of(VerbUses(plan.unlabelled, plain_lemma(verb)), labelled, plan.settings.vsd.seed)
+    if not pool:
+        log.info("The index has no other use of %r to learn from.", verb)
+    return plan.vectors(vectoriser, list(pool.values()))
 
 
 def _glosses(labels: Iterable[str]) -> dict[str, list[str]]:

@@ -92,7 +92,7 @@ class DictionaryModel(GlossModel):
         """WordNet's verbs count too, or with only *found* in the dictionary, "she found it" would be a use of that."""
         return self._expressions.has_head(verb) or super()._begins_a_lemma(verb)
 
-    def _senses(self, lemma: str) -> list[str]:
+    def senses_of(self, lemma: str) -> list[str]:
         return [entry.sense for entry in self._entries.get(lemma.replace("_", " "), ())]
 
     def _needs_vector(self, readings: list[Reading]) -> bool:

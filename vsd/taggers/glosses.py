@@ -31,6 +31,7 @@ class GlossModel(Model):
     """A built-in model or a saved copy of one, for the inventory that its `about` names."""
 
     method = "gloss"
+    reads_around = False
 
     def __init__(self, contents: Contents, parser: str) -> None:
         assert contents.tuning
@@ -60,13 +61,13 @@ class GlossModel(Model):
             if need:
                 decisions.append(self.choose_among(context, own, next(vectors), explain))
             elif own:
-                decisions.append(only_sense(self._senses(own[0].lemma)[0])._replace(lemmas=[own[0].lemma]))
+                decisions.append(only_sense(self.senses_of(own[0].lemma)[0])._replace(lemmas=[own[0].lemma]))
             else:
                 decisions.append(undecided(f"{self.inventory.name} has no verb {context.lemma!r}"))
         return decisions
 
     def readings(self, context: Context) -> list[Reading]:
-        """The lemmas that a target may have. Only data tagged with WordNet's senses tells a phrasal verb by its lemma."""
+        """The lemmas that a target may have. Only WordNet's tagged data tells a phrasal verb by its lemma."""
         return self._lexicon.expressions.readings(context, context.is_lemma_given and self.inventory is WORDNET)
 
     def vectors(self, contexts: Sequence[Context]) -> list[np.ndarray]:
@@ -75,7 +76,7 @@ class GlossModel(Model):
 
     def choices(self, readings: list[Reading]) -> list[tuple[str, str]]:
         """Each sense of each reading, after its lemma."""
-        return [(reading.lemma, sense) for reading in readings for sense in self._senses(reading.lemma)]
+        return [(reading.lemma, sense) for reading in readings for sense in self.senses_of(reading.lemma)]
 
     def signals(self, readings: list[Reading], vector: np.ndarray) -> np.ndarray:
         """A row for each of the `choices`, and a column for each signal."""
@@ -104,7 +105,7 @@ class GlossModel(Model):
     def _begins_a_lemma(self, verb: str) -> bool:
         return self._lexicon.expressions.has_head(verb)
 
-    def _senses(self, lemma: str) -> list[str]:
+    def senses_of(self, lemma: str) -> list[str]:
         return [key for key, _, _ in self._lexicon.lemmas.get(lemma.replace("_", " "), ())]
 
     def _needs_vector(self, readings: list[Reading]) -> bool:

@@ -63,10 +63,10 @@ class Model(Tagger):
         return synset or None, tidy_gloss(gloss) if WORDNET.is_key(sense) else gloss
 
     def baseline(self, lemma: str, pos: str) -> str | None:
-        return next(iter(self._senses(lemma)), None)
+        return next(iter(self.senses_of(lemma)), None)
 
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
-        choices = [self._senses(context.lemma) for context in contexts]
+        choices = [self.senses_of(context.lemma) for context in contexts]
         ambiguous = [context for context, senses in zip(contexts, choices, strict=True) if len(senses) > 1]
         vectors = iter(self._vectoriser.vectors(ambiguous, self.cache_megabytes, self.threads) if ambiguous else ())
         decisions = []
@@ -90,7 +90,7 @@ class Model(Tagger):
             )
         return Vectoriser(groups, self._contents.neighbours, encoder, self.parser if "entities" in groups else None)
 
-    def _senses(self, lemma: str) -> list[str]:
+    def senses_of(self, lemma: str) -> list[str]:
         """A verb's senses, commonest first."""
         classifier = self._classifier(lemma)
         return classifier.senses if classifier else []

@@ -66,14 +66,14 @@ class SemcorModel(Model):
         order = -np.log1p(range(len(numbers)))
         return np.column_stack([nearness, margin, counts == 0, np.log(counts + 0.5), order])
 
-    def _senses(self, lemma: str) -> list[str]:
+    def senses_of(self, lemma: str) -> list[str]:
         return [self._keys[number] for number in self._numbers.get(lemma.replace(" ", "_"), ())]
 
     def _why_unknown(self, lemma: str) -> str:
         return f"WordNet has no verb {lemma!r}"
 
     def _choose(self, context: Context, vector: Vector, explain: bool) -> Decision:
-        senses = self._senses(context.lemma)
+        senses = self.senses_of(context.lemma)
         weights = self.about["weights"]
         parts = self._signals(context.lemma, vector) * [weights[name] for name in SIGNALS]
         ranked = by_confidence(senses, parts.sum(axis=1))

@@ -1,14 +1,16 @@
 """What every way of choosing senses has in common: finding the targets in a text, and reporting on them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from functools import partial
 from itertools import repeat
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar, overload
 
 from vsd.datasets.lemmas import Lemmas, listed_lemmas
 from vsd.features.contexts import Context, Sentence, around, sentences_of
-from vsd.inventories import Inventory, inventory_of
+from vsd.inventories import Inventory, Links, inventory_of
+from vsd.taggers.batches import batched, texts_with_labels
 from vsd.taggers.tags import Alternative, Argument, Decision, Tag, undecided
 from vsd_indexer.languages.detection import foreign_language, mismatch
 from vsd_indexer.languages.inflections import base_forms
@@ -17,9 +19,9 @@ from vsd_indexer.parsing import DEFAULT_PARSER, Parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.notebooks import Rows
 from vsd_indexer.text.cleaning import Paragraph, traced_paragraphs
 
-CHARACTERS_A_BATCH = 60_000
 T = TypeVar("T")
 
 
@@ -48,6 +50,9 @@ class Tagger(ABC):
     # The threads that its encoder runs on, and the room for its vectors in the cache.
     threads = 1
     cache_megabytes = 0
+    # Whether the sentences around a verb's own count, and whether it may give no sense to a use unlike any it knows.
+    reads_around = True
+    abstains = True
     # Whether its encoder is a built-in model's.
     is_tuned = False
     checks_language = True
@@ -62,17 +67,54 @@ class Tagger(ABC):
         self.check_language(text)
         return self.tag_batch([text], listed_lemmas(word), explain, alternatives)[0]
 
+    @overload
     def pipe(
-        self, texts: Iterable[str], *, word: Lemmas = None, explain: bool = False, alternatives: int = 0
-    ) -> Iterator[list[Tag]]:
-        """Tag many texts lazily, in batches: a list of tags for each."""
-        if isinstance(texts, str | bytes):
-            raise TypeError("pipe() takes a list of strings. For one text, use tag().")
-        if isinstance(texts, Mapping) or hasattr(texts, "columns"):  # Iterating would give its keys or column names.
-            raise TypeError("pipe() takes a list of strings. Give a data frame's text column, or a dict's values().")
+        self,
+        texts: Iterable[str],
+        *,
+        word: Lemmas = None,
+        explain: bool = False,
+        alternatives: int = 0,
+        as_tuples: Literal[False] = False,
+    ) -> Iterator[list[Tag]]: ...
+
+    @overload
+    def pipe(
+        self,
+        texts: Iterable[tuple[str, T]],
+        *,
+        word: Lemmas = None,
+        explain: bool = False,
+        alternatives: int = 0,
+        as_tuples: Literal[True],
+    ) -> Iterator[tuple[list[Tag], T]]: ...
+
+    def pipe(
+        self,
+        texts: Iterable[Any],
+        *,
+        word: Lemmas = None,
+        explain: bool = False,
+        alternatives: int = 0,
+        as_tuples: bool = False,
+    ) -> Iterator[Any]:
+        """Tag many texts lazily, in batches: a list of tags for each, and an empty one for a missing text.
+
+        They may be a series, or a data frame with a `text` column. With `as_tuples`, each text comes paired with
+        anything, and that comes back paired with its tags.
+        """
         words = listed_lemmas(word)
-        batches = self._opening_checked(batched(map(_checked, texts), len))
-        return (tags for batch in batches for tags in self.tag_batch(batch, words, explain, alternatives))
+        batches = batched(texts_with_labels(texts, as_tuples), lambda pair: len(pair[0]))
+
+        def tagged() -> Iterator[Any]:
+            for number, batch in enumerate(batches):
+                strings, labels = zip(*batch, strict=True)
+                if number == 0:
+                    self.check_language("\n".join(strings))
+                tags = self.tag_batch(strings, words, explain, alternatives)
+                yield from zip(tags, labels, strict=True) if as_tuples else tags
+
+        return tagged()
 
     def check_language(self, text: str) -> None:
         """Raise an error if a text is plainly in another language, unless the user has named the parser."""
@@ -92,7 +134,7 @@ class Tagger(ABC):
         wanted = self.lemmas_meant(word)
         found = list(self._find(texts, wanted))
         decisions = self._decide_in_language([target.context for target in found], explain)
-        tags: list[list[Tag]] = [[] for _ in texts]
+        tags: list[list[Tag]] = [Rows() for _ in texts]
         for target, decision in zip(found, decisions, strict=True):
             if is_wanted(target.context, decision, wanted):
                 tags[target.text_number].append(self.report(target.context, decision, target.locate, alternatives))
@@ -128,13 +170,13 @@ class Tagger(ABC):
             for (sense, confidence), lemma in zip(decision.ranked[: 1 + alternatives], lemmas, strict=False)
         ]
         best = listed[0] if listed else None
-        inventory = best and (self.inventory or inventory_of(best.sense))
+        lemma = lemma_decided(context, decision)
         text, start, end = locate(context.parse.starts[context.token], context.parse.end(context.token))
         return Tag(
             text=text,
             start=start,
             end=end,
-            lemma=lemma_decided(context, decision),
+            lemma=lemma,
             sense=best.sense if best else None,
             synset=best.synset if best else None,
             gloss=best.gloss if best else None,
@@ -145,8 +187,19 @@ class Tagger(ABC):
             alternatives=listed[1:],
             evidence=list(decision.evidence),
             arguments=_arguments(context, locate),
-            **(vars(inventory.links(best.sense)) if best and inventory else {}),
+            **vars(self.links(best.sense, lemma) if best else Links()),
         )
+
+    def links(self, sense: str, lemma: str) -> Links:
+        """What one of a lemma's senses is called in other inventories."""
+        inventory = self.inventory or inventory_of(sense)
+        return inventory.links(sense) if inventory else Links()
+
+    def with_options(self, **options: object) -> Self:
+        """A copy with other values of such attributes as `threads`."""
+        other = copy(self)
+        vars(other).update(options)
+        return other
 
     def verb_meant(self, word: str) -> str:
         """What a user means by a word: itself if it is known, else the known English verb that it is a form of."""
@@ -163,6 +216,10 @@ class Tagger(ABC):
     @abstractmethod
     def knows(self, verb: str) -> bool:
         """Whether it has any sense for a verb."""
+
+    @abstractmethod
+    def senses_of(self, lemma: str) -> list[str]:
+        """A verb's senses, commonest first."""
 
     @abstractmethod
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
@@ -202,12 +259,6 @@ class Tagger(ABC):
         foreign = foreign_language(text, self.language) if self.checks_language else None
         return mismatch(foreign, self.language) if foreign else None
 
-    def _opening_checked(self, batches: Iterable[list[str]]) -> Iterator[list[str]]:
-        for number, batch in enumerate(batches):
-            if number == 0:
-                self.check_language("\n".join(batch))
-            yield batch
-
     def _decide_in_language(self, contexts: Sequence[Context], explain: bool) -> list[Decision]:
         """A paragraph in another language, such as one row of many, stops nothing, but its words get no senses."""
         reasons = {text: self._wrong_language(text) for text in {context.parse.text for context in contexts}}
@@ -245,24 +296,3 @@ def _arguments(context: Context, locate: Locate) -> list[Argument]:
                 Argument(relation, noun, *locate(context.parse.starts[words[0]], context.parse.end(words[-1])))
             )
     return sorted(found, key=lambda argument: argument.start)
-
-
-def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    """Items in lists of about `CHARACTERS_A_BATCH` characters."""
-    batch: list[T] = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item) + 20  # So that empty texts fill a batch too.
-        if size > CHARACTERS_A_BATCH:
-            yield batch
-            batch = []
-            size = 0
-    if batch:
-        yield batch
-
-
-def _checked(text: object) -> str:
-    if not isinstance(text, str):
-        raise TypeError(f"pipe() takes strings, not a {type(text).__name__}. For a missing text, give an empty one.")
-    return text

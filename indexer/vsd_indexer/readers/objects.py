@@ -19,7 +19,7 @@ def documents_of(texts: Any, text_field: str | None = None, remarks: list[str] |
     Dicts and rows are read as a table is, and the column that was chosen as the text is named in `remarks`.
     A `Doc` that has a parse gives its sentences, which are not parsed again.
     """
-    numbered = enumerate(_items(texts), 1)
+    numbered = enumerate(items_of(texts), 1)
     for is_row, run in groupby(numbered, key=lambda pair: isinstance(pair[1], Mapping)):
         if is_row:
             first = next(run)
@@ -35,7 +35,7 @@ def documents_of(texts: Any, text_field: str | None = None, remarks: list[str] |
                 raise _wrong_type(item)
 
 
-def _items(texts: Any) -> Iterable[Any]:
+def items_of(texts: Any) -> Iterable[Any]:
     """What there is one of for each document. Iterating over a data frame would give its columns."""
     if isinstance(texts, str | Mapping) or _is_doc(texts):
         return [texts]

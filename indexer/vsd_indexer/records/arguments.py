@@ -77,6 +77,11 @@ class Clauses(Tree):
                 found.append(Use(verb, lemma, *self._arguments(verb, particle)))
         return found
 
+    def use_of(self, verb: int) -> Use:
+        """One verb's use, whether or not it can give records."""
+        particle = self.particle(verb)
+        return Use(verb, verbs.phrasal_lemma(self, verb, particle), *self._arguments(verb, particle))
+
     def occurrences(self, uses: list[Use] | None = None) -> Iterator[Occurrence]:
         """Every (verb, relation, noun) of the parse, in the order of the verbs, whose `uses` may be known already."""
         for verb, lemma, arguments, _ in self.uses() if uses is None else uses:

@@ -7,7 +7,7 @@ PIPELINE_VERSION = "3.8.0"
 NLTK_DATA_VERSION = "2022.05.27"
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 ENCODER_REVISIONS = {ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9"}
-# The pretrained encoders that ours are tuned from, and their revisions. Stored models need them, so none may be removed.
+# The encoders that ours are tuned from, and their revisions. Stored models need them, so none may be removed.
 SMALL_BASE = "sentence-transformers/all-MiniLM-L12-v2"
 LARGE_BASE = "sentence-transformers/all-mpnet-base-v2"
 BASES = {

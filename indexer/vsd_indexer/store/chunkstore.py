@@ -58,7 +58,8 @@ class ChunkStore:
         if parse_name not in self._parses:
             return None
         place = self._places[self._parses[parse_name]]
-        return list(self.volume(place.volume).parses(place.row))
+        volume = self.volume(place.volume)
+        return list(volume.parses(np.arange(*volume.bounds("paragraph")[place.row : place.row + 2])))
 
     def volume(self, name: str) -> Volume:
         return Volume(self._folder / VOLUMES / name)

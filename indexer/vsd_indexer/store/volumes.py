@@ -88,18 +88,18 @@ class Volume(ColumnFile):
         spans = self.texts(starts, ends)
         return [(start, start + len(span.rstrip())) for start, span in zip(before, spans, strict=True)]
 
-    def parses(self, chunk: int) -> Iterator[Parse]:
-        """A chunk's paragraphs, as the parser gave them."""
-        first, last = self.bounds("paragraph")[chunk : chunk + 2]
-        bounds = self.paragraph_tokens()[first : last + 1]
-        tokens = slice(bounds[0], bounds[-1])
+    def parses(self, paragraphs: np.ndarray) -> Iterator[Parse]:
+        """Some paragraphs, as the parser gave them."""
+        firsts = self.paragraph_tokens()[paragraphs]
+        ends = self.paragraph_tokens()[paragraphs + 1]
+        tokens = ranges(firsts, ends - firsts)
         words, lemmas, tags, pos, morphs = (
             self.attribute(name, tokens).tolist() for name in ("word", "lemma", "tag", "pos", "morph")
         )
         labels = self.strings("token.dep")[tokens].tolist()
         to_heads = self.numbers("token.head")[tokens]
         offsets = bounds_of(np.array(list(map(len, words))) + self.numbers("token.space")[tokens])
-        for text, (start, end) in zip(self.texts(bounds[:-1], bounds[1:]), pairwise(bounds - bounds[0]), strict=True):
+        for text, (start, end) in zip(self.texts(firsts, ends), pairwise(bounds_of(ends - firsts)), strict=True):
             own = slice(start, end)
             starts = (offsets[own] - offsets[start]).tolist()
             heads = (np.arange(end - start) + to_heads[own]).tolist()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from vsd_indexer.records.record import ALL_RELATIONS, Role
 from vsd_indexer.support.errors import NotFoundError, UsageError
+from vsd_indexer.support.notebooks import HasRows
 from vsd_search.collocations.keyness import log_likelihood, log_ratio
 from vsd_search.collocations.lookup import Match, look_up
 from vsd_search.collocations.measures import Ranking
@@ -26,12 +27,14 @@ class Contrast:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(HasRows):
     """The partners of two sides' top lists. Rates are per `unit`.
 
     `shared` are in both lists. Of the rest, `first_only` never occur on the second side, and `first_more` do, but at a
     lower rate; and the other way round.
     """
+
+    ROWS = "rows"
 
     first: str
     second: str

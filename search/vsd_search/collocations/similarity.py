@@ -1,6 +1,7 @@
 """Nouns with like neighbours: the nearest to one noun, and a verb's objects sorted into its uses."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.matrix import CountMatrix
 from vsd_search.collocations.measures import Ranking
 from vsd_search.collocations.ranking import check_relation, partners
+from vsd_search.concordance.results import Quotation
 from vsd_search.corpora.counts import Counts
 
 NOUNS_COMPARED = 20_000
 VERBS_SHOWN = 5
 OBJECTS_CLUSTERED = 200
 MOST_USES = 12
+NOUNS_OF_A_USE = 12
 # Objects seen once are mostly noise, and are clustered only if there are not this many others.
 ENOUGH_OBJECTS = 30
 # Being objects of the same verbs says most about a use; the other relations help where that is sparse.
@@ -34,11 +37,15 @@ class Similar:
 
 @dataclass(frozen=True)
 class Use:
-    """A cluster of a verb's objects, most typical first, with the other verbs that they share."""
+    """A cluster of a verb's uses: its objects, most typical first, and the other verbs that they share.
+
+    Where the uses themselves were clustered, `examples` has each that was sampled, the most typical first.
+    """
 
     nouns: list[str]
     verbs: list[str]
     frequency: int
+    examples: list[Quotation] = field(default_factory=list)
 
 
 class _Compared(NamedTuple):
@@ -100,6 +107,19 @@ def uses(counts: Counts, match: Match) -> list[Use]:
         shared = weights @ profiles[members][:, objects].sqrt()
         found.append(Use(nouns, _best_verbs(matrix, objects, shared), int(frequencies[members].sum())))
     return sorted(found, key=lambda use: (-use.frequency, use.nouns))
+
+
+def shared_verbs(counts: Counts, verb: str, nouns: dict[str, int]) -> list[str]:
+    """The other verbs that take most of some nouns as objects, given each noun's frequency."""
+    scores = Counter[str]()
+    totals = counts.totals("verb", OBJECT)
+    for noun, frequency in list(nouns.items())[:NOUNS_OF_A_USE]:
+        listed = counts.entry("noun", noun).get(OBJECT)
+        if not listed:
+            continue
+        for other, count in listed.pairs():
+            scores[other] += np.log1p(frequency) * count / np.sqrt(listed.total * totals[other]) * (count > 1)
+    return [other for other, score in scores.most_common() if score and other.split()[0] != verb][:VERBS_SHOWN]
 
 
 def _compared(matrix: CountMatrix, relation: str) -> _Compared:

@@ -15,6 +15,7 @@ from vsd_indexer.records.record import (
     respelt,
 )
 from vsd_indexer.support.errors import NotFoundError, UsageError
+from vsd_indexer.support.notebooks import HasRows
 from vsd_search.collocations import grammar
 from vsd_search.collocations.grammar import Dependent, PatternUse, PrepositionFrame
 from vsd_search.collocations.lookup import Match, announced, best_match, size
@@ -50,12 +51,14 @@ class Collocate:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class Sketch(HasRows):
     """`totals` has the word's frequency in each relation shown. `others` are other lemmas that the word could mean.
 
     `frames` are a noun's or an adjective's prepositions. `before` and `after` are the verbs that "and" joins to a verb.
     These and the rest are None unless all the counts come from stored text, though the built-in counts have these.
     """
+
+    ROWS = "rows"
 
     word: str
     pos: WordClass

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,14 @@ from vsd_search.patterns.tree import Pattern
 
 OF_THE_MATCH = ("word", "lemma")
 Bin = str | int | float | None
+
+
+class Part(NamedTuple):
+    """One part's value and size, and the numbers of the occurrences that count in it."""
+
+    value: Value | None
+    words: int
+    numbers: np.ndarray
 
 
 class Parts:
@@ -48,12 +57,27 @@ class Parts:
 
     def distribution(self, paragraphs: Iterable[np.ndarray]) -> list[Share]:
         """Given, for each selection, the paragraph of every occurrence, copies too."""
-        frequencies = np.zeros(len(self._values), int)
-        for own, (bounds, parts) in zip(paragraphs, self._rows, strict=True):
-            rows = ranges(bounds[own], bounds[own + 1] - bounds[own])
-            frequencies += np.bincount(parts[rows], minlength=len(frequencies))
+        frequencies = np.bincount(self._memberships(paragraphs)[1], minlength=len(self._values))
         figures = zip(self._values, frequencies.tolist(), self._words.tolist(), strict=True)
         return [_share(value, frequency, words) for value, frequency, words in figures if words]
+
+    def members(self, paragraphs: Iterable[np.ndarray]) -> list[Part]:
+        """Given the same. Occurrences are numbered through one selection after another."""
+        numbers, parts = self._memberships(paragraphs)
+        order = parts.argsort(kind="stable")
+        bounds = bounds_of(np.bincount(parts, minlength=len(self._values)))
+        listed = map(Part, self._values, self._words.tolist(), np.split(numbers[order], bounds[1:-1]))
+        return [part for part in listed if part.words]
+
+    def _memberships(self, paragraphs: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+        """Each occurrence's number with each part in which it counts."""
+        sizes = []
+        found = []
+        for own, (bounds, parts) in zip(paragraphs, self._rows, strict=True):
+            sizes.append(bounds[own + 1] - bounds[own])
+            found.append(parts[ranges(bounds[own], sizes[-1])])
+        every = np.concatenate(sizes)
+        return np.arange(len(every)).repeat(every), np.concatenate(found)
 
     def _counted(self, selection: Selection, documents: np.ndarray, parts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each paragraph of the selection with each part in which it counts, given the documents' parts."""

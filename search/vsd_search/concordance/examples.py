@@ -85,7 +85,7 @@ def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:
     places = found.of(wanted.relation, noun=wanted.noun)
     faults = np.empty(len(places), int)
     for volume, among, _ in text.by_volume(found.paragraphs[places]):
-        faults[among] = _faults(
+        faults[among] = faults_of(
             volume, volume.owners("token", volume.first_tokens("records", found.rows[places[among]]))
         )
     best_first = faults.argsort(kind="stable")
@@ -111,7 +111,7 @@ def _turns(groups: np.ndarray, priorities: np.ndarray) -> np.ndarray:
     return turns
 
 
-def _faults(volume: Volume, sentences: np.ndarray) -> np.ndarray:
+def faults_of(volume: Volume, sentences: np.ndarray) -> np.ndarray:
     """How far each sentence is from a whole one of ordinary length and words."""
     starts = volume.bounds("token")[sentences]
     sizes = volume.bounds("token")[sentences + 1] - starts

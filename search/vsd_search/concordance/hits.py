@@ -10,7 +10,9 @@ from vsd_indexer.store.text import CorpusText
 from vsd_indexer.store.volumes import Volume
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.spreadsheets import marked
+from vsd_search.concordance.examples import faults_of
 from vsd_search.concordance.found import Found
+from vsd_search.concordance.passages import Passage, beside, parses_of
 from vsd_search.concordance.results import Line
 from vsd_search.corpora.fields import plain_value, public_name
 from vsd_search.corpora.scope import Scope
@@ -24,21 +26,55 @@ LINES_AT_ONCE = 2_000
 
 
 class Hits:
-    """Hits are numbered in reading order, corpus after corpus."""
+    """Hits are numbered in reading order, corpus after corpus. `with_copies` takes in repeated paragraphs too."""
 
-    def __init__(self, scope: Scope, pattern: Pattern) -> None:
+    def __init__(self, scope: Scope, pattern: Pattern, with_copies: bool = False) -> None:
         self.unsearched = scope.unsearched
         self._scope = scope
         self._corpora = [selection.corpus.name for selection in scope.selections]
         self._matcher = Matcher(pattern)
-        self._found = [Found(it.text, it.counted, self._matcher.paragraphs) for it in scope.selections]
+        self._found = [
+            Found(it.text, it.paragraphs if with_copies else it.counted, self._matcher.paragraphs)
+            for it in scope.selections
+        ]
         self._bounds = bounds_of(list(map(len, self._found)))
         self.total = int(self._bounds[-1])
+        self.sampled: int | None = None
+        self._kept: Any = range(self.total)
 
     @property
     def field_names(self) -> list[str]:
         """Of all the metadata that a line may have."""
         return sorted({name for selection in self._scope.selections for name in selection.fields.stored})
+
+    def keep(self, numbers: np.ndarray, tried: int) -> None:
+        """Have `lines` give only those that passed a test. If not all were `tried`, `sampled` says how many were."""
+        self.sampled = tried if tried < self.total else None
+        self._kept = numbers
+        self.total = len(numbers)
+
+    def paragraphs(self) -> list[np.ndarray]:
+        """For each corpus, the paragraph of each hit."""
+        return [found.paragraphs() for found in self._found]
+
+    def passages(self, numbers: np.ndarray, with_beside: bool) -> list[Passage]:
+        """Some hits with their stored parses."""
+        passages: dict[int, Passage] = {}
+        for corpus, among, own in self._by_corpus(numbers):
+            found = self._found[corpus]
+            paragraphs = found.paragraphs(own)
+            parses = parses_of(found.text, paragraphs)
+            before, after = (
+                beside(found.text, paragraphs, step) if with_beside else [()] * len(own) for step in (-1, 1)
+            )
+            for volume, inside, spans in found.by_volume(own):
+                starts, ends = self._matcher.spans(volume)[:, spans].astype(int)
+                origins = volume.paragraph_tokens()[volume.paragraph_of(starts)]
+                tokens = map(range, (starts - origins).tolist(), (ends - origins).tolist())
+                faults = faults_of(volume, volume.owners("token", starts)).tolist()
+                for at, span, fault in zip(inside.tolist(), tokens, faults, strict=True):
+                    passages[among[at]] = Passage(parses[paragraphs[at]], span, fault, before[at], after[at])
+        return [passages[place] for place in range(len(numbers))]
 
     def lines(self, top: int, sort: str, sample: int | None, seed: int, context: int) -> Iterator[Line]:
         """The first `top` of all the hits or of a sample, or with 0 all, made a few at a time."""
@@ -46,14 +82,15 @@ class Hits:
             raise UsageError(f"Lines cannot be sorted by {sort!r}. Use one of: {', '.join(SORTS)}.")
         if top < 0 or seed < 0 or (sample is not None and sample < 1) or not 0 <= context <= MOST_CONTEXT:
             raise UsageError(f"--sample starts at 1, --top and --seed at 0, and --context is from 0 to {MOST_CONTEXT}.")
-        numbers: Any = range(self.total)
+        numbers = self._kept
         if sample is not None and sample < self.total:
-            numbers = np.sort(np.random.default_rng(seed).choice(self.total, sample, replace=False))
+            places = np.sort(np.random.default_rng(seed).choice(self.total, sample, replace=False))
+            numbers = places if isinstance(numbers, range) else numbers[places]
         if sort != "document" and self.total:
             numbers = self._sorted(np.asarray(numbers), sort)
         numbers = numbers[: top or None]
         batches = (np.asarray(numbers[at : at + LINES_AT_ONCE]) for at in range(0, len(numbers), LINES_AT_ONCE))
-        return (line for batch in batches for line in self._lines(batch, context))
+        return (line for batch in batches for line in self.lines_of(batch, context))
 
     def _by_corpus(self, numbers: np.ndarray) -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
         for corpus, among in grouped(run_of(self._bounds, numbers)):
@@ -77,7 +114,8 @@ class Hits:
         keys[columns, rows] = ranks[everything.numbers]
         return numbers[np.lexsort(keys[::-1])]
 
-    def _lines(self, numbers: np.ndarray, context: int) -> list[Line]:
+    def lines_of(self, numbers: np.ndarray, context: int) -> list[Line]:
+        """The lines of some hits, by their numbers."""
         lines = np.empty(len(numbers), object)
         for corpus, among, own in self._by_corpus(numbers):
             lines[among] = list(self._lines_of_corpus(corpus, own, context))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from vsd_indexer.support.notebooks import HasRows
 from vsd_indexer.support.spreadsheets import marked
 
 Value = str | int | float
@@ -25,12 +26,29 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Concordance:
-    """Some of a query's hits, out of the exact `total`. `unsearched` are the files that have no stored text."""
+class Concordance(HasRows):
+    """Some of a query's hits, out of the exact `total`. `unsearched` are the files that have no stored text.
+
+    If a sense was asked for and there were too many hits to tag, the total is of the `sampled` ones.
+    """
+
+    ROWS = "hits"
 
     total: int
     hits: list[Line]
     unsearched: list[str]
+    sampled: int | None = None
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A sentence of the corpus. `sentence` is its `text` with the verb marked like [[this]]."""
+
+    sentence: str
+    text: str
+    corpus: str
+    file: str
+    document: str
 
 
 @dataclass(frozen=True)
@@ -64,8 +82,10 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Examples:
+class Examples(HasRows):
     """Some sentences, out of the `total` occurrences that were counted."""
+
+    ROWS = "sentences"
 
     sentences: list[Example]
     total: int

@@ -33,7 +33,6 @@ def run_study(
     workers: int,
 ) -> dict[str, Any]:
     """Run every table into `folder`, and return the figures. The plan must have counts, which are from `reader`."""
-    assert plan.counts
     plan.check_language(dataset)
     report.prepare(folder)
     language = plan.parser.info.language
@@ -49,6 +48,7 @@ def run_study(
     about |= {"folds": folds, "by_document": by_document, "format": REPORT_FORMAT}
     about["encoder"] = plan.settings.vsd.encoder if with_encoder else None
 
+    assert plan.counts
     by_corpus = {name: counts_for_senses(reader, name, language, plan.counts.where) for name in plan.counts.names}
     sizes = {name: counts.relations.total() for name, counts in by_corpus.items() if counts.relations}
     design = Design(plan.ranking, language == "en")

@@ -98,6 +98,9 @@ class KnowledgeTagger(Tagger):
     def knows(self, verb: str) -> bool:
         return bool(WORDNET.senses(verb))
 
+    def senses_of(self, lemma: str) -> list[str]:
+        return [sense.key for sense in WORDNET.senses(lemma)]
+
     def verb_meant(self, word: str) -> str:
         return word if WORDNET.senses(word, "noun") else super().verb_meant(word)
 

@@ -1,0 +1,101 @@
+"""`suggest`: the rows that a user should label next."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from vsd.api.index import Index
+from vsd.api.tagging import open_index
+from vsd.api.usage import Asking
+from vsd.datasets import Data, Dataset
+from vsd.datasets.inventories import InventoryName
+from vsd.datasets.lemmas import plain_lemma
+from vsd.datasets.loading import read_instances
+from vsd.features.contexts import Context
+from vsd.learning.plan import make_plan
+from vsd.learning.pools import POOL, pool_of
+from vsd.learning.suggesting import most_telling
+from vsd.usage.uses import VerbUses
+from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.support.errors import InputError, NotFoundError, UsageError
+from vsd_indexer.support.notebooks import Rows
+from vsd_indexer.support.settings import Settings
+from vsd_search.corpora.reader import Corpora
+
+MOST_SUGGESTED = 1_000
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A training row whose `sense` is yet to be filled in. `guess` is an inventory's sense, if one was asked for."""
+
+    text: str
+    sense: None
+    lemma: str
+    guess: str | None
+    file: str
+    document: str
+
+
+def suggest(
+    verb: str,
+    *,
+    labelled: Data | None = None,
+    top: int = 20,
+    inventory: InventoryName = None,
+    index: Index | str | os.PathLike[str] | None = None,
+    corpus: Corpora = None,
+    where: str | None = None,
+    settings: Settings | None = None,
+    **options: Any,
+) -> list[Suggestion]:
+    """A verb's sentences that are most worth labelling: a spread over its uses, or those that `labelled` leaves unsure.
+
+    A row of `labelled` that has no sense is not suggested again.
+    """
+    if not 1 <= top <= MOST_SUGGESTED:
+        raise UsageError(f"--top is from 1 to {MOST_SUGGESTED:,} here. For every sentence, use `vsd find --tsv`.")
+    opened = open_index(index, settings)
+    chosen = (settings or opened.settings).updated(**options)
+    asking = Asking(opened.reader, chosen, inventory=inventory)
+
+    def suggested() -> list[Suggestion]:
+        counts = opened.counts(corpus, where)
+        uses = VerbUses(opened.reader.scope(counts), asking.verb(counts, verb))
+        is_english = counts.language in ("en", None)
+        if not is_english and chosen.indexer.parser == DEFAULT_PARSER:
+            raise UsageError(f"The text is in {counts.language!r}. Give --parser, as you will to `vsd train`.")
+        features = ("lexical", "syntactic", "encoder") if is_english else ("lexical", "syntactic")
+        plan = make_plan(chosen.updated(features=features), opened.reader, None)
+        rows = _rows_of(uses.verb, labelled, chosen.indexer.parser)
+        contexts = plan.contexts(rows)
+        pool = pool_of(uses, contexts, chosen.vsd.seed, max(POOL, 2 * top))
+        if not pool:
+            raise NotFoundError(f"No use of {uses.verb!r} in {counts.label} is left to label. Index more text.")
+        vectoriser = plan.vectoriser()
+        taught = [(it.senses, context) for it, context in zip(rows.instances, contexts, strict=True) if it.senses]
+        places = most_telling(
+            plan.vectors(vectoriser, list(pool.values())),
+            plan.vectors(vectoriser, [context for _, context in taught]),
+            [senses for senses, _ in taught],
+            top,
+            chosen.vsd.cost,
+            chosen.vsd.seed,
+        )
+        numbers = list(map(list(pool).__getitem__, places))
+        picked: list[Context] = [pool[number] for number in numbers]
+        guesses = [it.sense for it in asking.tagger(counts).decide(picked)] if inventory else [None] * len(picked)
+        return Rows(
+            Suggestion(quotation.sentence, None, uses.verb, guess, quotation.file, quotation.document)
+            for quotation, guess in zip(uses.quotations(numbers), guesses, strict=True)
+        )
+
+    return opened.reader.retrying(suggested)
+
+
+def _rows_of(verb: str, labelled: Data | None, parser: str) -> Dataset:
+    instances = [] if labelled is None else list(read_instances(labelled, parser))
+    own = [instance for instance in instances if plain_lemma(instance.lemma) in (verb, verb.partition(" ")[0])]
+    if instances and not own:
+        raise InputError(f"The labelled rows have no use of {verb!r}. Check the verb, or leave out --labelled.")
+    return Dataset("the rows", own, 0)

@@ -1,0 +1,123 @@
+"""A verb's senses in an index: what `sketch`, `compare`, `find` and `uses` do when they are asked about senses."""
+
+import os
+from dataclasses import dataclass
+
+from vsd.datasets.inventories import InventoryName
+from vsd.datasets.lemmas import plain_lemma
+from vsd.inventories import PROPBANK
+from vsd.inventories.dictionary import Dictionary
+from vsd.taggers.builtin import builtin_model
+from vsd.taggers.opening import open_model
+from vsd.taggers.tagger import Tagger
+from vsd.usage import clusters, contrasts, entries, lines
+from vsd.usage.contrasts import SenseComparison
+from vsd.usage.entries import SAMPLE, Sampling, VerbEntry
+from vsd.usage.uses import VerbUses, pattern_of
+from vsd_indexer.languages.lemmas import guessed_verb
+from vsd_indexer.support.errors import NotFoundError, UsageError
+from vsd_indexer.support.reporting import log
+from vsd_indexer.support.settings import Settings
+from vsd_search.collocations.lookup import look_up
+from vsd_search.collocations.similarity import Use
+from vsd_search.concordance.distributions import Bin
+from vsd_search.concordance.hits import Hits
+from vsd_search.corpora.counts import Counts
+from vsd_search.corpora.reader import IndexReader
+from vsd_search.patterns.queries import parse_query
+from vsd_search.patterns.tree import Series
+
+# Ward's method holds every pair of uses in memory.
+MOST_CLUSTERED = 5_000
+
+
+@dataclass(frozen=True)
+class Asking:
+    """An index, and the options that say how its uses are to be tagged."""
+
+    reader: IndexReader
+    settings: Settings
+    model: Tagger | str | os.PathLike[str] | None = None
+    inventory: InventoryName | Dictionary = None
+    sample: int | None = None
+    seed: int | None = None
+
+    @property
+    def sampling(self) -> Sampling:
+        return Sampling(
+            SAMPLE if self.sample is None else self.sample, self.settings.vsd.seed if self.seed is None else self.seed
+        )
+
+    @property
+    def _in_bulk(self) -> dict[str, int]:
+        """On all the cores, and with the cache, so that asking again is quick."""
+        return {"threads": self.settings.indexer.workers, "cache_megabytes": self.settings.vsd.cache_megabytes}
+
+    def tagger(self, counts: Counts) -> Tagger:
+        if isinstance(self.model, Tagger) and self.inventory is not None:
+            raise UsageError("An open tagger already has its inventory. Give `inventory` to `load`.")
+        tagger = self.model
+        if not isinstance(tagger, Tagger):
+            tagger = open_model(tagger, self.inventory, self.settings)
+        if counts.language not in (tagger.language, None):
+            raise UsageError(
+                f"The tagger is for {tagger.language!r}, and the text is in {counts.language!r}. "
+                "Train a model for it, and give --model."
+            )
+        return tagger.with_options(**self._in_bulk)
+
+    def verb(self, counts: Counts, word: str, exact: bool = False) -> str:
+        """The lemma that a user means. The index has no records of *be*, or of an expression such as *take place*."""
+        scope = self.reader.scope(counts)
+        try:
+            return look_up(counts, word, "verb", exact).lemma
+        except NotFoundError:
+            head, space, rest = plain_lemma(word).partition(" ")
+            for verb in dict.fromkeys([head] if exact else [head, guessed_verb(head)]) if head else ():
+                if VerbUses(scope, verb + space + rest).total:
+                    return verb + space + rest
+            raise
+
+    def entry(self, counts: Counts, verb: str, top: int, by: str | None, bin: Bin, pronouns: bool) -> VerbEntry:
+        tagger = self.tagger(counts)
+        scope = self.reader.scope(counts)
+        made = _entry(self, counts, verb, tagger, top, pronouns)
+        return made if by is None else entries.with_distributions(made, scope, tagger, self.sampling, by, bin)
+
+    def comparison(self, first: Counts, second: Counts, verb: str, pronouns: bool) -> SenseComparison:
+        tagger = self.tagger(first)
+        sides = [_entry(self, side, verb, tagger, 5, pronouns) for side in (first, second)]
+        names = (first.where, second.where) if first.names == second.names else (first.label, second.label)
+        return contrasts.compared((str(names[0]), str(names[1])), *sides)
+
+    def uses(self, counts: Counts, verb: str) -> list[Use]:
+        found = VerbUses(self.reader.scope(counts), verb)
+        if (self.sampling.size or found.total) > MOST_CLUSTERED < found.total:
+            raise UsageError(f"At most {MOST_CLUSTERED:,} uses can be clustered. Give a smaller --sample.")
+        model = builtin_model().with_options(**self._in_bulk)
+        return clusters.uses_of(found, counts, model, self.sampling)
+
+    def hits(self, counts: Counts, query: str, sense: str, is_whole: bool) -> Hits:
+        """One plain word stands for a verb in all its forms. A roleset needs no `inventory`."""
+        pattern = parse_query(query)
+        if isinstance(pattern, Series) and pattern.is_phrase and query.strip().replace("-", "").isalpha():
+            pattern = pattern_of(self.verb(counts, query))
+        is_roleset = self.model is None and self.inventory is None and PROPBANK.is_key(sense)
+        asking = Asking(self.reader, self.settings, inventory="propbank") if is_roleset else self
+        hits = Hits(self.reader.scope(counts), pattern)
+        everything = hits.total
+        lines.keep_sense(hits, sense, asking.tagger(counts), self.sampling.seed, is_whole)
+        if hits.sampled is not None:
+            log.info("%s of the %s hits were tagged. --top 0 tags them all.", f"{hits.sampled:,}", f"{everything:,}")
+        return hits
+
+
+def _entry(asking: Asking, counts: Counts, verb: str, tagger: Tagger, top: int, pronouns: bool) -> VerbEntry:
+    head = verb.partition(" ")[0]
+    if not tagger.knows(verb) and not tagger.knows(head):
+        owner = tagger.inventory.name if tagger.inventory else "The model"
+        raise NotFoundError(f"{owner} has no verb {verb!r}. `vsd sketch {head} --uses` needs no inventory.")
+    made = entries.entry_of(asking.reader.scope(counts), verb, tagger, asking.sampling, top, pronouns)
+    if not made.sampled:
+        raise NotFoundError(f"There is no use of {verb!r} in {counts.label}. Try other documents.")
+    return made

@@ -1,0 +1,58 @@
+"""The texts that a tagger is given, checked and in batches."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from vsd_indexer.readers.metadata import is_missing
+
+CHARACTERS_A_BATCH = 60_000
+T = TypeVar("T")
+
+
+def texts_with_labels(texts: Any, as_tuples: bool) -> Iterator[tuple[str, Any]]:
+    """Each text, with what it came paired with or with None."""
+    if isinstance(texts, str | bytes):
+        raise TypeError("pipe() takes a list of strings. For one text, use tag().")
+    if isinstance(texts, Mapping):  # Iterating would give its keys.
+        raise TypeError("pipe() takes a list of strings. Give a dict's values().")
+    if hasattr(texts, "columns"):
+        if as_tuples:
+            raise TypeError('With as_tuples, give pairs, such as zip(frame["text"], frame["id"]).')
+        texts = texts[_text_column(list(texts.columns))]
+    return map(_pair, texts) if as_tuples else ((_text(text), None) for text in texts)
+
+
+def batched(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Items in lists of about `CHARACTERS_A_BATCH` characters."""
+    batch: list[T] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item) + 20  # So that empty texts fill a batch too.
+        if size > CHARACTERS_A_BATCH:
+            yield batch
+            batch = []
+            size = 0
+    if batch:
+        yield batch
+
+
+def _text_column(columns: list[Any]) -> Any:
+    named = [column for column in columns if len(columns) == 1 or str(column).strip().lower() == "text"]
+    if len(named) != 1:
+        raise TypeError(f"pipe() takes strings. Give it the one of these columns that has them: {columns}.")
+    return named[0]
+
+
+def _pair(item: object) -> tuple[str, Any]:
+    if not isinstance(item, tuple | list) or len(item) != 2:
+        raise TypeError(f"With as_tuples, pipe() takes pairs of a text and anything, not a {type(item).__name__}.")
+    return _text(item[0]), item[1]
+
+
+def _text(text: object) -> str:
+    if isinstance(text, str):
+        return text
+    if not is_missing(text):
+        raise TypeError(f"pipe() takes strings, not a {type(text).__name__}. For pairs, give as_tuples=True.")
+    return ""

@@ -1,0 +1,203 @@
+"""A verb's entry: each of its senses in a corpus, with its share, patterns, subjects, objects and sentences."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vsd.taggers.tagger import Tagger
+from vsd.usage.uses import TaggedUse, VerbUses
+from vsd_indexer.records.grammar import pattern_of
+from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
+from vsd_indexer.support.notebooks import HasRows
+from vsd_search.collocations.intervals import wilson_interval
+from vsd_search.concordance.distributions import Bin, Parts
+from vsd_search.concordance.results import Quotation, Value
+from vsd_search.corpora.scope import Scope
+
+SAMPLE = 500
+# However many the parts of a distribution are, this many uses of each are tagged.
+LEAST_A_PART = 40
+EXAMPLES = 3
+# In choosing examples, a sentence's fault costs this much confidence, and a typical object or subject is worth that.
+FAULT = 0.04
+TYPICAL = 0.1
+AT_ONCE = 5_000
+
+Choice = tuple[str, str | None]
+
+
+@dataclass(frozen=True)
+class NounCount:
+    """How often a noun is a sense's subject or object, in the uses that were tagged."""
+
+    noun: str
+    frequency: int
+
+
+@dataclass(frozen=True)
+class PatternCount:
+    """How often a sense has a pattern, such as `passive`, and the `share` of its uses that this is."""
+
+    pattern: str
+    frequency: int
+    share: float
+
+
+@dataclass(frozen=True)
+class SenseShare:
+    """A sense's share of the uses in one part of the text, such as a year. `sampled` of its `total` were tagged.
+
+    `per_million` is how often the sense then occurs in the part's words.
+    """
+
+    value: Value | None
+    total: int
+    sampled: int
+    share: float
+    interval: tuple[float, float]
+    per_million: float
+
+
+@dataclass(frozen=True)
+class SenseUse:
+    """One sense in an entry. `frequency` of the tagged uses have it, and `interval` is the 95% one of its `share`.
+
+    The uses that got no sense are listed with `sense` None.
+    """
+
+    sense: str | None
+    lemma: str
+    synset: str | None
+    gloss: str | None
+    frequency: int
+    share: float
+    interval: tuple[float, float]
+    objects: list[NounCount]
+    subjects: list[NounCount]
+    patterns: list[PatternCount]
+    examples: list[Quotation]
+    distribution: list[SenseShare] | None = None
+
+
+@dataclass(frozen=True)
+class VerbEntry(HasRows):
+    """A verb's senses in a corpus, commonest first, from `sampled` of its `total` uses."""
+
+    ROWS = "senses"
+
+    verb: str
+    total: int
+    sampled: int
+    senses: list[SenseUse]
+
+
+class Sampling(NamedTuple):
+    """How many uses to tag, with 0 for all, and the seed that chooses them."""
+
+    size: int
+    seed: int
+
+
+class _Sketched(NamedTuple):
+    """All that an entry needs of a use, so that its parse can be let go."""
+
+    number: int
+    confidence: float
+    faults: int
+    pattern: str
+    objects: list[str]
+    subjects: list[str]
+
+
+def entry_of(
+    scope: Scope, verb: str, tagger: Tagger, sampling: Sampling, top: int, pronouns: bool = False
+) -> VerbEntry:
+    """`top` is the most subjects and objects to list for a sense, with 0 for all."""
+    uses = VerbUses(scope, verb)
+    numbers = uses.sample(*sampling)
+    by_choice = defaultdict(list)
+    for start in range(0, len(numbers), AT_ONCE):
+        for use in uses.tagged(numbers[start : start + AT_ONCE], tagger):
+            by_choice[use.choice].append(_sketched(use, pronouns))
+    sampled = sum(map(len, by_choice.values()))
+    senses = []
+    for (lemma, sense), own in sorted(by_choice.items(), key=lambda pair: (-len(pair[1]), str(pair[0]))):
+        objects = _commonest([use.objects for use in own], top)
+        subjects = _commonest([use.subjects for use in own], top)
+        patterns = Counter(use.pattern for use in own).most_common()
+        senses.append(
+            SenseUse(
+                sense,
+                lemma,
+                *(tagger.describe(sense, lemma) if sense else (None, None)),
+                frequency=len(own),
+                share=len(own) / sampled,
+                interval=wilson_interval(len(own), sampled),
+                objects=objects,
+                subjects=subjects,
+                patterns=[PatternCount(name, count, count / len(own)) for name, count in patterns],
+                examples=_examples(uses, own, {each.noun for each in objects[:3] + subjects[:3] if each.frequency > 1}),
+            )
+        )
+    return VerbEntry(verb, _scaled(uses.total, sampled, len(numbers)), sampled, senses)
+
+
+def with_distributions(
+    entry: VerbEntry, scope: Scope, tagger: Tagger, sampling: Sampling, by: str, bin: Bin
+) -> VerbEntry:
+    """Each part of the text gets a sample of its own, so that a small one is measured as well as a large one."""
+    uses = VerbUses(scope, entry.verb, with_copies=True)
+    parts = [part for part in Parts(scope, by, bin).members(uses.hits.paragraphs()) if len(part.numbers)]
+    size = sampling.size and max(sampling.size // max(len(parts), 1), min(LEAST_A_PART, sampling.size))
+    samples = [uses.sample(size, sampling.seed, part.numbers) for part in parts]
+    numbers = np.unique(np.concatenate([np.empty(0, int), *samples]))
+    choices: dict[int, Choice] = {}
+    for start in range(0, len(numbers), AT_ONCE):
+        choices |= {use.number: use.choice for use in uses.tagged(numbers[start : start + AT_ONCE], tagger)}
+    shares: dict[Choice, list[SenseShare]] = {(sense.lemma, sense.sense): [] for sense in entry.senses}
+    for part, sample in zip(parts, samples, strict=True):
+        tally = Counter(choices[number] for number in sample.tolist() if number in choices)
+        sampled = tally.total()
+        total = _scaled(len(part.numbers), sampled, len(sample))
+        for choice, listed in shares.items() if sampled else ():
+            share = tally[choice] / sampled
+            rate = 1e6 * share * total / part.words
+            listed.append(SenseShare(part.value, total, sampled, share, wilson_interval(tally[choice], sampled), rate))
+    return replace(entry, senses=[replace(it, distribution=shares[it.lemma, it.sense]) for it in entry.senses])
+
+
+def _scaled(places: int, kept: int, tagged: int) -> int:
+    """Not every place that has an expression's words is a use of it."""
+    return round(places * kept / tagged) if tagged else 0
+
+
+def _sketched(use: TaggedUse, pronouns: bool) -> _Sketched:
+    clauses = use.context.clauses
+    found = clauses.use_of(use.context.token)
+    nouns: dict[str, list[str]] = defaultdict(list)
+    for relation, token in found.arguments:
+        if (noun := clauses.noun_lemma(token)) and (pronouns or noun not in PRONOUNS):
+            nouns[relation].append(noun)
+    confidence = use.decision.ranked[0][1] if use.decision.ranked else 0
+    return _Sketched(use.number, confidence, use.faults, pattern_of(clauses, found), nouns[OBJECT], nouns[SUBJECT])
+
+
+def _commonest(nouns: list[list[str]], top: int) -> list[NounCount]:
+    tally = Counter(noun for listed in nouns for noun in listed)
+    ranked = sorted(tally, key=lambda noun: (-tally[noun], not noun.islower(), noun))
+    return [NounCount(noun, tally[noun]) for noun in ranked[: top or None]]
+
+
+def _examples(uses: VerbUses, own: list[_Sketched], typical: set[str]) -> list[Quotation]:
+    """Sure, whole and typical sentences, with other objects than each other where there are such."""
+
+    def worth(use: _Sketched) -> float:
+        return use.confidence - FAULT * use.faults + TYPICAL * bool(typical.intersection(use.objects + use.subjects))
+
+    best = sorted(own, key=worth, reverse=True)[: 3 * EXAMPLES]
+    first_with = {tuple(use.objects) or use.number: use for use in reversed(best)}
+    numbers = [use.number for use in sorted(best, key=lambda use: use not in first_with.values())]
+    distinct = {quotation.text: quotation for quotation in uses.quotations(numbers[: EXAMPLES + 1])}
+    return list(distinct.values())[:EXAMPLES]

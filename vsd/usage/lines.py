@@ -1,0 +1,52 @@
+"""The hits of a query whose verb has a given sense."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from vsd.taggers.tagger import Tagger, lemma_decided
+from vsd.usage.entries import AT_ONCE
+from vsd.usage.uses import VERBS, context_of
+from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.support.reporting import tracked
+from vsd_search.concordance.hits import Hits
+
+# With more hits than this, only a sample is tagged, unless every line is asked for.
+MOST_TAGGED = 5_000
+
+
+def keep_sense(hits: Hits, sense: str, tagger: Tagger, seed: int, is_whole: bool) -> None:
+    """Narrow some hits to those in which a verb has a sense, which may also be named by its synset."""
+    numbers = np.arange(hits.total)
+    if not is_whole and hits.total > MOST_TAGGED:
+        numbers = np.sort(np.random.default_rng(seed).choice(hits.total, MOST_TAGGED, replace=False))
+    kept = set()
+    lemmas = set()
+    for start in tracked(range(0, len(numbers), AT_ONCE), "Tagging"):
+        batch = numbers[start : start + AT_ONCE]
+        targets = [
+            (number, context_of(passage, token, tagger))
+            for number, passage in zip(batch.tolist(), hits.passages(batch, tagger.reads_around), strict=True)
+            for token in passage.tokens
+            if passage.parse.pos[token] in VERBS
+        ]
+        for (number, context), decision in zip(targets, tagger.decide([it for _, it in targets]), strict=True):
+            lemma = lemma_decided(context, decision)
+            lemmas.add(lemma)
+            if decision.sense and sense in (decision.sense, tagger.describe(decision.sense, lemma)[0]):
+                kept.add(number)
+    if lemmas and not kept:
+        _check_known(sense, lemmas, tagger)
+    hits.keep(np.array(sorted(kept), int), len(numbers))
+
+
+def _check_known(sense: str, lemmas: Collection[str], tagger: Tagger) -> None:
+    """A sense that the verbs do not have is a mistake, and not an empty answer."""
+    known = [(each, lemma) for lemma in sorted(lemmas) for each in tagger.senses_of(lemma)]
+    is_listed = any(sense in (each, tagger.describe(each, lemma)[0]) for each, lemma in known)
+    if not is_listed and not (tagger.inventory and tagger.inventory.sense(sense)):
+        some = ", ".join(each for each, _ in known[:8]) + ", …" * (len(known) > 8)
+        advice = f"They have: {some}. " if known else ""
+        raise NotFoundError(
+            f"The verbs found have no sense {sense!r}. {advice}For others, give --inventory or --model."
+        )
