@@ -11,7 +11,7 @@ endif
 demo: $(VENV)/.installed
 	$(BIN)/vsd demo
 
-test: $(VENV)/.installed-dev
+test: $(VENV)/.installed-dev $(VENV)/node_modules/axe-core
 	$(BIN)/vsd download --parser de_core_news_sm
 	$(BIN)/python -m pytest
 
@@ -29,6 +29,10 @@ check: $(VENV)/.installed-dev
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
+
+# The browser tests check accessibility with it. With no npm, they skip that.
+$(VENV)/node_modules/axe-core: | $(VENV)/pyvenv.cfg
+	-npm install --prefix $(VENV) --no-save --no-package-lock --silent axe-core@4
 
 $(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable .

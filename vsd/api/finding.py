@@ -50,6 +50,7 @@ class Finding:
         query: str,
         *,
         top: int | None = None,
+        skip: int = 0,
         sort: str = "document",
         sample: int | None = None,
         seed: int | None = None,
@@ -78,6 +79,7 @@ class Finding:
         query: str,
         *,
         top: int | None = None,
+        skip: int = 0,
         sort: str = "document",
         sample: int | None = None,
         seed: int | None = None,
@@ -97,7 +99,7 @@ class Finding:
 
         def concordance() -> Concordance:
             hits = self.hits(query, corpus, where, sense, model, inventory, seed, top == 0)
-            lines = Rows(self.chosen(hits, top, sort, sample, seed, context))
+            lines = Rows(self.chosen(hits, top, sort, sample, seed, context, skip))
             return Concordance(hits.total, lines, hits.unsearched, hits.sampled)
 
         def distribution(by: str) -> list[Share]:
@@ -113,8 +115,8 @@ class Finding:
             return self.reader.retrying(concordance)
         if any(option is not None for option in (sense, model, inventory)):
             raise UsageError("For a sense's distribution, use `vsd sketch VERB --senses --by FIELD`.")
-        if sample is not None or context or sort != "document":
-            raise UsageError("--by counts every hit, so it cannot go with --sample, --sort or --context.")
+        if sample is not None or context or skip or sort != "document":
+            raise UsageError("--by counts every hit, so it cannot go with --sample, --skip, --sort or --context.")
         return self.reader.retrying(lambda: distribution(by))
 
     def lines(
@@ -150,12 +152,19 @@ class Finding:
         return Hits(self.reader.scope(self.counts(corpus, where)), pattern)
 
     def chosen(
-        self, hits: "Hits", top: int | None, sort: str, sample: int | None, seed: int | None, context: int
+        self,
+        hits: "Hits",
+        top: int | None,
+        sort: str,
+        sample: int | None,
+        seed: int | None,
+        context: int,
+        skip: int = 0,
     ) -> Iterator[Line]:
         """Likewise. A sample is shown whole unless `top` says otherwise."""
         if top is None:
             top = 0 if sample else self.settings.search.top
-        return hits.lines(top, sort, sample, self.settings.vsd.seed if seed is None else seed, context)
+        return hits.lines(top, sort, sample, self.settings.vsd.seed if seed is None else seed, context, skip)
 
     def _asking(self, model: ModelName, inventory: InventoryName, sample: int | None, seed: int | None) -> "Asking":
         from vsd.api.usage import Asking

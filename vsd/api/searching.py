@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Literal, overload
 
 from vsd.api.finding import Bin, Finding, check_bin, on_one_commit
-from vsd_indexer.records.record import ALL_RELATIONS, Record, Role
+from vsd_indexer.records.record import ALL_RELATIONS, Record, Role, is_link, respelt
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.notebooks import as_rows
 from vsd_search.collocations import ranking
@@ -169,13 +169,18 @@ class Searching(Finding):
     ) -> Examples:
         """Sentences behind the records of a verb, of a noun, or of the two together. Good ones come first.
 
-        One word is taken as a verb, unless `pos` says otherwise or it is hardly ever one.
+        One word is taken as a verb, unless `pos` says otherwise or it is hardly ever one. With a sketch's other
+        relations, such as `modifier` or `noun_prep_of`, the two are its first and second word as it spells them.
         """
         from vsd_search.concordance.examples import Wanted, examples
 
         counts = self.counts(corpus, where)
-        match, partner = _words_of_examples(counts, verb, noun, pos, exact)
-        hits = ranking.partners(counts, match, relation, Ranking(top=0), pronouns=True)
+        if is_link(relation):
+            match, partner = _linked_words(counts.grammar, verb, noun)
+            hits = ranking.ranked(counts.grammar, match, [relation], Ranking(top=0), pronouns=True)
+        else:
+            match, partner = _words_of_examples(counts, verb, noun, pos, exact)
+            hits = ranking.partners(counts, match, relation, Ranking(top=0), pronouns=True)
         records = [Record(it.frequency, it.verb, it.relation, it.noun) for it in hits if partner in (None, it.noun)]
         wanted = Wanted(match.role, match.lemma, None if relation == ALL_RELATIONS else relation, partner)
         total = sum(record.frequency for record in records)
@@ -208,6 +213,13 @@ class Searching(Finding):
             usual.top if top is None else top,
             usual.min_count if min_count is None else min_count,
         )
+
+
+def _linked_words(grammar: Counts, first: str | None, second: str | None) -> tuple[Match, str | None]:
+    """The first word of a triple is stored as a verb is, and the second as a noun."""
+    role: Role = "verb" if first else "noun"
+    word = respelt(first or second or "")
+    return Match(word, role, grammar.entry(role, word)), respelt(second) if first and second else None
 
 
 def _words_of_examples(

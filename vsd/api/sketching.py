@@ -116,38 +116,49 @@ class Sketching(Searching):
         corpus: Corpora = None,
         where: str | None = None,
         against: str | None = None,
+        against_corpus: Corpora = None,
         exact: bool = False,
         pronouns: bool = False,
     ) -> "Comparison | SenseComparison":
-        """Two words; or one word in two corpora, or in the documents of `where` and those of `against` or the rest."""
+        """Two words; or one word in two corpora, or in the documents of `where` and those of `against` or the rest.
+
+        With `against_corpus`, the second side is that corpus, or its documents that match `against`.
+        """
+
+        def both(first: Counts, second: Counts) -> Counts:
+            return self.counts(first.names + second.names)
 
         def of_partners() -> Comparison:
             asked = comparison.Asked(self._relation(relation), self._ranking(rank, top, min_count), pronouns)
             if other is not None:
                 return comparison.compare_words(self.counts(corpus, where), (word, other), pos, exact, asked)
-            first, second = self._texts(corpus, where, against)
-            return comparison.compare_texts(look_up(self.counts(corpus), word, pos, exact), first, second, asked)
+            first, second = self._texts(corpus, where, against, against_corpus)
+            return comparison.compare_texts(look_up(both(first, second), word, pos, exact), first, second, asked)
 
         def of_senses() -> "SenseComparison":
             asking = self._asking(model, inventory, sample, seed)
-            first, second = self._texts(corpus, where, against)
-            return asking.comparison(first, second, asking.verb(self.counts(corpus), word, exact), pronouns)
+            first, second = self._texts(corpus, where, against, against_corpus)
+            return asking.comparison(first, second, asking.verb(both(first, second), word, exact), pronouns)
 
-        if other is not None and (against is not None or senses):
-            option = "--senses" if senses else "--against"
-            raise UsageError(f"{option} compares one word in two sub-corpora. Leave out the second word.")
+        if other is not None and (against is not None or against_corpus or senses):
+            option = "--senses" if senses else "--against-corpus" if against_corpus else "--against"
+            raise UsageError(f"{option} compares one word in two texts. Leave out the second word.")
         if not senses:
             refuse_without("--senses", model=model, inventory=inventory, sample=sample, seed=seed)
             return self.reader.retrying(of_partners)
         _check_for_senses(pos, relation, min_count)
         return self.reader.retrying(of_senses)
 
-    def _texts(self, corpus: Corpora, where: str | None, against: str | None) -> tuple[Counts, Counts]:
+    def _texts(
+        self, corpus: Corpora, where: str | None, against: str | None, against_corpus: Corpora
+    ) -> tuple[Counts, Counts]:
+        if against_corpus:
+            return self.counts(corpus, where), self.counts(against_corpus, against)
         names = [corpus] if isinstance(corpus, str) else list(dict.fromkeys(corpus or ()))
         if len(names) == 2 and against is None:
             return self.counts(names[0], where), self.counts(names[1], where)
         if where is None:
-            raise UsageError("Give two words to compare, or one word with --where or with two --corpus options.")
+            raise UsageError("Give two words to compare, or one word with --where or --against-corpus.")
         return self._sides(corpus, where, against)
 
 

@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import dataclass
+from functools import partial
 
 from vsd.datasets.inventories import InventoryName
 from vsd.datasets.lemmas import plain_lemma
-from vsd.inventories import PROPBANK
+from vsd.inventories import NAMED, PROPBANK
 from vsd.inventories.dictionary import Dictionary
-from vsd.taggers.builtin import builtin_model
+from vsd.taggers.builtin import builtin_model, is_builtin
 from vsd.taggers.opening import open_model
 from vsd.taggers.tagger import Tagger
 from vsd.usage import clusters, contrasts, entries, lines
@@ -18,6 +19,7 @@ from vsd_indexer.languages.lemmas import guessed_verb
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
+from vsd_search.collocations.comparison import names_of
 from vsd_search.collocations.lookup import look_up
 from vsd_search.collocations.similarity import Use
 from vsd_search.concordance.distributions import Bin
@@ -53,6 +55,12 @@ class Asking:
         """On all the cores, and with the cache, so that asking again is quick."""
         return {"threads": self.settings.indexer.workers, "cache_megabytes": self.settings.vsd.cache_megabytes}
 
+    @property
+    def _is_fixed(self) -> bool:
+        """Whether it names no file, which might change, so that its answers can be kept for the next page of lines."""
+        is_named = self.inventory is None or (isinstance(self.inventory, str) and self.inventory in NAMED)
+        return is_named and (self.model is None or isinstance(self.model, Tagger) or is_builtin(self.model))
+
     def tagger(self, counts: Counts) -> Tagger:
         if isinstance(self.model, Tagger) and self.inventory is not None:
             raise UsageError("An open tagger already has its inventory. Give `inventory` to `load`.")
@@ -87,8 +95,7 @@ class Asking:
     def comparison(self, first: Counts, second: Counts, verb: str, pronouns: bool) -> SenseComparison:
         tagger = self.tagger(first)
         sides = [_entry(self, side, verb, tagger, 5, pronouns) for side in (first, second)]
-        names = (first.where, second.where) if first.names == second.names else (first.label, second.label)
-        return contrasts.compared((str(names[0]), str(names[1])), *sides)
+        return contrasts.compared(names_of(first, second), *sides)
 
     def uses(self, counts: Counts, verb: str) -> list[Use]:
         found = VerbUses(self.reader.scope(counts), verb)
@@ -106,7 +113,10 @@ class Asking:
         asking = Asking(self.reader, self.settings, inventory="propbank") if is_roleset else self
         hits = Hits(self.reader.scope(counts), pattern)
         everything = hits.total
-        lines.keep_sense(hits, sense, asking.tagger(counts), self.sampling.seed, is_whole)
+        tagger = asking.tagger(counts)
+        tag = partial(lines.tagged_hits, hits, tagger, self.sampling.seed, is_whole)
+        key = pattern, asking.model, asking.inventory, self.sampling.seed, is_whole
+        lines.keep_sense(hits, counts.cached(key, tag) if asking._is_fixed else tag(), sense, tagger)
         if hits.sampled is not None:
             log.info("%s of the %s hits were tagged. --top 0 tags them all.", f"{hits.sampled:,}", f"{everything:,}")
         return hits

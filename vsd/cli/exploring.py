@@ -109,6 +109,9 @@ def compare(
     corpus: o.Corpora = None,
     where: o.Where = None,
     against: o.Against = None,
+    against_corpus: Annotated[
+        list[str] | None, Option(help="The corpus to compare with; repeat it for several.", show_default=False)
+    ] = None,
     senses: o.Senses = False,
     model: o.ModelFile = None,
     inventory: o.Inventory = None,
@@ -126,7 +129,7 @@ def compare(
     opened = Index(settings=o.settings_of(config, index, rank=rank, top=top))
     options: dict[str, Any] = {"model": model, "inventory": inventory, "sample": sample, "seed": seed, "other": other}
     options |= {"pos": pos, "relation": relation, "min_count": min_count, "exact": exact, "pronouns": pronouns}
-    options |= {"corpus": corpus, "where": where, "against": against}
+    options |= {"corpus": corpus, "where": where, "against": against, "against_corpus": against_corpus}
     if senses:
         print_sense_comparison(opened.compare(word, senses=True, **options), json, tsv)
         return

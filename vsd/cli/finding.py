@@ -36,6 +36,7 @@ def find(
         str, Argument(help=r'A phrase, or a pattern such as \[lemma="run"] \[word="out"].', show_default=False)
     ],
     top: Annotated[int | None, Option(help="How many to show; 0 for all. Default: 50.", min=0)] = None,
+    skip: Annotated[int, Option(help="Pass over this many first, for the next page.", min=0)] = 0,
     sort: Annotated[str, Option(help="document, left, match or right.")] = "document",
     sample: Annotated[int | None, Option(help="Take this many hits at random.", min=1)] = None,
     seed: o.Seed = None,
@@ -57,7 +58,7 @@ def find(
     opened = o.index_of(config, index)
     if by is not None or bin is not None:
         options: Any = {"by": by, "bin": bin, "sort": sort, "sample": sample, "context": context}
-        options |= {"sense": sense, "model": model, "inventory": inventory}
+        options |= {"skip": skip, "sense": sense, "model": model, "inventory": inventory}
         shares: Any = opened.find(query, corpus=corpus, where=where, **options)
         print_shares(shares[: top or None], by or "", json, tsv)
         require(any(share.frequency for share in shares), NO_HITS)
@@ -65,7 +66,7 @@ def find(
             log.info("These are %s of %s.", f"{top:,}", counted(len(shares), "value"))
         return
     hits = opened.hits(query, corpus, where, sense, model, inventory, seed, top == 0)
-    lines = opened.chosen(hits, top, sort, sample, seed, context)
+    lines = opened.chosen(hits, top, sort, sample, seed, context, skip)
     if json:
         _print_json(hits, lines)
     elif tsv:

@@ -12,6 +12,7 @@ from vsd.learning.folds import by_lemma
 from vsd.learning.plan import Plan
 from vsd.learning.pools import pool_of
 from vsd.learning.spreading import fit_with_pool
+from vsd.taggers import centres
 from vsd.taggers.model import Model
 from vsd.taggers.modelfile import Contents
 from vsd.usage.uses import VerbUses
@@ -40,6 +41,8 @@ def train(dataset: Dataset, plan: Plan) -> Model:
         glosses=_glosses(sorted(senses)) if plan.parser.info.language == "en" else {},
         tuning=encoder.tuning if encoder else None,
     )
+    if encoder and encoder.tuning:
+        contents = centres.added(contents, dataset.instances, vectors)
     return Model(contents, plan.settings.indexer.parser, encoder.name if encoder else None)
 
 

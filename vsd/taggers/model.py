@@ -14,7 +14,7 @@ from vsd.features.vectoriser import Vectoriser
 from vsd.features.vectors import Vector
 from vsd.inventories import WORDNET
 from vsd.inventories.wordnet import tidy_gloss
-from vsd.taggers import modelfile
+from vsd.taggers import centres, modelfile
 from vsd.taggers.modelfile import Contents
 from vsd.taggers.svm import Classifier
 from vsd.taggers.tagger import Tagger
@@ -67,17 +67,24 @@ class Model(Tagger):
 
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
         choices = [self.senses_of(context.lemma) for context in contexts]
-        ambiguous = [context for context, senses in zip(contexts, choices, strict=True) if len(senses) > 1]
-        vectors = iter(self._vectoriser.vectors(ambiguous, self.cache_megabytes, self.threads) if ambiguous else ())
+        may_abstain = self.abstains and centres.are_in(self._contents)
+        needed = [number for number, senses in enumerate(choices) if len(senses) > (0 if may_abstain else 1)]
+        vectors = dict(zip(needed, self._vectors([contexts[number] for number in needed]), strict=True))
         decisions = []
-        for context, senses in zip(contexts, choices, strict=True):
+        for number, (context, senses) in enumerate(zip(contexts, choices, strict=True)):
             if not senses:
                 decisions.append(undecided(self._why_unknown(context.lemma)))
+            elif may_abstain and centres.is_far(self._contents, self._spelling(context.lemma), vectors[number]):
+                decisions.append(undecided(f"this use of {context.lemma!r} is unlike all the model's rows"))
             elif len(senses) == 1:
                 decisions.append(only_sense(senses[0]))
             else:
-                decisions.append(self._choose(context, next(vectors), explain))
+                decisions.append(self._choose(context, vectors[number], explain))
         return decisions
+
+    def _vectors(self, contexts: Sequence[Context]) -> list[Vector]:
+        """With no contexts, the encoder is not even opened."""
+        return self._vectoriser.vectors(contexts, self.cache_megabytes, self.threads) if contexts else []
 
     @cached_property
     def _vectoriser(self) -> Vectoriser:
@@ -107,9 +114,12 @@ class Model(Tagger):
         return Decision(ranked, "svm", evidence=strongest(found))
 
     def _classifier(self, lemma: str) -> Classifier | None:
-        classifiers = self._contents.classifiers
+        return self._contents.classifiers.get(self._spelling(lemma))
+
+    def _spelling(self, lemma: str) -> str:
+        """As the training data had it."""
         spellings = (lemma, lemma.replace(" ", "_"), lemma.replace("_", " "))
-        return next((classifiers[spelling] for spelling in spellings if spelling in classifiers), None)
+        return next(filter(self._contents.classifiers.__contains__, spellings), lemma)
 
 
 def weigh(

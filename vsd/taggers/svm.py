@@ -84,8 +84,14 @@ class _Scaling(NamedTuple):
     scale: float
 
 
-def fit(vectors: Sequence[Vector], answers: Sequence[tuple[str, ...]], cost: float, seed: int) -> Classifier:
-    """Fit one verb's SVM, given each instance's vector and right senses."""
+def fit(
+    vectors: Sequence[Vector],
+    answers: Sequence[tuple[str, ...]],
+    cost: float,
+    seed: int,
+    trust: np.ndarray | None = None,
+) -> Classifier:
+    """Fit one verb's SVM, given each instance's vector, its right senses, and if they differ, how much it counts."""
     from scipy import sparse
 
     senses, labels = _labels(answers)
@@ -103,7 +109,7 @@ def fit(vectors: Sequence[Vector], answers: Sequence[tuple[str, ...]], cost: flo
         stacked = _stacked(vectors, block, width)
         scaling = scalings[block] = _scaling(block, stacked)
         parts.append(sparse.csr_array((stacked - scaling.mean) * scaling.scale))
-    weights, bias = _linear_svm(sparse.hstack(parts, "csr"), labels, cost, seed)
+    weights, bias = _linear_svm(sparse.hstack(parts, "csr"), labels, trust, cost, seed)
 
     # Fold the scalings into the weights, so that they apply to vectors as they come.
     sparse_weights, *dense_weights = np.split(weights, np.cumsum([part.shape[1] for part in parts[:-1]]))
@@ -137,12 +143,14 @@ def _scaling(block: str, stacked: np.ndarray) -> _Scaling:
     return _Scaling(mean, emphasis / max(spread, 0.1))
 
 
-def _linear_svm(features: Any, labels: np.ndarray, cost: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def _linear_svm(
+    features: Any, labels: np.ndarray, trust: np.ndarray | None, cost: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Weights with a row for each feature and a column for each label, and a bias for each label."""
     from sklearn.svm import LinearSVC
 
     with _fitting, warnings.catch_warnings(action="ignore", category=UserWarning):  # "Many classes for so few rows."
-        machine = LinearSVC(C=cost, dual=True, tol=0.05, random_state=seed).fit(features, labels)
+        machine = LinearSVC(C=cost, dual=True, tol=0.05, random_state=seed).fit(features, labels, trust)
     weights = machine.coef_.T
     bias = machine.intercept_
     if len(machine.classes_) == 2:  # Then scikit-learn gives only the second label's.

@@ -1,6 +1,7 @@
 """The hits of a query whose verb has a given sense."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +13,23 @@ from vsd_indexer.support.reporting import tracked
 from vsd_search.concordance.hits import Hits
 
 # With more hits than this, only a sample is tagged, unless every line is asked for.
-MOST_TAGGED = 5_000
+MOST_TAGGED = 2_000
 
 
-def keep_sense(hits: Hits, sense: str, tagger: Tagger, seed: int, is_whole: bool) -> None:
-    """Narrow some hits to those in which a verb has a sense, which may also be named by its synset."""
+class TaggedHits(NamedTuple):
+    """How many hits were `tried`, the lemmas of their verbs, and the hits that have each sense or synset."""
+
+    tried: int
+    lemmas: set[str]
+    numbers: dict[str, set[int]]
+
+
+def tagged_hits(hits: Hits, tagger: Tagger, seed: int, is_whole: bool) -> TaggedHits:
+    """Tag every verb in the matches of some hits."""
     numbers = np.arange(hits.total)
     if not is_whole and hits.total > MOST_TAGGED:
         numbers = np.sort(np.random.default_rng(seed).choice(hits.total, MOST_TAGGED, replace=False))
-    kept = set()
-    lemmas = set()
+    tagged = TaggedHits(len(numbers), set(), {})
     for start in tracked(range(0, len(numbers), AT_ONCE), "Tagging"):
         batch = numbers[start : start + AT_ONCE]
         targets = [
@@ -32,12 +40,18 @@ def keep_sense(hits: Hits, sense: str, tagger: Tagger, seed: int, is_whole: bool
         ]
         for (number, context), decision in zip(targets, tagger.decide([it for _, it in targets]), strict=True):
             lemma = lemma_decided(context, decision)
-            lemmas.add(lemma)
-            if decision.sense and sense in (decision.sense, tagger.describe(decision.sense, lemma)[0]):
-                kept.add(number)
-    if lemmas and not kept:
-        _check_known(sense, lemmas, tagger)
-    hits.keep(np.array(sorted(kept), int), len(numbers))
+            tagged.lemmas.add(lemma)
+            names = (decision.sense, tagger.describe(decision.sense, lemma)[0]) if decision.sense else ()
+            for name in filter(None, names):
+                tagged.numbers.setdefault(name, set()).add(number)
+    return tagged
+
+
+def keep_sense(hits: Hits, tagged: TaggedHits, sense: str, tagger: Tagger) -> None:
+    """Narrow some hits to those in which a verb has a sense, which may also be named by its synset."""
+    if tagged.lemmas and sense not in tagged.numbers:
+        _check_known(sense, tagged.lemmas, tagger)
+    hits.keep(np.array(sorted(tagged.numbers.get(sense, ())), int), tagged.tried)
 
 
 def _check_known(sense: str, lemmas: Collection[str], tagger: Tagger) -> None:

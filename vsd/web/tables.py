@@ -1,8 +1,9 @@
 """An answer's rows as a CSV download."""
 
 import io
+import json
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from typing import Any, Literal
 
 from fastapi import Response
@@ -20,17 +21,25 @@ def answer(value: Any, kind: type, format: Format, rows: Sequence[Any] | None = 
     """The value as it is, or as CSV its `rows`, which are the value itself unless they are given."""
     if format == "json":
         return value
-    records = [record for row in (value if rows is None else rows) for record in _flattened(row)]
-    own = (field.name for field in fields(kind) if field.name not in _NESTED)
+    return csv_of([record for row in (value if rows is None else rows) for record in flattened(row)], kind)
+
+
+def csv_of(records: Sequence[dict[str, Any]], kind: type) -> Response:
+    """With no records, the header is still that of their `kind`."""
+    own = (field.name for field in fields(kind) if field.name not in _NESTED) if is_dataclass(kind) else ()
     columns = list(dict.fromkeys([*own, *(name for record in records for name in record)]))
     sheet = io.StringIO()
     write_rows(sheet, columns, ([_cell(record.get(name)) for name in columns] for record in records), ",")
-    disposition = f'attachment; filename="vsd-{kind.__name__.lower()}s.csv"'
     content = (_BYTE_ORDER_MARK + sheet.getvalue()).encode(errors="backslashreplace")
-    return Response(content, media_type="text/csv", headers={"Content-Disposition": disposition})
+    return download(content, f"vsd-{kind.__name__.lower()}s.csv", "text/csv")
 
 
-def _flattened(row: Any) -> list[dict[str, Any]]:
+def download(content: bytes, name: str, media_type: str) -> Response:
+    """An answer that a browser saves as a file."""
+    return Response(content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})
+
+
+def flattened(row: Any) -> list[dict[str, Any]]:
     """Metadata gets a column for each field, and a distribution a line for each part."""
     record = {field.name: getattr(row, field.name) for field in fields(row) if field.name not in _NESTED}
     record |= {f"meta.{name.removeprefix('meta.')}": value for name, value in getattr(row, "metadata", {}).items()}
@@ -39,4 +48,7 @@ def _flattened(row: Any) -> list[dict[str, Any]]:
 
 
 def _cell(value: Any) -> Any:
-    return ", ".join(map(str, value)) if isinstance(value, list | tuple | dict) else value
+    """A list of words is joined by commas. Anything deeper, such as a tag's arguments, is JSON, as in `--tsv`."""
+    if isinstance(value, dict) or (isinstance(value, list) and any(map(is_dataclass, value))):
+        return json.dumps(value, default=vars, ensure_ascii=False)
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else value

@@ -55,6 +55,11 @@ def is_relation(name: str) -> bool:
     return name.isprintable() and _RELATION.fullmatch(name) is not None
 
 
+def is_link(name: str) -> bool:
+    """Whether this is a relation of `grammar` between two words."""
+    return name in (MODIFIER, POSSESSOR, AND) or name.startswith(tuple(FRAME_PREFIXES.values()))
+
+
 def is_word(lemma: str) -> bool:
     """Whether a record may hold this lemma: it is short enough, printable, and has a letter."""
     if len(lemma) > LONGEST_WORD:

@@ -2,6 +2,7 @@
 
 import importlib
 import warnings
+from collections.abc import Sequence
 from types import ModuleType
 
 
@@ -22,7 +23,11 @@ class MissingExtra(InputError):
 
 
 class NotFoundError(VsdError):
-    """A look-up has no answer."""
+    """A look-up has no answer. `near` are spellings that would have one."""
+
+    def __init__(self, message: str, near: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.near = list(near)
 
 
 class DamagedError(VsdError):

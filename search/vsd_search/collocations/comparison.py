@@ -31,7 +31,7 @@ class Comparison(HasRows):
     """The partners of two sides' top lists. Rates are per `unit`.
 
     `shared` are in both lists. Of the rest, `first_only` never occur on the second side, and `first_more` do, but at a
-    lower rate; and the other way round.
+    lower rate; and the other way round. `words` has each side's lemma.
     """
 
     ROWS = "rows"
@@ -46,6 +46,7 @@ class Comparison(HasRows):
     first_more: list[str]
     second_more: list[str]
     rows: list[Contrast]
+    words: tuple[str, str]
 
 
 class _Side(NamedTuple):
@@ -84,11 +85,18 @@ def compare_texts(word: Match, first: Counts, second: Counts, asked: Asked) -> C
     """Rates are per word, or where a side's size in words is unknown, per record."""
     has_sizes = first.words and second.words
     sides = []
-    for counts in (first, second):
+    for counts, name in zip((first, second), names_of(first, second), strict=True):
         size = counts.words if has_sizes else counts.relations.total()
         match = Match(word.lemma, word.role, counts.entry(word.role, word.lemma))
-        sides.append(_Side(counts.where or counts.label, counts, match, size / 1e6 or 1))
+        sides.append(_Side(name, counts, match, size / 1e6 or 1))
     return _compare(sides[0], sides[1], "million words" if has_sizes else "million records", asked)
+
+
+def names_of(first: Counts, second: Counts) -> tuple[str, str]:
+    """What tells two texts apart: their filters alone, if they are parts of the same corpora."""
+    if first.names == second.names:
+        return first.where or first.label, second.where or second.label
+    return first.label, second.label
 
 
 def _compare(first: _Side, second: _Side, unit: str, asked: Asked) -> Comparison:
@@ -115,6 +123,7 @@ def _compare(first: _Side, second: _Side, unit: str, asked: Asked) -> Comparison
         first_more=[row.word for row in others if row.first and row.second and row.lean >= 0],
         second_more=[row.word for row in others if row.first and row.second and row.lean < 0],
         rows=sorted(rows, key=lambda row: (-row.lean, row.word)),
+        words=(first.match.lemma, second.match.lemma),
     )
 
 

@@ -59,7 +59,7 @@ def _matches(counts: Counts, word: str, roles: Sequence[Role], exact: bool) -> l
     if not matches:
         near = near_spellings(counts, word, roles)
         advice = f"Did you mean: {', '.join(near)}?" if near else "Check its spelling, or index more text."
-        raise NotFoundError(f"{word!r} is not a {' or '.join(roles)} in {counts.label}. {advice}")
+        raise NotFoundError(f"{word!r} is not a {' or '.join(roles)} in {counts.label}. {advice}", near)
     return matches
 
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,14 @@ class Part(NamedTuple):
     numbers: np.ndarray
 
 
+@dataclass(frozen=True)
+class PartSize:
+    """The words of the documents that have a value."""
+
+    value: Value | None
+    words: int
+
+
 class Parts:
     """The text divided by a field. Each part is a sub-corpus, so a repeat counts once in each that has a copy.
 
@@ -54,6 +63,10 @@ class Parts:
             paragraphs, parts = self._counted(selection, field.documents, numbers)
             np.add.at(self._words, parts, selection.text.words[paragraphs])
             self._rows.append((bounds_of(np.bincount(paragraphs, minlength=len(selection.text.places))), parts))
+
+    def sizes(self) -> list[PartSize]:
+        """In the order of their values."""
+        return [size for size in map(PartSize, self._values, self._words.tolist()) if size.words]
 
     def distribution(self, paragraphs: Iterable[np.ndarray]) -> list[Share]:
         """Given, for each selection, the paragraph of every occurrence, copies too."""

@@ -7,9 +7,10 @@ from itertools import chain, islice, zip_longest
 
 import numpy as np
 
-from vsd_indexer.records.record import PRONOUNS, Record, Role
+from vsd_indexer.records.record import PRONOUNS, Record, Role, is_link
 from vsd_indexer.store.chunkfiles import chunk_path, read_samples
 from vsd_indexer.store.columns import Coded, bounds_of, ranges, run_starts
+from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.volumes import Volume
 from vsd_search.concordance.found import FoundRecords
@@ -35,6 +36,10 @@ class Wanted:
     word: str
     relation: str | None
     noun: str | None
+
+    @property
+    def kind(self) -> Kind:
+        return "grammar" if is_link(self.relation or "") else "records"
 
 
 def examples(counts: Counts, wanted: Wanted, records: list[Record], top: int) -> list[Example]:
@@ -81,12 +86,12 @@ def _each_use_once(found: Iterator[Example], role: Role) -> Iterator[Example]:
 def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:
     """Nouns before pronouns, and good sentences before poor ones; then each document and record in turn."""
     text = selection.text
-    found = FoundRecords(text, selection.counted, "records", wanted.role, wanted.word)
+    found = FoundRecords(text, selection.counted, wanted.kind, wanted.role, wanted.word)
     places = found.of(wanted.relation, noun=wanted.noun)
     faults = np.empty(len(places), int)
     for volume, among, _ in text.by_volume(found.paragraphs[places]):
         faults[among] = faults_of(
-            volume, volume.owners("token", volume.first_tokens("records", found.rows[places[among]]))
+            volume, volume.owners("token", volume.first_tokens(wanted.kind, found.rows[places[among]]))
         )
     best_first = faults.argsort(kind="stable")
     places = places[best_first]
@@ -99,7 +104,7 @@ def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:
     record_turns = _turns(records, grade * len(places) + document_turns)
     order = places[np.lexsort((-frequencies[records], record_turns, document_turns, grade))]
     for start in range(0, len(order), SENTENCES_AT_ONCE):
-        yield from _examples(selection, found, order[start : start + SENTENCES_AT_ONCE])
+        yield from _examples(selection, found, wanted.kind, order[start : start + SENTENCES_AT_ONCE])
 
 
 def _turns(groups: np.ndarray, priorities: np.ndarray) -> np.ndarray:
@@ -133,13 +138,13 @@ def _is_any(column: Coded, values: Iterable[str]) -> np.ndarray:
     return np.isin(column.numbers, [number for value in values for number in column.spelt(value)])
 
 
-def _examples(selection: Selection, found: FoundRecords, places: np.ndarray) -> list[Example]:
+def _examples(selection: Selection, found: FoundRecords, kind: Kind, places: np.ndarray) -> list[Example]:
     text = selection.text
     made: dict[int, tuple[str, tuple[int, int], tuple[int, int]]] = {}
     for volume, among, _ in text.by_volume(found.paragraphs[places]):
         rows = found.rows[places[among]]
-        verb = volume.first_tokens("records", rows)
-        noun = verb + volume.numbers("records.distance")[rows]
+        verb = volume.first_tokens(kind, rows)
+        noun = verb + volume.numbers(f"{kind}.distance")[rows]
         sentences = volume.owners("token", verb)
         starts = volume.bounds("token")[sentences]
         texts = map(str.rstrip, volume.texts(starts, volume.bounds("token")[sentences + 1]))

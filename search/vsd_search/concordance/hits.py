@@ -76,19 +76,19 @@ class Hits:
                     passages[among[at]] = Passage(parses[paragraphs[at]], span, fault, before[at], after[at])
         return [passages[place] for place in range(len(numbers))]
 
-    def lines(self, top: int, sort: str, sample: int | None, seed: int, context: int) -> Iterator[Line]:
-        """The first `top` of all the hits or of a sample, or with 0 all, made a few at a time."""
+    def lines(self, top: int, sort: str, sample: int | None, seed: int, context: int, skip: int = 0) -> Iterator[Line]:
+        """After `skip` of the hits or of a sample, the next `top`, or with 0 all, made a few at a time."""
         if sort not in SORTS:
             raise UsageError(f"Lines cannot be sorted by {sort!r}. Use one of: {', '.join(SORTS)}.")
-        if top < 0 or seed < 0 or (sample is not None and sample < 1) or not 0 <= context <= MOST_CONTEXT:
-            raise UsageError(f"--sample starts at 1, --top and --seed at 0, and --context is from 0 to {MOST_CONTEXT}.")
+        if min(top, seed, skip) < 0 or (sample is not None and sample < 1) or not 0 <= context <= MOST_CONTEXT:
+            raise UsageError(f"--sample starts at 1, the other numbers at 0, and --context ends at {MOST_CONTEXT}.")
         numbers = self._kept
         if sample is not None and sample < self.total:
             places = np.sort(np.random.default_rng(seed).choice(self.total, sample, replace=False))
             numbers = places if isinstance(numbers, range) else numbers[places]
         if sort != "document" and self.total:
             numbers = self._sorted(np.asarray(numbers), sort)
-        numbers = numbers[: top or None]
+        numbers = numbers[skip:][: top or None]
         batches = (np.asarray(numbers[at : at + LINES_AT_ONCE]) for at in range(0, len(numbers), LINES_AT_ONCE))
         return (line for batch in batches for line in self.lines_of(batch, context))
 

@@ -4,7 +4,7 @@ import math
 import re
 from typing import TYPE_CHECKING, NoReturn
 
-from vsd_indexer.records.record import PATTERNS
+from vsd_indexer.records.record import PATTERNS, is_relation
 from vsd_indexer.support.errors import error_at
 from vsd_search.patterns.tree import (
     ATTRIBUTES,
@@ -115,9 +115,10 @@ class _Parser:
             test = self._either()
             self._ascend()
         else:
-            name = self._expect(r"\w+", "an attribute")
-            if name[0] not in ATTRIBUTES:
-                self._fail(f"There is no attribute {name[0]!r}", name.start(), f"Use: {', '.join(ATTRIBUTES)}")
+            name = self._expect(r"\w[\w./-]*", "an attribute")
+            if name[0] not in ATTRIBUTES and not is_relation(name[0]):
+                advice = f"Use: {', '.join(ATTRIBUTES)}, object, subject, indirect_object or prep_<word>"
+                self._fail(f"There is no attribute {name[0]!r}", name.start(), advice)
             is_negated ^= self._expect("!?=", "= or !=")[0] == "!="
             test = self._value(name[0])
         return Not(test) if is_negated else test

@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from vsd_indexer.records.record import PATTERN
+from vsd_indexer.records.record import PATTERN, is_relation
 from vsd_indexer.store.columns import Coded, distinct
 from vsd_indexer.store.volumes import Volume
 from vsd_indexer.support.errors import UsageError
@@ -13,8 +13,7 @@ from vsd_search.patterns.tree import And, Is, Not, Or, Test, Unspaced
 SECONDS_FOR_EXPRESSION = 5
 # Comparing every token with a range of types takes a tenth as long as looking each one up.
 MOST_RANGES = 6
-# The columns of `grammar` that hold these attributes.
-_OF_VERBS = {"verb": "grammar.verb", "pattern": "grammar.noun"}
+_COLUMNS = {"dep": "token.dep", "verb": "grammar.verb", "pattern": "grammar.noun"}
 
 # Whether each string met so far passes a regular expression. Volumes share most of their words.
 Verdicts = dict[Is, dict[str, bool]]
@@ -46,7 +45,7 @@ class Tester:
         if not self.estimate(test):
             return np.empty(0, int)
         match test:
-            case Is(attribute) if attribute in _OF_VERBS:
+            case Is(attribute) if _is_of_verbs(attribute):
                 return self._verbs(test)
             case Is(attribute) if attribute != "dep":
                 return self._of_types(self._passing(test))
@@ -61,7 +60,7 @@ class Tester:
         match test:
             case Is("dep"):
                 return self._passing(test)[self._volume.numbers("token.dep")[tokens]]
-            case Is(attribute) if attribute in _OF_VERBS:
+            case Is(attribute) if _is_of_verbs(attribute):
                 return np.isin(tokens, self._verbs(test))
             case Is():
                 return self._passing(test)[self._volume.numbers("token.type")[tokens]]
@@ -79,14 +78,14 @@ class Tester:
             return 0
         if test.attribute == "dep":
             return max(self.size * int(passing.sum()) // len(passing), 1)
-        if test.attribute in _OF_VERBS:
+        if _is_of_verbs(test.attribute):
             return int(passing.sum())
         return int(self._volume.numbers("type.tokens")[passing].sum())
 
     def _passing(self, test: Is) -> np.ndarray:
-        """For each row of the attribute's level, whether it passes: a type, a label or a row of `grammar`."""
+        """For each row of the attribute's level, whether it passes: a type, a label, or a row of counts."""
         if test not in self._accepted:
-            name = "token.dep" if test.attribute == "dep" else _OF_VERBS.get(test.attribute, f"type.{test.attribute}")
+            name = _column(test.attribute)
             values = Coded(self._volume.values(name), np.empty(0, int))
             accepted = np.zeros(len(values.values), bool)
             accepted[self._numbers(test, values)] = True
@@ -119,8 +118,17 @@ class Tester:
 
     def _verbs(self, test: Is) -> np.ndarray:
         volume = self._volume
-        rows = volume.strings("grammar.relation").rows_of(PATTERN)
-        return volume.first_tokens("grammar", rows[self._passing(test)[rows]])
+        level, relation = ("records", test.attribute) if is_relation(test.attribute) else ("grammar", PATTERN)
+        rows = volume.strings(f"{level}.relation").rows_of(relation)
+        return distinct(volume.first_tokens(level, rows[self._passing(test)[rows]]))
+
+
+def _column(attribute: str) -> str:
+    return "records.noun" if is_relation(attribute) else _COLUMNS.get(attribute, f"type.{attribute}")
+
+
+def _is_of_verbs(attribute: str) -> bool:
+    return attribute in ("verb", "pattern") or is_relation(attribute)
 
 
 def _judged(test: Is, values: set[str]) -> dict[str, bool]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 # What every token has. `verb` and `pattern` are those of a sketch, and only the verbs that give records have them.
+# A relation, such as `object`, is an attribute too: its values are the nouns that the verb has in it.
 ATTRIBUTES = ("word", "lemma", "tag", "pos", "dep", "verb", "pattern")
 
 

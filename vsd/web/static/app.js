@@ -1,60 +1,82 @@
-// The URL is the whole state: every change goes through it, so links and the back button just work.
+// Draws the view that the URL names, and keeps the scroll position and the focus where users expect them.
 
+import { charts } from "./charts.js";
 import { compare } from "./compare.js";
-import { api, go, h, link, number, row, table } from "./page.js";
+import { concordance } from "./concordance.js";
+import { home } from "./home.js";
+import { keywords } from "./keywords.js";
+import { label } from "./label.js";
+import { fill } from "./page.js";
+import { whereOf } from "./queries.js";
+import { showScope, withoutLostCorpora } from "./scope.js";
 import { setUpSearch } from "./search.js";
+import { senses } from "./senses.js";
+import { showSentences } from "./sentences.js";
+import { api } from "./server.js";
+import { similar, sketch } from "./sketch.js";
+import { currentState, go, link, query, urlOf } from "./state.js";
 import { tag } from "./tag.js";
-import { word } from "./word.js";
+import { failure, remember } from "./waiting.js";
 
+const VIEWS = { concordance, sketch, senses, charts, keywords, compare, label, tag };
 const main = document.querySelector("main");
-const loading = document.querySelector("#loading");
+let drawn = {};
 let latest = 0;
+// Answers arrive one by one, so the place to scroll to and the control to focus may not be there yet.
+let wanted = {};
 
-function currentState() {
-  const parameters = new URLSearchParams(location.search);
-  return { ...Object.fromEntries(parameters), corpus: parameters.getAll("corpus") };
+function nameOf(state) {
+  return Object.hasOwn(VIEWS, state.view) || state.view === "similar" ? state.view : state.word ? "sketch" : "home";
 }
 
-async function home(state, overview) {
-  const sizes = overview.corpora.map((each) =>
-    row([each.corpus, number(each.files), number(each.words), number(each.records)]));
-  const tries = ["serve", "dinner", "raise", "door"].map((each) => link({ word: each }, each, { class: "chip" }));
-  return h("section", { class: "home" },
-    h("h1", {}, "Which verbs go with which nouns?"),
-    h("p", {}, "Search for a word to see its partners, then pick one to read the sentences behind the count."),
-    sizes.length
-      ? h("div", { class: "card" }, table(["Corpus", "Files", "Words", "Records"], sizes))
-      : [
-        h("p", { class: "chips" }, "Try ", tries),
-        h("p", { class: "quiet" }, "These are the built-in news counts, which hold no sentences. To explore your own text, run ",
-          h("code", {}, "vsd index add FOLDER"), " and search again."),
-      ]);
-}
-
-function failure(error) {
-  const isEmpty = error.status === 404;
-  return h("section", { class: isEmpty ? "empty" : "error", role: "alert" },
-    h("h1", {}, isEmpty ? "Nothing found" : "That did not work"),
-    h("p", {}, error.message),
-    !isEmpty && h("button", { onclick: render }, "Try again"));
-}
-
-async function render() {
-  const state = currentState();
+async function render({ isRepeat = false, isBack = false } = {}) {
+  const key = query({ ...currentState(), show: undefined }) + location.hash;
+  if (key === drawn.key && !isRepeat) return showSentences(currentState(), drawn.context);
   const ticket = ++latest;
-  const view = state.view === "tag" ? tag : state.view === "compare" ? compare : state.word ? word : home;
-  document.querySelector("#word").value = view === word ? state.word : "";
-  document.title = [state.word, state.view, "vsd"].filter(Boolean).join(" · ");
-  main.setAttribute("aria-busy", "true");
-  loading.hidden = false;
-  const content = await (view === tag ? tag() : api("corpora").then((overview) => view(state, overview))).catch(failure);
+  const { context, error } = await contextNow().then((context) => ({ context }), (error) => ({ error }));
   if (ticket !== latest) return;
-  const [hadFocus, focused] = [main.contains(document.activeElement), document.activeElement.id];
-  main.replaceChildren(content);
-  main.setAttribute("aria-busy", "false");
-  loading.hidden = true;
-  if (hadFocus) (document.getElementById(focused) ?? main).focus({ preventScroll: true });
-  main.querySelector(".reveal h2")?.scrollIntoView({ block: "nearest" });
+  const state = currentState();
+  const name = nameOf(state);
+  const subject = [name, state.word, state.query, state.page].join();
+  const hadFocus = document.activeElement !== document.body;
+  wanted = { focus: document.activeElement.id, scroll: isBack ? history.state?.scroll : undefined };
+  document.title = [state.word ?? state.query, name !== "home" && name, "vsd"].filter(Boolean).join(" · ");
+  showHeader(state, name);
+  remember(context);
+  if (context) showScope(state, context);
+  const problem = error ?? (name === "tag" ? undefined : context.error);
+  fill(main, problem ? failure(problem) : { ...VIEWS, similar, home }[name](state, context));
+  if (subject !== drawn.subject) scrollTo(0, 0);
+  drawn = { key: query({ ...state, show: undefined }) + location.hash, subject, context };
+  showSentences(state, context);
+  if (hadFocus && document.activeElement === document.body) main.focus({ preventScroll: true });
+  settle();
+}
+
+/** What every view may need: the corpora, the scope as the API takes it, and its extent. */
+async function contextNow() {
+  const overview = await api("corpora");
+  const lost = withoutLostCorpora(overview);
+  const state = currentState();
+  const corpus = state.corpus.length || overview.default.length ? state.corpus : [overview.builtin];
+  const scope = { corpus, where: whereOf(state) };
+  const measured = await api("scope", scope).then((extent) => ({ extent }), (error) => ({ error }));
+  return { overview, scope, lost, ...measured };
+}
+
+function showHeader(state, name) {
+  document.querySelector("#word").value = state.word ?? "";
+  document.querySelector("#home").href = urlOf({});
+  fill(document.querySelector("#views"), Object.keys(VIEWS).map((view) => {
+    const isCurrent = view === (name === "similar" ? "sketch" : name);
+    const text = view[0].toUpperCase() + view.slice(1);
+    return link({ view, word: state.word }, text, { id: `view-${view}`, "aria-current": isCurrent && "page" });
+  }));
+}
+
+function settle() {
+  if (wanted.scroll) scrollTo(0, wanted.scroll);
+  if (document.activeElement === main) document.getElementById(wanted.focus)?.focus({ preventScroll: true });
 }
 
 document.addEventListener("click", (event) => {
@@ -63,6 +85,11 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   go(anchor.href);
 });
-addEventListener("popstate", render);
-setUpSearch(currentState);
+for (const sign of ["wheel", "keydown", "pointerdown"]) addEventListener(sign, () => (wanted = {}), { passive: true });
+main.addEventListener("arrived", settle);
+document.querySelector("#skip").addEventListener("click", () => main.focus());
+addEventListener("navigated", (event) => render(event.detail));
+addEventListener("popstate", () => render({ isBack: true }));
+history.scrollRestoration = "manual";
+setUpSearch();
 render();

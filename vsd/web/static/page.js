@@ -6,51 +6,29 @@ export function h(tag, attributes = {}, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.flat(Infinity).filter((child) => child != null && child !== false));
+  fill(element, children);
   return element;
 }
 
-/** A query string. Empty values are left out, and a list repeats its name. */
-export function query(values) {
-  const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
-  return "?" + new URLSearchParams(pairs.filter(([, value]) => value));
-}
-
-export class Refusal extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
-  }
-}
-
-export async function request(route, values = {}, body) {
-  const sent = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${route}${query(values)}`, sent).catch(() => {
-    throw new Refusal("The server does not answer. Is vsd serve still running?", 0);
-  });
-  if (response.ok) return response;
-  const answer = await response.json().catch(() => ({ detail: `The server failed (${response.status}).` }));
-  throw new Refusal(answer.detail, response.status);
-}
-
-export const api = async (...given) => (await request(...given)).json();
-
-export function go(url) {
-  history.pushState(null, "", url);
-  dispatchEvent(new PopStateEvent("popstate"));
+/** Replace an element's children. Lists are flattened, and what is null, false or empty is left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
 }
 
 export const number = (value, digits = 0) =>
   value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
-export const link = (state, text, attributes = {}) => h("a", { href: query(state), ...attributes }, text);
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-export const csv = (route, values) =>
-  h("a", { class: "csv", href: `api/${route}${query({ ...values, format: "csv" })}`, download: true }, "CSV");
+export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
 
-export const empty = (message) => h("p", { class: "empty" }, message);
+export const relationName = (relation) => relation.replace(/^prep_(.*)/, "$1 …").replaceAll("_", " ");
 
-export const relationName = (relation) => relation.replace(/^prep_(.*)/, "$1 …").replace("_", " ");
+export const quiet = (...children) => h("p", { class: "quiet" }, children);
+
+export const empty = (...children) => h("p", { class: "empty" }, children);
+
+export const chips = (...children) => h("p", { class: "chips" }, children);
 
 export function bar(share, kind = "") {
   const filled = h("span", { class: kind });
@@ -58,32 +36,39 @@ export function bar(share, kind = "") {
   return h("span", { class: "bar", "aria-hidden": "true" }, filled);
 }
 
-export function table(headings, rows) {
-  const head = h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)));
-  return h("table", {}, h("thead", {}, head), h("tbody", {}, rows));
+/** A table that is too wide for a phone scrolls by itself, so that no word has to break. */
+export function table(headings, rows, attributes = {}) {
+  const head = h("tr", {}, headings.map((heading) => (heading ? h("th", { scope: "col" }, heading) : h("td"))));
+  return h("div", { class: "scrolls" }, h("table", attributes, h("thead", {}, head), h("tbody", {}, rows)));
 }
 
 export const row = (cells, attributes = {}) => h("tr", attributes, cells.map((cell) => h("td", {}, cell)));
 
+export const card = (title, ...children) => h("section", { class: "card" }, h("h2", {}, title), children);
+
 /** A labelled menu of [value, text] choices. */
-export function menu(label, name, choices, chosen, onchange) {
+export function menu(label, name, choices, chosen = "", onchange = () => {}) {
   const options = choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  return h("label", {}, label, h("select", { id: name, name, onchange: (event) => onchange?.(event.target.value) }, options));
+  const select = h("select", { id: name, name, onchange: (event) => onchange(event.target.value) }, options);
+  return h("div", { class: "field" }, h("label", { for: name }, label), select);
 }
 
-export const RANKS = [["logdice", "logDice"], ["frequency", "frequency"], ["mi", "mutual information"], ["lmi", "LMI"]];
-
-export function corpusChoices(overview) {
-  const names = [...overview.corpora.map((each) => each.corpus), overview.builtin].filter(Boolean);
-  return names.map((name) => [name, name]);
+export function textField(label, name, value, attributes = {}) {
+  const input = h("input", { id: `field-${name}`, name, value, autocapitalize: "none", spellcheck: "false", ...attributes });
+  return h("div", { class: "field" }, h("label", { for: input.id }, label), input);
 }
 
-/** The choices, after what answers when none is made. */
-export const corpusChoicesOrAll = (overview) =>
-  overview.corpora.length ? [["", "all of yours"], ...corpusChoices(overview)] : [["", overview.builtin ?? "none"]];
+/** A form that hands its values to `onsubmit`. */
+export function form(onsubmit, ...children) {
+  const submit = (event) => {
+    event.preventDefault();
+    onsubmit(Object.fromEntries(new FormData(event.target)));
+  };
+  return h("form", { class: "controls", onsubmit: submit }, children);
+}
 
 /** The text, with each [start, end, ...] span wrapped. The server counts code points, as Array.from does. */
-export function marked(text, spans, wrap) {
+export function marked(text, spans, wrap = (words) => h("mark", {}, words)) {
   const letters = Array.from(text);
   let position = 0;
   const pieces = spans.toSorted((a, b) => a[0] - b[0]).flatMap((span) => {
@@ -94,3 +79,16 @@ export function marked(text, spans, wrap) {
   });
   return [...pieces, letters.slice(position).join("")];
 }
+
+/** A sentence whose verb is marked like [[this]]. */
+export const sentence = (text) =>
+  h("p", { class: "sentence" }, text.split(/\[\[(.*?)\]\]/s).map((part, at) => (at % 2 ? h("mark", {}, part) : part)));
+
+/** A file goes by its path from the folder that holds all the files. */
+export const fileName = (file, extent) => (file.startsWith(extent.folder) ? file.slice(extent.folder.length) : file);
+
+export const sourceName = ({ file, document }, extent) => [fileName(file, extent), document].filter(Boolean).join(" · ");
+
+export const quotation = (each, extent) => h("li", {}, sentence(each.sentence), h("cite", {}, sourceName(each, extent)));
+
+export const RANKS = [["logdice", "logDice"], ["frequency", "frequency"], ["mi", "mutual information"], ["lmi", "LMI"]];

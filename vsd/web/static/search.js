@@ -1,8 +1,14 @@
 // The search box and its completions.
 
-import { api, go, h, query } from "./page.js";
+import { h } from "./page.js";
+import { isPattern } from "./queries.js";
+import { api } from "./server.js";
+import { currentState, go, urlOf } from "./state.js";
 
-export function setUpSearch(currentState) {
+// A search from any other view opens the word's sketch.
+const VIEWS_OF_A_WORD = ["concordance", "senses", "charts", "compare", "label"];
+
+export function setUpSearch() {
   const input = document.querySelector("#word");
   const list = document.querySelector("#suggestions");
   let active = -1;
@@ -24,13 +30,15 @@ export function setUpSearch(currentState) {
   }
 
   function search(word) {
-    const { corpus, rank, view } = currentState();
+    const { rank, view, inventory } = currentState();
     show([]);
-    if (word) go(query(view === "compare" ? { word } : { word, corpus, rank }));
+    if (isPattern(word)) go(urlOf({ view: "concordance", query: word }));
+    else if (word) go(urlOf(VIEWS_OF_A_WORD.includes(view) ? { view, word, inventory } : { view: "sketch", word, rank }));
   }
 
   input.addEventListener("input", async () => {
-    const [ticket, prefix] = [++latest, input.value.trim()];
+    const ticket = ++latest;
+    const prefix = input.value.trim();
     const words = prefix ? await api("complete", { prefix, corpus: currentState().corpus }).catch(() => []) : [];
     if (ticket === latest) show(words);
   });

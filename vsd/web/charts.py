@@ -1,0 +1,115 @@
+"""Charts as SVG files that need no script and no network."""
+
+from typing import Any, Literal
+
+import pygal
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field, FiniteFloat
+from pygal.style import Style
+
+from vsd.web.tables import download
+
+# Okabe and Ito's colours, which the colour-blind can tell apart. The page's bar of senses has the same.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#8a8a8a")
+MOST_POINTS = 1_000
+LONGEST_LABEL = 32
+PIXELS_A_LABEL = 70
+PIXELS_A_BAR = 20
+
+
+class Series(BaseModel):
+    name: str
+    values: list[FiniteFloat | None] = Field(max_length=MOST_POINTS)
+
+
+class Chart(BaseModel):
+    """Each series has a value for each label. Lines are for labels that have an order, and bars for names."""
+
+    kind: Literal["lines", "bars"]
+    title: str
+    labels: list[str | int | FiniteFloat] = Field(min_length=1, max_length=MOST_POINTS)
+    series: list[Series] = Field(min_length=1, max_length=len(COLOURS))
+    width: int = Field(800, ge=240, le=2_000)
+    dark: bool = False
+
+
+def chart_routes() -> APIRouter:
+    router = APIRouter(prefix="/api")
+
+    @router.post("/chart")
+    def chart(body: Chart) -> Response:
+        """Some numbers, drawn."""
+        drawn = _lines(body) if body.kind == "lines" else _bars(body)
+        return download(drawn.render(), "vsd-chart.svg", "image/svg+xml")
+
+    return router
+
+
+def _lines(chart: Chart) -> pygal.Graph:
+    """Numbers are placed by their size, so that a gap between two years shows."""
+    options = _options(chart) | {"height": 340 + _legend_height(chart), "dots_size": 2.5, "include_x_axis": True}
+    most_labels = chart.width // PIXELS_A_LABEL
+    if all(isinstance(label, int | float) for label in chart.labels):
+        drawn = pygal.XY(x_value_formatter="{:g}".format, **options)
+        drawn.x_labels = chart.labels[:: len(chart.labels) // most_labels + 1]
+        for series in chart.series:
+            points = zip(chart.labels, series.values, strict=False)
+            drawn.add(_plain(series.name), [point for point in points if point[1] is not None])
+        return drawn
+    drawn = pygal.Line(x_labels_major_count=most_labels, show_minor_x_labels=False, **options)
+    drawn.x_labels = list(map(_plain, chart.labels))
+    for series in chart.series:
+        drawn.add(_plain(series.name), series.values)
+    return drawn
+
+
+def _bars(chart: Chart) -> pygal.Graph:
+    """pygal draws from the bottom up, so everything is given to it backwards."""
+    height = 110 + _legend_height(chart) + PIXELS_A_BAR * len(chart.labels) * (1 + len(chart.series)) // 2
+    drawn = pygal.HorizontalBar(height=height, max_scale=chart.width // 130, **_options(chart))
+    drawn.x_labels = [_plain(label)[:LONGEST_LABEL] for label in reversed(chart.labels)]
+    for series in chart.series:
+        drawn.add(_plain(series.name), series.values[::-1])
+    return drawn
+
+
+def _options(chart: Chart) -> dict[str, Any]:
+    paper, ink, faint = ("#1e242b", "#e4e8ec", "#3c4652") if chart.dark else ("#ffffff", "#1d2530", "#d5d4cc")
+    sizes = {f"{part}_font_size": 12 for part in ("label", "major_label", "legend")}
+    style = Style(
+        background=paper,
+        plot_background=paper,
+        foreground=ink,
+        foreground_strong=ink,
+        foreground_subtle=faint,
+        guide_stroke_color=faint,
+        major_guide_stroke_color=faint,
+        colors=COLOURS,
+        opacity=1,
+        font_family="sans-serif",
+        title_font_size=14,
+        **sizes,
+    )
+    return {
+        "style": style,
+        "js": [],
+        "title": _plain(chart.title),
+        "width": chart.width,
+        "explicit_size": True,
+        "margin": 12,
+        "stroke_style": {"width": 2},
+        "show_legend": len(chart.series) > 1,
+        "legend_at_bottom": True,
+        "legend_at_bottom_columns": 1,
+        "truncate_label": -1,
+        "truncate_legend": chart.width // 7,
+    }
+
+
+def _legend_height(chart: Chart) -> int:
+    return 21 * len(chart.series) if len(chart.series) > 1 else 0
+
+
+def _plain(text: object) -> str:
+    """XML cannot hold control characters."""
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))

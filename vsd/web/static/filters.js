@@ -1,0 +1,72 @@
+// Choosing documents from their fields' own values and ranges. A prefix marks a comparison's other side.
+
+import { fileName, fill, h, menu, number, quiet, textField } from "./page.js";
+import { filtersOf } from "./queries.js";
+import { api } from "./server.js";
+import { later } from "./waiting.js";
+
+const MOST_VALUES_NAMED = 3;
+const VALUES_WITHOUT_SEARCH = 12;
+
+/** Each filter of a state in words, as a link that takes it away. */
+export function filterChips(state, prefix, urlWithout) {
+  const named = filtersOf(state, prefix).map(([name, field, sign, value]) => {
+    if (sign !== "in") return [name, `${field} ${sign} ${value}`];
+    const values = value.map((each) => (field === "file" ? each.split(/[\\/]/).slice(-2).join("/") : each));
+    return [name, `${field}: ${values.length > MOST_VALUES_NAMED ? `${values.length} values` : values.join(" or ")}`];
+  });
+  if (state[`${prefix}where`]) named.push([`${prefix}where`, state[`${prefix}where`]]);
+  return named.map(([name, text]) => h("a", { class: "chip", href: urlWithout(name), "aria-label": `Remove ${text}` }, `${text} ×`));
+}
+
+/** The part of a form that holds the filters on some corpora. */
+export function filterForm(state, prefix, corpus) {
+  const chosen = new Set(filtersOf(state, prefix).map(([, field]) => field));
+  // Until the choices have come, the filters stay as they were.
+  const kept = h("div", {}, filtersOf(state, prefix).flatMap(([name, , , value]) =>
+    [value].flat().map((each) => h("input", { type: "hidden", name, value: each }))));
+  const draw = async (extent) => {
+    const fieldset = (field) => (field.kind === "text" ? values : range)(field, state, prefix, corpus, extent);
+    const shown = h("div", {}, await Promise.all(extent.fields.filter((field) => chosen.has(field.name)).map(fieldset)));
+    const add = (name) => {
+      if (name && !chosen.has(name)) shown.append(later("Reading its values", fieldset(extent.fields.find((it) => it.name === name))));
+      chosen.add(name);
+    };
+    kept.remove();
+    if (!extent.fields.length) return quiet("This text has no fields to choose documents by.");
+    const fields = menu("Narrow by", `${prefix}narrow`, [["", "choose a field"], ...extent.fields.map((it) => [it.name, it.name])], "", add);
+    fields.querySelector("select").removeAttribute("name");
+    const typed = textField("And a filter of your own", `${prefix}where`, state[`${prefix}where`], { placeholder: "text:tariff" });
+    return [h("div", { class: "controls" }, fields, typed), shown];
+  };
+  return [kept, later("Reading the fields", api("scope", { corpus }).then(draw))];
+}
+
+async function range(field, state, prefix) {
+  const end = (sign, label, limit) => {
+    const name = `${prefix}${sign}.${field.name}`;
+    const kind = field.kind === "number" ? { type: "number", step: "any" } : { pattern: "\\d{4}(-\\d\\d){0,2}", title: "Like 1990, 1990-03 or 1990-03-08" };
+    return textField(label, name, state[name], { placeholder: limit, ...kind });
+  };
+  return h("fieldset", {},
+    h("legend", {}, field.name),
+    h("div", { class: "controls" }, end("from", "From", field.lowest), end("to", "To", field.highest)));
+}
+
+async function values(field, state, prefix, corpus, extent) {
+  const name = `${prefix}in.${field.name}`;
+  const listed = await api("values", { field: field.name, corpus });
+  const boxes = listed.map(({ value, words }) => h("label", {},
+    h("input", { type: "checkbox", name, value, checked: state[name]?.includes(String(value)) }),
+    ` ${field.name === "file" ? fileName(value, extent) : value} `, h("small", {}, number(words))));
+  const narrow = (event) => {
+    for (const box of boxes) box.hidden = !box.textContent.toLowerCase().includes(event.target.value.toLowerCase());
+  };
+  const fieldset = h("fieldset");
+  fill(fieldset,
+    h("legend", {}, field.name),
+    boxes.length > VALUES_WITHOUT_SEARCH && h("input", { type: "search", placeholder: "Find a value", "aria-label": `Find a ${field.name}`, oninput: narrow }),
+    h("div", { class: "choices" }, boxes),
+    listed.length < field.distinct && quiet(`These are the largest ${number(listed.length)} of ${number(field.distinct)}.`));
+  return fieldset;
+}

@@ -1,0 +1,47 @@
+// The verbs, nouns or records that set the scope apart from the rest of the text.
+
+import { card, chips, empty, h, menu, number, relationName, row, table } from "./page.js";
+import { picture } from "./picture.js";
+import { hasValue, plain, verbPattern } from "./queries.js";
+import { api, csv } from "./server.js";
+import { change, link } from "./state.js";
+import { later } from "./waiting.js";
+
+export function keywords(state, { scope, extent }) {
+  const of = state.of ?? "verbs";
+  const title = h("h1", {}, "Keywords");
+  // Some corpora, with no filter, are set against the user's others.
+  const where = scope.where ?? (extent.has_text && state.corpus.map((name) => hasValue("corpus", name)).join(" OR "));
+  if (!where) {
+    const choose = () => document.querySelector("#change-scope").click();
+    return [title, empty("Keywords are what sets some documents apart from the rest of your text."), chips(h("button", { class: "primary", onclick: choose }, "Choose the documents"))];
+  }
+  const corpus = scope.where ? scope.corpus : [];
+  const asked = { where, of, corpus };
+  const draw = (found) => {
+    if (!found.length) return empty(`None of the ${of} is commoner here than in the rest.`);
+    const top = found.slice(0, 20);
+    const count = (key, frequency, side) => (frequency ? link({ view: "concordance", query: patternOfKey(of, key) }, number(frequency), { class: "count" }, side) : "0");
+    const rows = found.map((each) => row([
+      of === "records" ? relationName(each.key.replace(" prep_", " ")) : link({ view: "sketch", word: each.key, pos: of.slice(0, -1) }, each.key),
+      count(each.key, each.frequency),
+      count(each.key, each.against, { corpus, where: `NOT (${where})` }),
+      number(each.log_likelihood, 1),
+      number(each.log_ratio, 1),
+    ]));
+    return [
+      picture({ kind: "bars", title: `Key ${of}, by log likelihood`, labels: top.map((each) => each.key), series: [{ name: "log likelihood", values: top.map((each) => each.log_likelihood) }] }),
+      h("div", { class: "narrow" }, card(["The numbers", csv("keywords", asked)], table(["Key", "Here", "In the rest", "Log likelihood", "Log ratio"], rows))),
+    ];
+  };
+  return [
+    title,
+    h("div", { class: "controls" }, menu("Of", "of", ["verbs", "nouns", "records"].map((each) => [each, each]), of, (value) => change({ of: value }))),
+    later("Comparing them with the rest", api("keywords", asked).then(draw)),
+  ];
+}
+
+function patternOfKey(of, key) {
+  if (of === "nouns") return `[(lemma="${plain(key)}"%c & pos="NOUN") | (lemma="${plain(key)}" & pos="PROPN")]`;
+  return of === "verbs" ? verbPattern(key) : verbPattern(...key.match(/^(.+?) (object|subject|indirect_object|prep_\S+) (.+)$/).slice(1));
+}

@@ -1,0 +1,46 @@
+// The filters and patterns that the page writes, so that its users need not.
+
+/** A value as a filter takes it. A quotation mark cannot be escaped there, so a wildcard stands for it. */
+function quoted(value) {
+  const text = String(value);
+  if (!/["“”’*?]|\s\s|[^\S ]/.test(text)) return `"${text}"`;
+  return `"${text.replace(/[*?[]/g, "[$&]").replace(/["“”’]/g, "?").replace(/\s{2,}|[^\S ]/g, "*")}"`;
+}
+
+export const hasValue = (field, value) => (value === null ? `NOT ${field}:*` : `${field}:${quoted(value)}`);
+
+/** The filters in a state, as [name, field, sign, value]. With a prefix, those of a comparison's other side. */
+export function filtersOf(state, prefix = "") {
+  return Object.entries(state).flatMap(([name, value]) => {
+    const found = name.startsWith(prefix) && name.slice(prefix.length).match(/^(in|from|to)\.(.+)/);
+    return found ? [[name, found[2], found[1], value]] : [];
+  });
+}
+
+export function both(...filters) {
+  const given = filters.filter(Boolean);
+  return given.length > 1 ? given.map((each) => `(${each})`).join(" AND ") : given[0];
+}
+
+/** The `where` that a state's filters come to, if it has any. */
+export function whereOf(state, prefix = "") {
+  const conditions = filtersOf(state, prefix).map(([, field, sign, value]) =>
+    sign === "in" ? value.map((each) => hasValue(field, each)).join(" OR ") : `${field}:${sign === "from" ? ">=" : "<="}${value}`);
+  return both(...conditions, state[`${prefix}where`]);
+}
+
+export const plain = (word) => word.replace(/[\\.^$*+?{}[\]|()"]/g, "\\$&");
+
+export const isPattern = (text) => /^[( ]*\[/.test(text);
+
+/** Each word of a phrase in all its forms. */
+export const allForms = (phrase) =>
+  phrase.trim().split(/\s+/).map((word) => `[lemma="${plain(word)}"%c | word="${plain(word)}"%c]`).join(" ");
+
+/** A verb as the counts know it, with a noun in a relation if there is one. */
+export const verbPattern = (verb, relation, noun) => `[verb="${plain(verb)}"${relation ? ` & ${relation}="${plain(noun)}"` : ""}]`;
+
+/** What to ask the server for: `forms` says whether plain words stand for all their forms. */
+export const sought = (text, forms) => (forms === "all" && !isPattern(text) && !/[*?]/.test(text) ? allForms(text) : text);
+
+export const FORMS = [["", "as typed"], ["all", "in all forms"]];

@@ -1,0 +1,45 @@
+"""The taggers that requests may choose among. A request names an inventory, and never a file."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from vsd.api.tagging import load
+from vsd.inventories import NAMED
+from vsd.taggers.builtin import is_builtin
+from vsd.taggers.tagger import Tagger
+from vsd_indexer.support.settings import Settings
+
+InventoryName = Literal["wordnet", "propbank"] | None
+
+
+class Taggers:
+    """`model` and `inventory` are the server's options. `own` names the user's own senses, if it was given any."""
+
+    def __init__(self, settings: Settings, model: Path | None, inventory: str | None) -> None:
+        self._settings = settings
+        self._model = model
+        self._inventory = inventory
+        self._builtin = model if is_builtin(model) else None
+        self._opened = cache(self._open)
+        own = model if model and not self._builtin else inventory if inventory not in NAMED else None
+        self.own = own and Path(own).name
+        self.usual_inventory = None if own else inventory or "wordnet"
+        if model or inventory:
+            self._opened(None, False)  # So that a wrong file stops the server as it starts.
+
+    def for_text(self, inventory: InventoryName | list[dict[str, Any]], fallback: bool, abstain: bool) -> Tagger:
+        """`inventory` may be the rows of a dictionary."""
+        opened = self._open if isinstance(inventory, list) else self._opened
+        return opened(inventory, fallback).with_options(abstains=abstain)
+
+    def for_index(self, inventory: InventoryName) -> dict[str, Any]:
+        """The keywords that choose a tagger in a method of `Index`."""
+        if inventory is None and self.own:
+            return {"model": self._opened(None, False)}
+        return {"model": self._builtin, "inventory": inventory or self._inventory}
+
+    def _open(self, inventory: InventoryName | list[dict[str, Any]], fallback: bool) -> Tagger:
+        model = self._model if inventory is None or fallback else self._builtin
+        named = self._inventory if inventory is None else inventory
+        return load(model, inventory=named, fallback=fallback, settings=self._settings)
