@@ -13,7 +13,7 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev $(VENV)/node_modules/axe-core
 	$(BIN)/vsd download --parser de_core_news_sm
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The loop type-checks the Python examples of each page, with the same line numbers.
 check: $(VENV)/.installed-dev

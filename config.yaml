@@ -20,7 +20,7 @@ vsd:
   encoder: builtin:small  # This, builtin:large, or an ONNX encoder's name at Hugging Face or its folder.
   cost: 1.0  # The SVM's C: higher fits the training data more closely.
   seed: 0  # The seed of folds, of the SVD and of the SVM.
-  cache_megabytes: 1000  # Room for the parses and vectors of training data; 0 keeps none.
+  cache_megabytes: 1000  # Room for parses, vectors and neighbours, to train or ask again; 0 keeps none.
   lesk_context: glosses  # What Lesk compares a sense with: the context's words, or their glosses too.
   lesk_relations: [hypernyms, hyponyms, derivations, similar]  # Extended Lesk's relations; there is also parts.
   lesk_depth: 1  # How many steps extended Lesk takes along them.

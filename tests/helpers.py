@@ -63,3 +63,16 @@ PREPARE = [
 def words_on_disk(index):
     """Every word form in any volume of an index, committed or not."""
     return {word for path in index.path.glob("volumes/*") for word in Volume(path).values("type.word")}
+
+
+MONEY = "money funds cash capital donations millions".split()
+CHILDREN = "children kids sons daughters twins orphans".split()
+# Money is raised in 18 sentences and children in 6. The children all come later, in the Blue party's texts.
+RAISING = [
+    *(
+        {"text": f"The {who} raised {noun} for the new school.", "party": party, "year": year}
+        for noun in MONEY
+        for who, party, year in (("charity", "Green", 1990), ("club", "Green", 1995), ("church", "Blue", 2005))
+    ),
+    *({"text": f"The widow raised her {noun} on a farm.", "party": "Blue", "year": 2001} for noun in CHILDREN),
+]

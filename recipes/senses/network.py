@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch._inductor import config as compiler_config
 from torch.nn import functional
 
 from vsd.features.weights import HEADS, LAYERS, MATRICES, Weights
@@ -12,6 +13,8 @@ from vsd.features.weights import HEADS, LAYERS, MATRICES, Weights
 # Inputs are packed into rows, and every batch has the same shape, so that a layer is compiled only once.
 ROW = 64
 ROWS = 24
+# A forked worker would wait for ever on its parent's pool of compiling threads.
+compiler_config.compile_threads = 1
 
 
 class Excerpt(NamedTuple):

@@ -9,7 +9,7 @@ from vsd.api.usage import Asking
 from vsd.datasets.inventories import InventoryName, open_inventory
 from vsd.inventories import PROPBANK, WORDNET, Inventory, Sense, find_lemma, tables
 from vsd.inventories.dictionary import Dictionary
-from vsd.usage.entries import VerbEntry
+from vsd.usage.entries import Listing, VerbEntry
 from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.notebooks import Rows
 from vsd_search.corpora.builtin import BUILTIN
@@ -78,7 +78,7 @@ def _own_entry(index: Index, verb: str, inventory: Inventory, corpus: Corpora, w
         index.reader, index.settings, inventory=inventory if isinstance(inventory, Dictionary) else inventory.name
     )
     try:
-        return asking.entry(counts, verb, OBJECTS_SHOWN, None, None, pronouns=False)
+        return asking.entry(counts, verb, Listing(OBJECTS_SHOWN))
     except NotFoundError:
         return VerbEntry(verb, 0, 0, [])
 

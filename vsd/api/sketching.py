@@ -38,6 +38,7 @@ class Sketching(Searching):
         inventory: InventoryName = None,
         sample: int | None = None,
         seed: int | None = None,
+        examples: int | None = None,
         pos: sketches.WordClass | None = None,
         rank: str = "logdice",
         top: int = 12,
@@ -59,12 +60,15 @@ class Sketching(Searching):
             return trends.of_sketch(made) if trends else made
 
         def of_senses() -> "VerbEntry":
+            from vsd.usage.entries import EXAMPLES, Listing
+
             asking = self._asking(model, inventory, sample, seed)
             counts = self.counts(corpus, where)
-            return asking.entry(counts, asking.verb(counts, word, exact), Ranking(top=top).top, by, bin, pronouns)
+            listing = Listing(Ranking(top=top).top, EXAMPLES if examples is None else max(examples, 0), pronouns)
+            return asking.entry(counts, asking.verb(counts, word, exact), listing, by, bin)
 
         if not senses:
-            refuse_without("--senses", model=model, inventory=inventory, sample=sample, seed=seed)
+            refuse_without("--senses", model=model, inventory=inventory, sample=sample, seed=seed, examples=examples)
             return self.reader.retrying(of_partners)
         check_bin(by, bin)
         _check_for_senses(pos, None if relation == ALL_RELATIONS else relation, min_count)

@@ -13,7 +13,7 @@ from vsd.taggers.opening import open_model
 from vsd.taggers.tagger import Tagger
 from vsd.usage import clusters, contrasts, entries, lines
 from vsd.usage.contrasts import SenseComparison
-from vsd.usage.entries import SAMPLE, Sampling, VerbEntry
+from vsd.usage.entries import SAMPLE, Listing, Sampling, VerbEntry
 from vsd.usage.uses import VerbUses, pattern_of
 from vsd_indexer.languages.lemmas import guessed_verb
 from vsd_indexer.support.errors import NotFoundError, UsageError
@@ -86,15 +86,15 @@ class Asking:
                     return verb + space + rest
             raise
 
-    def entry(self, counts: Counts, verb: str, top: int, by: str | None, bin: Bin, pronouns: bool) -> VerbEntry:
+    def entry(self, counts: Counts, verb: str, listing: Listing, by: str | None = None, bin: Bin = None) -> VerbEntry:
         tagger = self.tagger(counts)
         scope = self.reader.scope(counts)
-        made = _entry(self, counts, verb, tagger, top, pronouns)
+        made = _entry(self, counts, verb, tagger, listing)
         return made if by is None else entries.with_distributions(made, scope, tagger, self.sampling, by, bin)
 
     def comparison(self, first: Counts, second: Counts, verb: str, pronouns: bool) -> SenseComparison:
         tagger = self.tagger(first)
-        sides = [_entry(self, side, verb, tagger, 5, pronouns) for side in (first, second)]
+        sides = [_entry(self, side, verb, tagger, Listing(5, pronouns=pronouns)) for side in (first, second)]
         return contrasts.compared(names_of(first, second), *sides)
 
     def uses(self, counts: Counts, verb: str) -> list[Use]:
@@ -122,12 +122,12 @@ class Asking:
         return hits
 
 
-def _entry(asking: Asking, counts: Counts, verb: str, tagger: Tagger, top: int, pronouns: bool) -> VerbEntry:
+def _entry(asking: Asking, counts: Counts, verb: str, tagger: Tagger, listing: Listing) -> VerbEntry:
     head = verb.partition(" ")[0]
     if not tagger.knows(verb) and not tagger.knows(head):
         owner = tagger.inventory.name if tagger.inventory else "The model"
         raise NotFoundError(f"{owner} has no verb {verb!r}. `vsd sketch {head} --uses` needs no inventory.")
-    made = entries.entry_of(asking.reader.scope(counts), verb, tagger, asking.sampling, top, pronouns)
+    made = entries.entry_of(asking.reader.scope(counts), verb, tagger, asking.sampling, listing)
     if not made.sampled:
         raise NotFoundError(f"There is no use of {verb!r} in {counts.label}. Try other documents.")
     return made

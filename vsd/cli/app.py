@@ -7,7 +7,7 @@ import typer
 from vsd.cli import attaching, exploring, finding, indexing, inventory, searching, senses, setup, suggesting
 
 app = typer.Typer(
-    help="Index which verbs go with which nouns, search it, and tell verb senses apart.",
+    help="Find out what a verb means in your own text, and who does it to whom.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -44,6 +44,7 @@ def sketch(
     inventory: o.Inventory = None,
     sample: o.Sample = None,
     seed: o.Seed = None,
+    examples: Annotated[int | None, Option(help="How many sentences a sense shows. Default: 3.", min=0)] = None,
     rank: Annotated[str, Option(help="frequency, mi, lmi or logdice.")] = "logdice",
     top: o.Shown = 12,
     relation: o.Relation = None,
@@ -69,7 +70,13 @@ def sketch(
         print_uses(found, json, tsv)
         require(found, f"{word!r} has no objects to sort.")
         return
-    options: dict[str, Any] = {"model": model, "inventory": inventory, "sample": sample, "seed": seed}
+    options: dict[str, Any] = {
+        "model": model,
+        "inventory": inventory,
+        "sample": sample,
+        "seed": seed,
+        "examples": examples,
+    }
     options |= {"pos": pos, "rank": rank, "top": top, "relation": relation or ALL_RELATIONS, "min_count": min_count}
     options |= {"corpus": corpus, "where": where, "by": by, "bin": bin, "exact": exact, "pronouns": pronouns}
     if senses:

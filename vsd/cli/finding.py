@@ -72,7 +72,7 @@ def find(
     elif tsv:
         shown = _print_tsv(hits.field_names, lines)
     else:
-        shown = _print_passages(lines) if context else _print_aligned(lines)
+        shown = _print_passages(lines) if context else print_aligned(lines)
     require(hits.total, f"No hit has the sense {sense!r}." if sense else NO_HITS)
     if not json:
         scope = " in the files searched" if hits.unsearched else ""
@@ -133,7 +133,7 @@ def _print_tsv(fields: list[str], lines: Iterable[Line]) -> int:
     return shown
 
 
-def _print_aligned(lines: Iterator[Line]) -> int:
+def print_aligned(lines: Iterator[Line]) -> int:
     """The source, then as much of each side as fits, with the matches starting in one column."""
     first = list(islice(lines, LINES_MEASURED))
     source_width = min(max((_width(_short_source(line)) for line in first), default=0), LONGEST_SOURCE)

@@ -88,7 +88,7 @@ def tag(
         _stream((_row(it, columns) for it in tags), columns, json, tsv)
     else:
         for each in tags:
-            _print_tag(each)
+            print_tag(each)
     if not tags:
         hint = " That is a file's name: to tag the file, use --input." if os.path.isfile(text) else ""  # noqa: PTH113
         log.info("The text has no %s.%s", sought, hint)
@@ -313,7 +313,7 @@ def _stream(rows: Iterator[dict[str, Any]], columns: Iterable[str], as_json: boo
     return bool(first)
 
 
-def _print_tag(tag: "Tag") -> None:
+def print_tag(tag: "Tag") -> None:
     if tag.sense is None:
         say(f"{tag.text}  no sense: {tag.reason}")
         return

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from vsd.cli import options as o
-from vsd.cli.output import print_json, print_rows, print_table, say
+from vsd.cli.output import print_json, print_rows, say
 
 
 def demo(
@@ -14,32 +14,10 @@ def demo(
     workers: o.Workers = None,
     quiet: o.Quiet = False,
 ) -> None:
-    """Index real news, search it, train on SemCor, and tag new sentences."""
+    """Index real news, search it, write a verb's entry, tag new sentences, and train a model."""
     from vsd.cli import demo
 
-    say(f"1. Indexing NLTK's Reuters news into {folder / 'index'}")
-    index = demo.index_reuters(folder, workers or 0)
-    print_rows(index.corpora(), ("corpus", "words", "records"), False, False)
-
-    say()
-    say("2. Neighbours: the verbs that take a noun as their object")
-    for noun in demo.NOUNS:
-        say(f"{noun}: {', '.join(f'{hit.verb} {hit.frequency}' for hit in index.neighbors(noun, top=8))}")
-
-    say()
-    rows = demo.tagged_rows()
-    say(f"3. Five-fold cross-validation on SemCor's {len(rows):,} instances of: {', '.join(demo.VERBS)}")
-    print_table(("system", "accuracy"), demo.scores(rows, index))
-
-    say()
-    say(f"4. Training {folder / 'model.vsd'}, and tagging new sentences")
-    model = demo.train_model(rows, index, folder / "model.vsd")
-    for sentence in demo.SENTENCES:
-        say(sentence)
-        for tag in model.tag(sentence):
-            say(f"    {tag.text}: {tag.gloss or tag.reason}")
-    say()
-    say(f"Try next: vsd sketch raise --index {folder / 'index'}")
+    demo.run(folder, workers or 0)
 
 
 def download(

@@ -100,6 +100,14 @@ class Sampling(NamedTuple):
     seed: int
 
 
+class Listing(NamedTuple):
+    """What to list for a sense: its `top` subjects and objects, with 0 for all, and so many `examples`."""
+
+    top: int
+    examples: int = 0
+    pronouns: bool = False
+
+
 class _Sketched(NamedTuple):
     """All that an entry needs of a use, so that its parse can be let go."""
 
@@ -111,21 +119,20 @@ class _Sketched(NamedTuple):
     subjects: list[str]
 
 
-def entry_of(
-    scope: Scope, verb: str, tagger: Tagger, sampling: Sampling, top: int, pronouns: bool = False
-) -> VerbEntry:
-    """`top` is the most subjects and objects to list for a sense, with 0 for all."""
+def entry_of(scope: Scope, verb: str, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
+    """Tag a sample of a verb's uses, and gather them by sense."""
     uses = VerbUses(scope, verb)
     numbers = uses.sample(*sampling)
     by_choice = defaultdict(list)
     for start in range(0, len(numbers), AT_ONCE):
         for use in uses.tagged(numbers[start : start + AT_ONCE], tagger):
-            by_choice[use.choice].append(_sketched(use, pronouns))
+            by_choice[use.choice].append(_sketched(use, listing.pronouns))
     sampled = sum(map(len, by_choice.values()))
     senses = []
     for (lemma, sense), own in sorted(by_choice.items(), key=lambda pair: (-len(pair[1]), str(pair[0]))):
-        objects = _commonest([use.objects for use in own], top)
-        subjects = _commonest([use.subjects for use in own], top)
+        objects = _commonest([use.objects for use in own], listing.top)
+        subjects = _commonest([use.subjects for use in own], listing.top)
+        typical = {each.noun for each in objects[:3] + subjects[:3] if each.frequency > 1}
         patterns = Counter(use.pattern for use in own).most_common()
         senses.append(
             SenseUse(
@@ -138,7 +145,7 @@ def entry_of(
                 objects=objects,
                 subjects=subjects,
                 patterns=[PatternCount(name, count, count / len(own)) for name, count in patterns],
-                examples=_examples(uses, own, {each.noun for each in objects[:3] + subjects[:3] if each.frequency > 1}),
+                examples=_examples(uses, own, typical, listing.examples) if listing.examples else [],
             )
         )
     return VerbEntry(verb, _scaled(uses.total, sampled, len(numbers)), sampled, senses)
@@ -190,14 +197,14 @@ def _commonest(nouns: list[list[str]], top: int) -> list[NounCount]:
     return [NounCount(noun, tally[noun]) for noun in ranked[: top or None]]
 
 
-def _examples(uses: VerbUses, own: list[_Sketched], typical: set[str]) -> list[Quotation]:
+def _examples(uses: VerbUses, own: list[_Sketched], typical: set[str], wanted: int) -> list[Quotation]:
     """Sure, whole and typical sentences, with other objects than each other where there are such."""
 
     def worth(use: _Sketched) -> float:
         return use.confidence - FAULT * use.faults + TYPICAL * bool(typical.intersection(use.objects + use.subjects))
 
-    best = sorted(own, key=worth, reverse=True)[: 3 * EXAMPLES]
+    best = sorted(own, key=worth, reverse=True)[: 3 * wanted]
     first_with = {tuple(use.objects) or use.number: use for use in reversed(best)}
     numbers = [use.number for use in sorted(best, key=lambda use: use not in first_with.values())]
-    distinct = {quotation.text: quotation for quotation in uses.quotations(numbers[: EXAMPLES + 1])}
-    return list(distinct.values())[:EXAMPLES]
+    distinct = {quotation.text: quotation for quotation in uses.quotations(numbers[: wanted + 1])}
+    return list(distinct.values())[:wanted]

@@ -1,8 +1,8 @@
 """The routes that describe one word: by its partners, or by its senses."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 
 from vsd.api.frames import Frames, frames
 from vsd.api.index import Index
@@ -27,6 +27,7 @@ def sketching_routes(index: Index, taggers: Taggers) -> APIRouter:
         inventory: InventoryName = None,
         sample: Sample = None,
         seed: int | None = None,
+        examples: Annotated[int | None, Query(ge=0, le=100)] = None,
         pos: WordClass | None = None,
         rank: Rank = "logdice",
         top: Top = 12,
@@ -40,7 +41,7 @@ def sketching_routes(index: Index, taggers: Taggers) -> APIRouter:
         """A word's top partners in each relation, with its patterns, modifiers and frames; or a verb's `senses`."""
         require_text(index, corpus, where, by, senses)
         options: dict[str, Any] = {"pos": pos, "rank": rank, "top": top, "relation": relation, "by": by, "bin": bin}
-        options |= {"corpus": corpus, "where": where, "sample": sample, "seed": seed}
+        options |= {"corpus": corpus, "where": where, "sample": sample, "seed": seed, "examples": examples}
         if senses:
             entry = index.sketch(word, senses=True, **options, **taggers.for_index(inventory))
             return answer(entry, SenseUse, format, entry.senses)

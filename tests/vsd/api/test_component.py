@@ -94,3 +94,16 @@ def test_other_programs_load_little_of_ours_and_may_have_modules_of_any_name():
     errors = {"vsd_indexer", "vsd_indexer.support", "vsd_indexer.support.errors"}
     assert ours == {"vsd", "vsd.api", "vsd.api.component", *errors}
     assert lemma == "cook"
+
+
+def test_a_saved_pipeline_carries_a_dictionary_and_falls_back(nlp):
+    write("own.csv", "lemma,sense,gloss\nraise,money,collect funds\nraise,child,bring up a child\n")
+    nlp.add_pipe("vsd", config={"inventory": "own.csv", "fallback": True})
+    nlp.to_disk("pipeline")
+    Path("own.csv").unlink()
+    _, raised, _, _, ate, *_ = spacy.load("pipeline")("They raised cash and ate rice.")
+    assert (raised._.sense, ate._.roleset) == ("money", "eat.01")
+    assert [(each["relation"], each["text"]) for each in raised._.arguments] == [
+        ("subject", "They"),
+        ("object", "cash"),
+    ]

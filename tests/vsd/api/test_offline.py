@@ -16,8 +16,13 @@ print(vsd.tag("They cooked rice. " * 1500)[0].lemma, vsd.Index().neighbors("dinn
 """
 
 
+def downloaded():
+    """Tests in other processes may be training meanwhile."""
+    return sorted(path for path in cache_folder().rglob("*") if not path.name.startswith("training-"))
+
+
 def test_after_download_nothing_connects_or_writes():
     vsd.download()
-    before = sorted(cache_folder().rglob("*"))
+    before = downloaded()
     assert subprocess.check_output([sys.executable, "-B", "-c", UNTOUCHABLE], text=True) == "cook dinner 5\n"
-    assert sorted(cache_folder().rglob("*")) == before
+    assert downloaded() == before

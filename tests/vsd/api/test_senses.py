@@ -3,3 +3,17 @@ def test_senses_lists_glosses_counts_and_typical_objects(cli):
     assert (first["sense"], first["count"]) == ("prepare%2:30:00::", 45) and first["examples"]
     assert "meal" in second["objects"]
     assert "Did you mean: prepare" in cli("senses", "preparre", status=1).err
+
+
+def test_a_key_gives_one_sense_with_its_other_names(cli):
+    (sense,) = cli("senses", "raise%2:40:00::", "--json").json
+    assert (sense["synset"], sense["roleset"], sense["supersense"]) == ("raise.v.04", "raise.02", "verb.possession")
+    (roleset,) = cli("senses", "raise.02", "--json").json
+    assert "raise%2:40:00::" in roleset["wordnet"] and "money" in roleset["objects"]
+
+
+def test_with_an_index_counts_and_objects_are_its_own(cli, index):
+    index.add_texts(["We raised money.", "They raised funds.", "She raised her hand."])
+    by_synset = {sense["synset"]: sense for sense in cli("senses", "raise", "--json").json}
+    assert (by_synset["raise.v.04"]["frequency"], by_synset["raise.v.04"]["objects"]) == (2, ["fund", "money"])
+    assert (by_synset["rear.v.02"]["frequency"], by_synset["rear.v.02"]["objects"]) == (0, [])

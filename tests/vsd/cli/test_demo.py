@@ -14,4 +14,5 @@ def test_the_demo_on_less_text_and_one_verb(cli, monkeypatch):
     baseline, *systems = map(float, re.findall(r"(?m) (\d+\.\d\d)$", shown))
     assert len(systems) == 3 and baseline < min(systems)
     assert re.search(r"agreement: .*reach \d", shown) and "met: satisfy" in shown
+    assert re.search(r"1\. raise%2\S+  \d+% ", shown) and "turn_down" in shown
     assert "the model was not trained on the verb 'raise'" in shown

@@ -1,14 +1,25 @@
-import numpy as np
+from dataclasses import replace
 
+import numpy as np
+import pytest
+
+import vsd
 from vsd.features.encoder import Encoder
+from vsd.taggers.builtin import SMALL, builtin_tuning
 from vsd_indexer.resources.table import ENCODER
 
 
 def test_a_long_context_is_cut_around_the_target():
-    encoder, filler = Encoder(ENCODER), "and so on " * 300
-    vectors = [
-        encoder.encode(f"{before}she prepared dinner {filler}", [(len(before) + 4, len(before) + 12)])[0]
+    filler = "and so on " * 300
+    targets = [
+        (f"{before}she prepared dinner {filler}", (len(before) + 4, len(before) + 12))
         for before in (filler, filler * 2)
     ]
-    other = encoder.encode(f"{filler}she prepared dinner {filler}", [(len(filler) + 13, len(filler) + 19)])[0]
-    assert np.array_equal(*vectors) and vectors[0] @ other < 0.9
+    targets.append((targets[0][0], (len(filler) + 13, len(filler) + 19)))
+    near, far, other = Encoder(ENCODER).vectors(targets)
+    assert np.array_equal(near, far) and near @ other < 0.9
+
+
+def test_tuned_weights_are_refused_for_another_base():
+    with pytest.raises(vsd.VsdError, match="Upgrade vsd"):
+        replace(builtin_tuning(SMALL), checksum="0" * 16).files()

@@ -1,8 +1,9 @@
 import pytest
 
 import vsd
-from vsd.inventories import WORDNET
-from vsd.taggers.builtin import MODEL_FILE
+from tests.helpers import ROOT
+from vsd.inventories import PROPBANK, WORDNET
+from vsd.taggers.builtin import FILES
 
 
 def test_a_sentence_with_no_training_and_no_index(cli):
@@ -32,7 +33,10 @@ def test_which_words_are_tagged(text, expected):
 
 
 def test_it_covers_every_wordnet_verb_in_30_megabytes():
-    assert set(vsd.load().verbs) == set(WORDNET.verbs()) and MODEL_FILE.stat().st_size <= 30_000_000
+    assert (
+        set(vsd.load().verbs) == set(WORDNET.verbs())
+        and sum(file.stat().st_size for file in FILES.values()) <= 30_000_000
+    )
 
 
 def test_a_sense_with_no_tagged_instance_can_win():
@@ -58,3 +62,55 @@ def test_its_glosses_are_shown_without_the_remains_of_examples():
     assert vsd.load().describe("manufacture%2:36:00::")[1] == (
         "put together out of artificial or natural components or parts"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [
+        ("The bill passed by a large majority.", "pass"),
+        ("The guests came by car.", "come"),
+        ("The children ran into the garden.", "run"),
+        ("She ran into an old friend at the station.", "run into"),
+        ("They cut up to 500 jobs.", "cut"),
+        ("They called the match off.", "call off"),
+    ],
+)
+def test_the_model_chooses_between_a_verb_and_its_expressions(text, lemma):
+    tag = vsd.tag(text, alternatives=50)[0]
+    assert tag.lemma == lemma
+    assert len({WORDNET.lemma_of(each.sense) for each in (tag, *tag.alternatives)}) > 1
+
+
+def test_a_tag_is_an_event_with_other_names():
+    text = "In  2001, Tony Blair’s party raised the money."
+    (tag,) = vsd.tag(text)
+    assert (tag.synset, tag.roleset, tag.supersense) == ("raise.v.04", "raise.02", "verb.possession")
+    assert tag.ili.startswith("i")
+    found = [(each.relation, each.lemma, text[each.start : each.end]) for each in tag.arguments]
+    assert found == [("subject", "party", "party"), ("object", "money", "money")]
+    assert "give-13.1-1" in vsd.tag("She gave him a book.")[0].verbnet
+
+
+def test_rolesets_come_with_their_names_and_roles(cli):
+    text = "They raised money, raised prices and gave up."
+    tags = cli("tag", text, "--inventory", "propbank", "--json").json
+    assert [tag["sense"] for tag in tags] == ["raise.02", "raise.01", "give_up.07"]
+    assert tags[0]["gloss"] and tags[0]["synset"] is None and len(tags[0]["roles"]) >= 2
+    assert len(vsd.load(inventory="propbank").verbs) == len(list(PROPBANK.verbs())) > 5_000
+
+
+def test_a_tag_does_not_depend_on_its_batch():
+    texts = ["She ran the firm.", "He ran the race.", "It ran the code."]
+    assert list(vsd.load().pipe(texts, alternatives=3)) == [vsd.tag(text, alternatives=3) for text in texts]
+
+
+def test_a_copy_of_release_1s_model_tags_as_it_did():
+    model = vsd.load(ROOT / "tests" / "stored" / "builtin-1.vsd")
+    tags = model.tag("They called the match off and served dinner. The meeting took place, and she prepared lunch.")
+    assert [(tag.lemma, tag.method) for tag in tags] == [
+        ("call off", "gloss"),
+        ("serve", "none"),
+        ("take place", "only-sense"),
+        ("prepare", "gloss+svm"),
+    ]
+    assert (tags[3].sense, tags[3].confidence) == ("prepare%2:30:00::", pytest.approx(0.476, abs=0.03))

@@ -1,3 +1,4 @@
+import pandas
 import pytest
 
 import vsd
@@ -55,13 +56,16 @@ def test_no_word_is_not_taken_for_every_word(word, error):
         vsd.tag(FIRED, word=word)
 
 
-class Frame(list):
-    """Like a data frame, it iterates over the names of its columns."""
-
-    columns = ("fired", "raised")
-
-
-@pytest.mark.parametrize("texts", [Frame(Frame.columns), {"fired": FIRED}, [FIRED, float("nan")], [None]])
-def test_pipe_tags_no_column_name_and_no_missing_value(texts):
+@pytest.mark.parametrize("texts", [pandas.DataFrame({"fired": [1], "raised": [2]}), {"fired": FIRED}, [FIRED, 3]])
+def test_pipe_tags_no_column_name_and_no_number(texts):
     with pytest.raises(TypeError, match="strings"):
         list(vsd.load().pipe(texts))
+
+
+def test_pipe_takes_frames_and_series_with_missing_cells_and_pairs():
+    tagger = vsd.load()
+    frame = pandas.DataFrame({"id": [7, 8, 9], "text": [FIRED, None, float("nan")]})
+    expected = [tagger.tag(FIRED), [], []]
+    assert list(tagger.pipe(frame)) == list(tagger.pipe(frame["text"].astype("string"))) == expected
+    pairs = tagger.pipe(zip(frame["text"], frame["id"], strict=True), as_tuples=True)
+    assert list(pairs) == list(zip(expected, [7, 8, 9], strict=True))

@@ -45,3 +45,23 @@ def test_an_answer_never_hides_that_files_have_no_text(get, index):
     assert len(get("find", query="taxes").json()["unsearched"]) == 1
     assert get("neighbors", noun="tax", where="year:>2000").status_code == 409
     assert get("neighbors", noun="tax").status_code == 200
+
+
+def test_a_scope_has_its_size_and_the_fields_that_divide_it(get):
+    extent = get("scope", where="party:Green").json()
+    assert extent["words"] == 6
+    assert [(it["name"], it["lowest"], it["highest"]) for it in extent["fields"]] == [
+        ("party", None, None),
+        ("year", 1990, 2001),
+    ]
+    assert get("values", field="party").json() == [{"value": "Blue", "words": 3}, {"value": "Green", "words": 6}]
+
+
+def test_lines_come_in_pages_and_may_be_of_a_record(get):
+    assert [hit["right"] for hit in get("find", query="raised", skip=1).json()["hits"]] == [" wages."]
+    assert [hit["match"] for hit in get("find", query='[object="tax" & subject!="we"]').json()["hits"]] == ["cut"]
+
+
+def test_all_the_users_text_is_compared_with_another_corpus(get):
+    made = get("compare", word="taxes", against_corpus="builtin:news", where="party:Green").json()
+    assert (made["first"], made["second"], made["shared"]) == ("default where party:Green", "builtin:news", ["raise"])

@@ -1,0 +1,56 @@
+import pytest
+from fastapi.testclient import TestClient
+
+from tests.helpers import conllu, write
+from vsd.web.routes import make_app
+
+
+@pytest.fixture
+def client(index):
+    index.add(write("a.conllu", conllu("eat pie", "eat pie", "eat =cmd", "bake pie")))
+    return TestClient(make_app(index), base_url="http://localhost:8000")
+
+
+def test_the_api_answers_and_sees_new_text_without_a_restart(client, index):
+    assert client.get("/api/sketch?word=eat").json()["rows"][0]["noun"] == "pie"
+    assert client.get("/api/complete?prefix=P").json() == ["pie"]
+    assert client.get("/api/neighbors?noun=soup").status_code == 404
+    index.add(write("b.conllu", conllu("cook soup")))
+    assert client.get("/api/neighbors?noun=soup").json()[0]["verb"] == "cook"
+    assert client.get("/api/examples?verb=eat&noun=pie").json()["total"] == 2
+    assert "/api/compare" in client.get("/openapi.json").json()["paths"]
+
+
+def test_csv_holds_no_formula(client):
+    assert "eat,object,'=cmd,1" in client.get("/api/arguments?verb=eat&format=csv").text
+
+
+@pytest.mark.parametrize(
+    ("method", "url", "options", "status"),
+    [
+        ("GET", "/api/corpora", {"headers": {"Host": "evil.example"}}, 400),
+        ("POST", "/api/tag", {"headers": {"Origin": "http://evil.example"}, "json": {"text": "x"}}, 403),
+        ("POST", "/api/tag", {"json": {"text": "x" * 60_000}}, 422),
+        ("POST", "/api/tag", {"json": {"text": "x" * 500_000}}, 413),
+        ("POST", "/api/tag", {"content": iter([b"{}"])}, 411),
+        ("GET", f"/api/sketch?word={'x' * 9_000}", {}, 414),
+        ("GET", "/api/sketch?word=eat&top=99999", {}, 422),
+        ("GET", "/api/sketch?word=eat&relation=x", {}, 400),
+        ("GET", "/api/sketch?word=eat&corpus=../index_store", {}, 404),
+        ("GET", "/%2e%2e/api.py", {}, 404),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_is_refused_with_a_reason(client, method, url, options, status):
+    response = client.request(method, url, **options)
+    assert response.status_code == status and isinstance(response.json()["detail"], str)
+
+
+def test_an_emptied_index_still_offers_the_builtin_counts(client, index):
+    index.remove("default")
+    assert client.get("/api/corpora").json()["default"] == []
+    assert client.get("/api/scope?corpus=builtin:news").json()["words"] > 60_000_000
+
+
+def test_near_spellings_are_listed(client):
+    assert client.get("/api/sketch?word=bakke").json()["near"] == ["bake"]
