@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import vsd
 from benchmarks.common import VSD, arguments, run
 from vsd_indexer.resources.cache import cache_folder
+from vsd_indexer.resources.table import ENCODER
 from vsd_search.corpora.builtin import BUILTIN
 
 TRIALS = (
@@ -16,7 +17,8 @@ TRIALS = (
     {"features": "lexical,syntactic,ddn"},
     {"features": "lexical,syntactic,encoder"},
     {},
-    {"encoder": "builtin:semcor"},
+    {"encoder": ENCODER},
+    {"encoder": "builtin:large"},
 )
 
 

@@ -1,11 +1,11 @@
-"""`vsd serve` and `similar` on the index of `benchmarks.scaling`, which gains a corpus for a while; and `--uses`."""
+"""`vsd serve` and `similar` on the index of `benchmarks.scaling`, which gains a corpus for a while."""
 
 import random
 import re
 import statistics
 import subprocess
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
@@ -13,15 +13,9 @@ from pathlib import Path
 
 import httpx
 import psutil
-from sklearn.metrics import adjusted_rand_score
 
 import vsd
 from benchmarks.common import VSD, arguments, texts
-from vsd.datasets import load_dataset
-from vsd.features.contexts import contexts_of
-from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.records.record import OBJECT
-from vsd_search.corpora.builtin import BUILTIN
 
 VERBS = "say have make take get give see use find tell serve call hold run raise".split()
 NOUNS = "dinner door law money child question plan vote car tax".split()
@@ -76,42 +70,6 @@ def serving(data: Path, folder: Path) -> None:
     vsd.Index(folder).remove("extra")
 
 
-def uses(data: Path) -> None:
-    """On the instances whose object is one of those clustered. Purity gives each cluster its commonest sense."""
-    instances = load_dataset(data / "senses" / "noad-verbs.jsonl.xz", None, DEFAULT_PARSER).instances
-    tagged, index, shuffler = defaultdict(list), vsd.Index(), random.Random(0)
-    for instance, context in zip(instances, contexts_of(instances, load_parser(DEFAULT_PARSER), 1_000), strict=True):
-        tagged[instance.lemma] += [
-            (context.noun(at), instance.senses[0]) for relation, at in context.arguments[:2] if relation == OBJECT
-        ]
-    purity, rand, total = Counter[str](), Counter[str](), 0
-    for verb, pairs in tagged.items():
-        if not index.counts(BUILTIN).entry("verb", verb):  # The data has modals too.
-            continue
-        ours = {noun: number for number, use in enumerate(index.uses(verb, corpus=BUILTIN)) for noun in use.nouns}
-        pairs = [pair for pair in pairs if pair[0] in ours]
-        total += len(pairs)
-        shuffled = dict(zip(ours, shuffler.sample(list(ours.values()), len(ours)), strict=True))
-        for name, clusters in {
-            "--uses": ours,
-            "random clusters": shuffled,
-            "one cluster": dict.fromkeys(ours, 0),
-        }.items():
-            senses = defaultdict(Counter)
-            for noun, sense in pairs:
-                senses[clusters[noun]][sense] += 1
-            purity[name] += sum(max(tally.values()) for tally in senses.values())
-            if len({sense for _, sense in pairs}) > 1:
-                rand[name] += len(pairs) * adjusted_rand_score(
-                    [sense for _, sense in pairs], [clusters[noun] for noun, _ in pairs]
-                )
-    for name in purity:
-        print(
-            f"{name}: purity {purity[name] / total:.1%}, adjusted Rand {rand[name] / total:.3f}, on {total:,} instances"
-        )
-
-
 if __name__ == "__main__":
     given = arguments(__doc__, "data", "index")
     serving(given.data, given.index)
-    uses(given.data)

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from vsd.features.points import points_of
 from vsd.features.vectors import Vector
 from vsd.taggers import svm
+from vsd.taggers.model import SHARPNESS
 from vsd.taggers.svm import Classifier
+from vsd.taggers.tags import softmax
 
 NEIGHBOURS = 10
-STEPS = 30
+STEPS = 20
 # The share of a use's senses that comes from its neighbours at each step. The rest is the first SVM's guess.
 FROM_NEIGHBOURS = 0.7
 # All the guessed rows together weigh this much beside the labelled ones.
@@ -17,8 +22,27 @@ GUESSES_WEIGHT = 1.0
 def fit_with_pool(
     labelled: Sequence[Vector], senses: Sequence[tuple[str, ...]], pool: Sequence[Vector], cost: float, seed: int
 ) -> Classifier:
-    """One verb's SVM."""
+    """One verb's SVM, from its labelled rows and from the senses that spread to a pool of its other uses."""
     first = svm.fit(labelled, senses, cost, seed)
     if not pool or len(first.senses) < 2:
         return first
-    return first
+    known = np.array([[sense in right for sense in first.senses] for right in senses], float)
+    shares = _spread(points_of([*pool, *labelled]), softmax(SHARPNESS * first.scores(pool)), known)
+    ranked = np.sort(shares, axis=1)
+    trust = (ranked[:, -1] - ranked[:, -2]) * min(GUESSES_WEIGHT * len(labelled) / len(pool), 1)
+    guesses = [(first.senses[best],) for best in shares.argmax(axis=1)]
+    return svm.fit([*labelled, *pool], [*senses, *guesses], cost, seed, np.concatenate([np.ones(len(labelled)), trust]))
+
+
+def _spread(points: np.ndarray, guesses: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Each use's shares of the senses, once they have settled. `points` are the pool's, and then the labelled rows'."""
+    likeness = points[: len(guesses)] @ points.T
+    np.fill_diagonal(likeness, -1)
+    nearest = np.argsort(-likeness, axis=1)[:, :NEIGHBOURS]
+    weights = np.maximum(np.take_along_axis(likeness, nearest, axis=1), 1e-3) ** 2
+    weights /= weights.sum(axis=1, keepdims=True)
+    shares = guesses
+    for _ in range(STEPS):
+        around = np.einsum("un,uns->us", weights, np.vstack([shares, known])[nearest])
+        shares = FROM_NEIGHBOURS * around + (1 - FROM_NEIGHBOURS) * guesses
+    return shares

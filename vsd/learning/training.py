@@ -26,14 +26,17 @@ def train(dataset: Dataset, plan: Plan) -> Model:
     contexts = plan.contexts(dataset)
     vectoriser = plan.fair_to(contexts).vectoriser()
     vectors = plan.vectors(vectoriser, contexts)
+    encoder = vectoriser.encoder
     classifiers = {}
+    known = {}
     for verb, numbers in tracked(by_lemma(dataset.instances).items(), "Training"):
         answers = [dataset.instances[number].senses for number in numbers]
         own = [vectors[number] for number in numbers]
         pool = _unlabelled(verb, [contexts[number] for number in numbers], plan, vectoriser)
         classifiers[verb] = fit_with_pool(own, answers, pool, chosen.cost, chosen.seed)
+        if encoder and encoder.tuning:
+            known[verb] = centres.of_rows(own, answers)
     senses = {sense for classifier in classifiers.values() for sense in classifier.senses}
-    encoder = vectoriser.encoder
     contents = Contents(
         about=plan.about(dataset, encoder),
         classifiers=classifiers,
@@ -41,8 +44,8 @@ def train(dataset: Dataset, plan: Plan) -> Model:
         glosses=_glosses(sorted(senses)) if plan.parser.info.language == "en" else {},
         tuning=encoder.tuning if encoder else None,
     )
-    if encoder and encoder.tuning:
-        contents = centres.added(contents, dataset.instances, vectors)
+    if known:
+        contents = centres.added(contents, known)
     return Model(contents, plan.settings.indexer.parser, encoder.name if encoder else None)
 
 

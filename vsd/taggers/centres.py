@@ -1,12 +1,11 @@
 """The mean encoder vector of each sense's training rows, by which a model knows a use that is unlike all of them."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from vsd.datasets import Instance
 from vsd.features.vectors import Vector
 from vsd.taggers.modelfile import Contents
 
@@ -14,18 +13,24 @@ from vsd.taggers.modelfile import Contents
 LEAST_NEARNESS = 0.4
 
 
-def added(contents: Contents, instances: Sequence[Instance], vectors: Sequence[Vector]) -> Contents:
-    """A model's contents with a centre for each sense, and a table of where each verb's are."""
-    sums: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
-    for instance, vector in zip(instances, vectors, strict=True):
-        own = sums[instance.lemma]
-        own[instance.senses[0]] = own.get(instance.senses[0], 0) + vector.dense["encoder"].astype(np.float32)
-    rows: list[np.ndarray] = []
-    places = {}
-    for verb, own in sums.items():
-        places[verb] = [len(rows), len(rows) + len(own)]
-        rows += [total / np.linalg.norm(total) for total in own.values()]
-    return replace(contents, extras={"centres": np.array(rows, np.float16)}, tables={"centres": places})
+def of_rows(vectors: Sequence[Vector], senses: Sequence[tuple[str, ...]]) -> np.ndarray:
+    """A row of unit length for each sense of one verb."""
+    encoded = np.array([vector.dense["encoder"] for vector in vectors], np.float32)
+    firsts = np.array([right[0] for right in senses])
+    sums = np.array([encoded[firsts == sense].sum(axis=0) for sense in np.unique(firsts)])
+    return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float16)
+
+
+def is_far(centres: np.ndarray, vector: Vector) -> bool:
+    """Whether a use is near none of its verb's senses."""
+    return bool((centres.astype(np.float32) @ vector.dense["encoder"].astype(np.float32)).max() < LEAST_NEARNESS)
+
+
+def added(contents: Contents, by_verb: Mapping[str, np.ndarray]) -> Contents:
+    """A model's contents with all its verbs' centres in one array, and a table of where each verb's are."""
+    bounds = pairwise(accumulate(map(len, by_verb.values()), initial=0))
+    places = dict(zip(by_verb, bounds, strict=True))
+    return replace(contents, extras={"centres": np.concatenate(list(by_verb.values()))}, tables={"centres": places})
 
 
 def are_in(contents: Contents) -> bool:
@@ -33,7 +38,6 @@ def are_in(contents: Contents) -> bool:
     return "centres" in contents.extras
 
 
-def is_far(contents: Contents, verb: str, vector: Vector) -> bool:
-    """Whether a use is near none of its verb's senses."""
-    own = contents.extras["centres"][slice(*contents.tables["centres"][verb])]
-    return bool((own.astype(np.float32) @ vector.dense["encoder"].astype(np.float32)).max() < LEAST_NEARNESS)
+def of_verb(contents: Contents, verb: str) -> np.ndarray:
+    """As `of_rows` gave them."""
+    return contents.extras["centres"][slice(*contents.tables["centres"][verb])]

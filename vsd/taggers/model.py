@@ -74,13 +74,16 @@ class Model(Tagger):
         for number, (context, senses) in enumerate(zip(contexts, choices, strict=True)):
             if not senses:
                 decisions.append(undecided(self._why_unknown(context.lemma)))
-            elif may_abstain and centres.is_far(self._contents, self._spelling(context.lemma), vectors[number]):
+            elif may_abstain and self._is_far(context.lemma, vectors[number]):
                 decisions.append(undecided(f"this use of {context.lemma!r} is unlike all the model's rows"))
             elif len(senses) == 1:
                 decisions.append(only_sense(senses[0]))
             else:
                 decisions.append(self._choose(context, vectors[number], explain))
         return decisions
+
+    def _is_far(self, lemma: str, vector: Vector) -> bool:
+        return centres.is_far(centres.of_verb(self._contents, self._spelling(lemma)), vector)
 
     def _vectors(self, contexts: Sequence[Context]) -> list[Vector]:
         """With no contexts, the encoder is not even opened."""

@@ -126,12 +126,16 @@ def faults_of(volume: Volume, sentences: np.ndarray) -> np.ndarray:
     is_odd = _is_any(volume.attribute("pos", tokens), ("NUM", "PROPN", "SYM", "X"))
     is_odd |= _is_any(words, '"()[]/:;')
     is_odd |= np.diff(volume.values("type.word").bounds)[words.numbers] > LONGEST_ORDINARY_WORD + 1
-    opens_well = np.array([not word[:1].islower() for word in words[bounds[:-1]].tolist()])
+    opens_well = np.array(list(map(_opens_well, words[bounds[:-1]].tolist())))
     ends_well = _is_any(words[bounds[1:] - 1], '.!?"')
     off_length = np.maximum(SHORTEST - sizes, 0) + np.maximum(sizes - LONGEST, 0)
     return (
         np.add.reduceat(is_odd, bounds[:-1], dtype=int) + (off_length + 1) // 2 + UNFINISHED * ~(opens_well & ends_well)
     )
+
+
+def _opens_well(word: str) -> bool:
+    return word == '"' or (word[:1].isalnum() and not word[:1].islower())
 
 
 def _is_any(column: Coded, values: Iterable[str]) -> np.ndarray:

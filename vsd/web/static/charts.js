@@ -102,7 +102,7 @@ async function ofWords(state, texts, forms, division, { scope, extent }) {
     title: `${texts.join(" and ")}, per million words`,
     labels: places.map((at) => labelOf(division, values[at], extent)),
     series: found.map((shares, which) => ({ name: texts[which], values: places.map((at) => shares[at].per_million) })),
-  }, values.length, asked.map((each, which) => csv("find", each, texts.length > 1 ? `CSV of ${texts[which]}` : "CSV")),
+  }, values.length, h("span", { class: "saving" }, asked.map((each, which) => csv("find", each, texts.length > 1 ? `CSV of ${texts[which]}` : "CSV"))),
   table([division.field.name, "Words", ...texts.flatMap((text) => [texts.length > 1 ? text : "Hits", "Per million"])], rows));
 }
 

@@ -23,14 +23,14 @@ export function keywords(state, { scope, extent }) {
     const top = found.slice(0, 20);
     const count = (key, frequency, side) => (frequency ? link({ view: "concordance", query: patternOfKey(of, key) }, number(frequency), { class: "count" }, side) : "0");
     const rows = found.map((each) => row([
-      of === "records" ? relationName(each.key.replace(" prep_", " ")) : link({ view: "sketch", word: each.key, pos: of.slice(0, -1) }, each.key),
+      of === "records" ? inWords(of, each.key) : link({ view: "sketch", word: each.key, pos: of.slice(0, -1) }, each.key),
       count(each.key, each.frequency),
       count(each.key, each.against, { corpus, where: `NOT (${where})` }),
       number(each.log_likelihood, 1),
       number(each.log_ratio, 1),
     ]));
     return [
-      picture({ kind: "bars", title: `Key ${of}, by log likelihood`, labels: top.map((each) => each.key), series: [{ name: "log likelihood", values: top.map((each) => each.log_likelihood) }] }),
+      picture({ kind: "bars", title: `Key ${of}, by log likelihood`, labels: top.map((each) => inWords(of, each.key)), series: [{ name: "log likelihood", values: top.map((each) => each.log_likelihood) }] }),
       h("div", { class: "narrow" }, card(["The numbers", csv("keywords", asked)], table(["Key", "Here", "In the rest", "Log likelihood", "Log ratio"], rows))),
     ];
   };
@@ -41,7 +41,17 @@ export function keywords(state, { scope, extent }) {
   ];
 }
 
+const partsOf = (record) => record.match(/^(.+?) (object|subject|indirect_object|prep_\S+) (.+)$/).slice(1);
+
+/** A record in the order of a sentence: "Congress pass", "pass law", "carry into effect". */
+function inWords(of, key) {
+  if (of !== "records") return key;
+  const [verb, relation, noun] = partsOf(key);
+  const between = { object: " ", indirect_object: " (to) " }[relation] ?? ` ${relationName(relation).replace("…", "")}`;
+  return relation === "subject" ? `${noun} ${verb}` : verb + between + noun;
+}
+
 function patternOfKey(of, key) {
   if (of === "nouns") return `[(lemma="${plain(key)}"%c & pos="NOUN") | (lemma="${plain(key)}" & pos="PROPN")]`;
-  return of === "verbs" ? verbPattern(key) : verbPattern(...key.match(/^(.+?) (object|subject|indirect_object|prep_\S+) (.+)$/).slice(1));
+  return of === "verbs" ? verbPattern(key) : verbPattern(...partsOf(key));
 }

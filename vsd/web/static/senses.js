@@ -33,7 +33,7 @@ export function senses(state, { scope, extent, overview }) {
   const choices = [...inventoryChoices(overview), ["none", "none: cluster the uses"]];
   const content = inventory === "none" || !extent.has_text
     ? later("Clustering its uses", clusters({ verb: word, sample, ...scope }, extent))
-    : later("Tagging its uses", entry({ word, senses: true, inventory, sample, top: 8, ...scope }, extent));
+    : later("Tagging its uses", entry({ word, senses: true, inventory, sample, top: 6, ...scope }, extent));
   return [
     h("h1", {}, word, " ", h("small", {}, "senses")),
     extent.has_text
