@@ -74,5 +74,5 @@ RAISING = [
         for noun in MONEY
         for who, party, year in (("charity", "Green", 1990), ("club", "Green", 1995), ("church", "Blue", 2005))
     ),
-    *({"text": f"The widow raised her {noun} on a farm.", "party": "Blue", "year": 2001} for noun in CHILDREN),
+    *({"text": f"The widow raised her {noun} in the city.", "party": "Blue", "year": 2001} for noun in CHILDREN),
 ]

@@ -12,6 +12,7 @@ from vsd.datasets.spellings import meant
 from vsd_indexer.readers.metadata import is_missing
 from vsd_indexer.readers.tables import Row
 from vsd_indexer.support.errors import InputError
+from vsd_indexer.support.spreadsheets import unguarded
 
 # What programs write in a file for a missing value. Capitals count, so that `none` can be a sense.
 MISSING_WORDS = frozenset("NaN nan NA N/A n/a #N/A <NA> NaT None NULL null \\N".split())
@@ -51,7 +52,7 @@ def labels(row: Row, *names: str) -> tuple[str, ...]:
             raise InputError(
                 f"{row.place} has the {names[0]} {value}, which is not a label; format that column as text"
             )
-        found.append(meant(_as_label(item)))
+        found.append(meant(unguarded(_as_label(item))))
     return tuple(dict.fromkeys(filter(None, found)))
 
 

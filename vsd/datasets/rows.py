@@ -16,6 +16,7 @@ from vsd_indexer.readers.objects import items_of
 from vsd_indexer.readers.tables import Row, column_name, tables_with_header
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.reporting import counted, log
+from vsd_indexer.support.spreadsheets import unguarded
 
 COLUMNS_NAMED = 12
 # As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a verb.
@@ -113,7 +114,7 @@ def _target(row: Row, lemma: str, parser: str) -> Target:
     if not is_tagged and cells.cell(row, "start", "end") is not None:
         return targets.at_offsets(text, cells.label(row, "start"), cells.label(row, "end"), row.place)
     if MARK.search(text):
-        return targets.at_mark(text, row.place)
+        return targets.at_mark(unguarded(text), row.place)
     if lemma:
         return targets.at_lemma(text, lemma, parser, row.place)
     raise InputError(f"{row.place} has no target; mark it like [[this]], or give `lemma`, or `start` and `end`")

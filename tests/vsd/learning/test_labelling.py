@@ -40,7 +40,7 @@ def test_a_sense_that_nobody_has_labelled_is_suggested_first(raising):
 def test_labels_spread_to_untagged_uses(raising):
     rows = [ROWS[0], {"text": "She [[raised]] a boy.", "sense": "child"}]
     plain, spread = (vsd.train(rows, features="lexical,encoder", index=raising, unlabelled=it) for it in (False, True))
-    before, after = (each.tag("The widow raised her twins on a farm.")[0] for each in (plain, spread))
+    before, after = (each.tag("The widow raised her twins in the city.")[0] for each in (plain, spread))
     assert after.sense == "child" and after.confidence > before.confidence
     assert any("widow" in each.feature for each in spread.tag("The widow raised us.", explain=True)[0].evidence)
 

@@ -15,7 +15,7 @@ from tests.helpers import VSD
 def browser():
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("the browser tests need Chromium on the PATH")
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -24,8 +24,8 @@ def rows_of(answer):
     return list(csv.DictReader(io.StringIO(answer.content.decode("utf-8-sig"))))
 
 
-def test_tag_takes_a_batch_and_the_commands_options(index):
-    client = client_of(index)
+def test_tag_takes_a_batch_and_the_commands_options():
+    client = client_of(vsd.Index())
     body = {"texts": ["We raised cash and ate.", None, "She raised twins."], "word": ["raise"], "inventory": DICTIONARY}
     assert [[tag["sense"] for tag in tags] for tags in client.post("tag", json=body).json()] == [
         ["money"],
@@ -75,9 +75,9 @@ def test_a_model_is_trained_from_rows_and_the_index_is_untouched(kitchen):
 @pytest.mark.parametrize(
     ("kind", "labels"), [("lines", [1990, 2000.5]), ("lines", ["1990-01", "b"]), ("bars", ["a", 1])]
 )
-def test_a_chart_is_an_svg_file_whose_text_stays_text(index, kind, labels):
+def test_a_chart_is_an_svg_file_whose_text_stays_text(kind, labels):
     name = "<script>&\x1b"
     series = [{"name": name, "values": [1, None]}, {"name": "b", "values": [0, 2]}]
-    svg = client_of(index).post("chart", json={"kind": kind, "title": name, "labels": labels, "series": series}).content
+    svg = client_of(vsd.Index()).post("chart", json={"kind": kind, "title": name, "labels": labels, "series": series}).content
     assert "<script>& " in ElementTree.fromstring(svg).itertext()
     assert b"<script" not in svg and b"href" not in svg

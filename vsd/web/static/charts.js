@@ -69,7 +69,7 @@ function binsOf({ kind, lowest, highest, distinct }, most) {
 /** The scope of one part of a division. */
 function partScope(state, { field, bin }, value) {
   const isRange = value !== null && Number(bin) > 0;
-  const end = Number((value + Number(bin)).toPrecision(12));
+  const end = isRange && Number((value + Number(bin)).toPrecision(12));
   const part = isRange ? `${field.name}:>=${value} AND ${field.name}:<${end}` : hasValue(field.name, value);
   return { ...scopeOf(state), where: both(state.where, part) };
 }
