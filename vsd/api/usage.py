@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from vsd.datasets.inventories import InventoryName
 from vsd.datasets.lemmas import plain_lemma
@@ -115,7 +116,7 @@ class Asking:
         everything = hits.total
         tagger = asking.tagger(counts)
         tag = partial(lines.tagged_hits, hits, tagger, self.sampling.seed, is_whole)
-        key = pattern, asking.model, asking.inventory, self.sampling.seed, is_whole
+        key: Any = pattern, asking.model, str(asking.inventory), self.sampling.seed, is_whole
         lines.keep_sense(hits, counts.cached(key, tag) if asking._is_fixed else tag(), sense, tagger)
         if hits.sampled is not None:
             log.info("%s of the %s hits were tagged. --top 0 tags them all.", f"{hits.sampled:,}", f"{everything:,}")

@@ -7,7 +7,7 @@ import numpy as np
 
 from vsd.taggers.tagger import Tagger, lemma_decided
 from vsd.usage.entries import AT_ONCE
-from vsd.usage.uses import VERBS, context_of
+from vsd.usage.uses import VERBS, context_of, sample_of
 from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.reporting import tracked
 from vsd_search.concordance.hits import Hits
@@ -26,9 +26,7 @@ class TaggedHits(NamedTuple):
 
 def tagged_hits(hits: Hits, tagger: Tagger, seed: int, is_whole: bool) -> TaggedHits:
     """Tag every verb in the matches of some hits."""
-    numbers = np.arange(hits.total)
-    if not is_whole and hits.total > MOST_TAGGED:
-        numbers = np.sort(np.random.default_rng(seed).choice(hits.total, MOST_TAGGED, replace=False))
+    numbers = sample_of(hits.total, 0 if is_whole else MOST_TAGGED, seed)
     tagged = TaggedHits(len(numbers), set(), {})
     for start in tracked(range(0, len(numbers), AT_ONCE), "Tagging"):
         batch = numbers[start : start + AT_ONCE]

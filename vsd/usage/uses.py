@@ -47,12 +47,8 @@ class VerbUses:
         self.total = self.hits.total
 
     def sample(self, size: int, seed: int, among: np.ndarray | None = None) -> np.ndarray:
-        """The numbers of some uses, or with a size of 0 of all. A larger sample has a smaller one in it."""
-        if size < 0 or seed < 0:
-            raise UsageError("--sample and --seed start at 0.")
-        numbers = np.arange(self.total) if among is None else among
-        priorities = np.random.default_rng(seed).random(self.total)[numbers]
-        return np.sort(numbers[priorities.argsort()[: size or None]])
+        """The numbers of some uses."""
+        return sample_of(self.total, size, seed, among)
 
     def targets(self, numbers: np.ndarray) -> tuple[list[int], list[Context]]:
         """Those of some uses that are the verb's by their words alone, and their contexts, with it as their lemma."""
@@ -80,6 +76,15 @@ class VerbUses:
 
     def _is_of_expression(self, use: TaggedUse, tagger: Tagger) -> bool:
         return use.choice[0] == self.verb if tagger.knows(self.verb) else _is_spelt(use.context, self.verb)
+
+
+def sample_of(total: int, size: int, seed: int, among: np.ndarray | None = None) -> np.ndarray:
+    """Some of the numbers below a total, or with a size of 0 all. A larger sample has a smaller one in it."""
+    if size < 0 or seed < 0:
+        raise UsageError("--sample and --seed start at 0.")
+    numbers = np.arange(total) if among is None else among
+    priorities = np.random.default_rng(seed).random(total)[numbers]
+    return np.sort(numbers[priorities.argsort()[: size or None]])
 
 
 def pattern_of(verb: str) -> Pattern:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Query
 
 from vsd.api.index import Index
 from vsd.api.related import SimilarVerb
-from vsd.web.parameters import Corpora, Filter, MaybeWord, Rank, Top, Word, require_text
+from vsd.web.parameters import Corpora, Filter, MaybeWord, Pos, Rank, Top, Word, require_text
 from vsd.web.tables import Format, answer
 from vsd.web.taggers import InventoryName, Taggers
 from vsd_search.collocations.keywords import Keyword
@@ -118,6 +118,7 @@ def lookup_routes(index: Index, taggers: Taggers) -> APIRouter:
     def examples(
         verb: MaybeWord = None,
         noun: MaybeWord = None,
+        pos: Pos = None,
         top: Top = 5,
         relation: Word = "all",
         corpus: Corpora = None,
@@ -127,7 +128,7 @@ def lookup_routes(index: Index, taggers: Taggers) -> APIRouter:
     ) -> Any:
         """Sentences behind a count, of a verb, a noun or both."""
         require_text(index, corpus, where)
-        found = index.examples(verb, noun, top=top, relation=relation, corpus=corpus, where=where, exact=exact)
+        found = index.examples(verb, noun, pos=pos, top=top, relation=relation, corpus=corpus, where=where, exact=exact)
         return answer(found, Example, format, found.sentences)
 
     return router

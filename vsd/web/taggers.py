@@ -23,15 +23,15 @@ class Taggers:
         self._builtin = model if is_builtin(model) else None
         self._opened = cache(self._open)
         own = model if model and not self._builtin else inventory if inventory not in NAMED else None
-        self.own = own and Path(own).name
+        self.own = Path(own).name if own else None
         self.usual_inventory = None if own else inventory or "wordnet"
         if model or inventory:
             self._opened(None, False)  # So that a wrong file stops the server as it starts.
 
     def for_text(self, inventory: InventoryName | list[dict[str, Any]], fallback: bool, abstain: bool) -> Tagger:
         """`inventory` may be the rows of a dictionary."""
-        opened = self._open if isinstance(inventory, list) else self._opened
-        return opened(inventory, fallback).with_options(abstains=abstain)
+        tagger = self._open(inventory, fallback) if isinstance(inventory, list) else self._opened(inventory, fallback)
+        return tagger.with_options(abstains=abstain)
 
     def for_index(self, inventory: InventoryName) -> dict[str, Any]:
         """The keywords that choose a tagger in a method of `Index`."""

@@ -27,7 +27,7 @@ def url(tmp_path_factory, serving):
 
 def settled(page):
     expect(page.locator("main > *").first).to_be_visible()
-    expect(page.locator("[aria-busy], .waiting")).to_have_count(0)
+    expect(page.locator("[aria-busy], .waiting, #loading:visible")).to_have_count(0)
 
 
 def downloaded(page, control):
@@ -112,6 +112,8 @@ def test_an_entrys_counts_lead_to_their_lines(page):
     expect(page.locator("main")).to_contain_text("raise.02")
     page.get_by_role("link", name="club 6").press("Enter")
     expect(page.locator(".lines .left")).to_have_text(["The club "] * 6)
+    page.get_by_role("link", name="Remove the sense").click()
+    expect(page.locator("main h2")).to_contain_text("6 hits")
 
 
 def test_a_chart_downloads_and_its_counts_lead_to_their_lines(page):
@@ -124,8 +126,9 @@ def test_a_chart_downloads_and_its_counts_lead_to_their_lines(page):
 
 
 def test_labelling_by_keyboard_survives_a_reload_and_gives_a_model(page):
-    page.goto("/?view=label&word=raise")
-    for name in ("money", "child"):
+    page.goto("/?view=label&word=raised")
+    expect(page.locator("h1")).to_have_text("raise your own senses")
+    for name in ("money", "None", "Money.", "child"):
         page.get_by_label("Name a new sense").fill(name)
         page.keyboard.press("Enter")
     question = page.locator("#question .sentence")
@@ -241,7 +244,7 @@ def test_every_view_has_a_url_fits_a_phone_and_is_accessible(page, path, shown):
 def test_a_slow_answer_holds_up_no_other_and_a_lost_server_is_said_so(page):
     page.route("**/api/sketch?*senses=true*", lambda route: None)
     page.goto("/?view=senses&word=raise")
-    expect(page.get_by_role("status")).to_have_text("Tagging its uses…")
+    expect(page.locator("main").get_by_role("status")).to_have_text("Tagging its uses…")
     page.get_by_role("link", name="Concordance").click()
     expect(page.locator("main h2")).to_contain_text("24 hits")
     page.route("**/api/**", lambda route: route.abort())

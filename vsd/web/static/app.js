@@ -12,7 +12,7 @@ import { showScope, withoutLostCorpora } from "./scope.js";
 import { setUpSearch } from "./search.js";
 import { senses } from "./senses.js";
 import { showSentences } from "./sentences.js";
-import { api } from "./server.js";
+import { abandonRequests, api } from "./server.js";
 import { similar, sketch } from "./sketch.js";
 import { currentState, go, link, query, urlOf } from "./state.js";
 import { tag } from "./tag.js";
@@ -20,6 +20,7 @@ import { failure, remember } from "./waiting.js";
 
 const VIEWS = { concordance, sketch, senses, charts, keywords, compare, label, tag };
 const main = document.querySelector("main");
+const loading = document.querySelector("#loading");
 let drawn = {};
 let latest = 0;
 // Answers arrive one by one, so the place to scroll to and the control to focus may not be there yet.
@@ -31,23 +32,30 @@ function nameOf(state) {
 
 async function render({ isRepeat = false, isBack = false } = {}) {
   const key = query({ ...currentState(), show: undefined }) + location.hash;
-  if (key === drawn.key && !isRepeat) return showSentences(currentState(), drawn.context);
   const ticket = ++latest;
+  loading.hidden = true;
+  if (key === drawn.key && !isRepeat) return showSentences(currentState(), drawn.context);
+  const hadFocus = document.activeElement !== document.body;
+  wanted = { focus: document.activeElement.id, scroll: isBack ? history.state?.scroll : undefined };
+  document.querySelector("#word").value = currentState().word ?? "";
+  // The old view is given up, so coming back to it must draw it again.
+  drawn.key = undefined;
+  abandonRequests();
+  loading.hidden = false;
   const { context, error } = await contextNow().then((context) => ({ context }), (error) => ({ error }));
   if (ticket !== latest) return;
   const state = currentState();
   const name = nameOf(state);
   const subject = [name, state.word, state.query, state.page].join();
-  const hadFocus = document.activeElement !== document.body;
-  wanted = { focus: document.activeElement.id, scroll: isBack ? history.state?.scroll : undefined };
+  loading.hidden = true;
   document.title = [state.word ?? state.query, name !== "home" && name, "vsd"].filter(Boolean).join(" · ");
-  showHeader(state, name);
   remember(context);
   if (context) showScope(state, context);
   const problem = error ?? (name === "tag" ? undefined : context.error);
   fill(main, problem ? failure(problem) : { ...VIEWS, similar, home }[name](state, context));
   if (subject !== drawn.subject) scrollTo(0, 0);
   drawn = { key: query({ ...state, show: undefined }) + location.hash, subject, context };
+  showLinks(state);
   showSentences(state, context);
   if (hadFocus && document.activeElement === document.body) main.focus({ preventScroll: true });
   settle();
@@ -64,8 +72,8 @@ async function contextNow() {
   return { overview, scope, lost, ...measured };
 }
 
-function showHeader(state, name) {
-  document.querySelector("#word").value = state.word ?? "";
+function showLinks(state) {
+  const name = nameOf(state);
   document.querySelector("#home").href = urlOf({});
   fill(document.querySelector("#views"), Object.keys(VIEWS).map((view) => {
     const isCurrent = view === (name === "similar" ? "sketch" : name);

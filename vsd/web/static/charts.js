@@ -3,7 +3,7 @@
 import { askForWord } from "./home.js";
 import { card, empty, fileName, form, h, menu, number, percent, row, table, textField } from "./page.js";
 import { picture } from "./picture.js";
-import { FORMS, both, hasValue, sought } from "./queries.js";
+import { FORMS, both, hasValue, sought, usesPattern } from "./queries.js";
 import { COLOURS, inventoryChoices, linesOfSense, senseName } from "./senses.js";
 import { api, csv } from "./server.js";
 import { change, link, scopeOf } from "./state.js";
@@ -58,7 +58,7 @@ function binsOf({ kind, lowest, highest, distinct }, most) {
   if (kind === "text") return { choices: [] };
   const span = kind === "date" ? parseInt(highest) - parseInt(lowest) : highest - lowest;
   const widths = [-2, -1, 0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((step) => Number(`${step}e${power}`)))
-    .filter((width) => width <= span / 2 && span / width <= 10 * most && (width > 1 || !Number.isInteger(span)));
+    .filter((width) => width <= span / 2 && span / width <= 10 * most && (width > 1 || (kind === "number" && (distinct > span + 1 || !Number.isInteger(span)))));
   const wide = widths.map((width) => [String(width), kind === "date" ? `${width} years` : String(width)]);
   const usual = String(widths.find((width) => span / width <= most) ?? "none");
   if (kind === "number") return { choices: [["none", "each value"], ...wide], usual: distinct <= most ? "none" : usual };
@@ -120,7 +120,9 @@ async function ofSenses(state, division, { scope, extent }) {
     return link(linesOfSense(made.verb, sense, inventory), percent(share), about, partScope(state, division, value));
   };
   const rows = parts.slice(0, MOST_POINTS).map((part, at) =>
-    row([String(labelOf(division, part.value, extent)), number(part.total), number(part.sampled), ...senses.map((sense) => cell(sense, at))]));
+    row([String(labelOf(division, part.value, extent)),
+      link({ view: "concordance", word: made.verb, query: usesPattern(made.verb) }, number(part.total), { class: "count" }, partScope(state, division, part.value)),
+      number(part.sampled), ...senses.map((sense) => cell(sense, at))]));
   return figure(division, {
     title: `Senses of ${made.verb}, as % of its uses`,
     labels: places.map((at) => labelOf(division, parts[at].value, extent)),

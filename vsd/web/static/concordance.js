@@ -43,12 +43,14 @@ export function concordance(state, context) {
 
 async function results(state, query, { scope, extent }) {
   const { sort, sample, seed, sense, inventory } = state;
-  const asked = { query, sort, sample, seed, sense, inventory, ...scope };
+  const asked = { query, sort, sample, seed, sense, inventory: sense && inventory, ...scope };
   const page = Math.max(Number(state.page) || 1, 1);
   const skip = (page - 1) * LINES_A_PAGE;
   const found = await api("find", { ...asked, skip, top: LINES_A_PAGE });
+  if (!found.total && sense) return empty(`None of the ${found.sampled ? `${number(found.sampled)} hits that were tagged` : "hits"} has this sense.`);
   if (!found.total) return empty("Nothing matches. A phrase is of word forms in any case; in a pattern, case matters unless a value has %c.");
   const listed = Math.min(found.total, Number(sample) || Infinity);
+  const isWhole = !found.unsearched.length;
   const view = viewOf(state);
   const pages = Math.ceil(listed / LINES_A_PAGE);
   const pager = (place) => pages > 1 && h("nav", { class: "pager", "aria-label": `Pages, ${place}` },
@@ -60,11 +62,11 @@ async function results(state, query, { scope, extent }) {
     h("h2", {},
       counted(found.total, "hit"), " ",
       h("small", {},
-        found.sampled ? `among ${number(found.sampled)} that were chosen at random and tagged` : extent.words > 0 && `${number(1e6 * found.total / extent.words, 1)} per million words`,
+        found.sampled ? `among ${number(found.sampled)} that were chosen at random and tagged` : isWhole && `${number(1e6 * found.total / extent.words, 1)} per million words`,
         listed < found.total && [" · ", link({ ...view, seed: Number(seed ?? 0) + 1 }, "Another sample", { id: "resample" })],
-        !sense && extent.fields.length > 0 && [" · ", link({ view: "charts", word: state.word, query }, "Chart it")]),
-      csv("find", { ...asked, top: MOST_IN_CSV }, listed > MOST_IN_CSV ? `CSV of the first ${number(MOST_IN_CSV)}` : "CSV")),
-    found.unsearched.length > 0 && quiet(`This leaves out ${counted(found.unsearched.length, "file")} with no stored text.`),
+        isWhole && !sense && extent.fields.length > 0 && [" · ", link({ view: "charts", word: state.word, query }, "Chart it")]),
+      isWhole && csv("find", { ...asked, top: MOST_IN_CSV }, listed > MOST_IN_CSV ? `CSV of the first ${number(MOST_IN_CSV)}` : "CSV")),
+    !isWhole && quiet(`This leaves out ${counted(found.unsearched.length, "file")} with no stored text.`),
     pager("top"),
     h("ol", { class: "lines" }, lines),
     pager("bottom"));

@@ -36,10 +36,10 @@ export function filterForm(state, prefix, corpus) {
     if (!extent.fields.length) return quiet("This text has no fields to choose documents by.");
     const fields = menu("Narrow by", `${prefix}narrow`, [["", "choose a field"], ...extent.fields.map((it) => [it.name, it.name])], "", add);
     fields.querySelector("select").removeAttribute("name");
-    const typed = textField("And a filter of your own", `${prefix}where`, state[`${prefix}where`], { placeholder: "text:tariff" });
-    return [h("div", { class: "controls" }, fields, typed), shown];
+    return [h("div", { class: "controls" }, fields), shown];
   };
-  return [kept, later("Reading the fields", api("scope", { corpus }).then(draw))];
+  const typed = textField("A filter of your own (optional)", `${prefix}where`, state[`${prefix}where`], { placeholder: "text:tariff" });
+  return [kept, later("Reading the fields", api("scope", { corpus }).then(draw)), h("div", { class: "controls" }, h("div", { class: "wide" }, typed))];
 }
 
 async function range(field, state, prefix) {
@@ -56,8 +56,11 @@ async function range(field, state, prefix) {
 async function values(field, state, prefix, corpus, extent) {
   const name = `${prefix}in.${field.name}`;
   const listed = await api("values", { field: field.name, corpus });
+  // A filter knows a file by the end of its path, which keeps a choice of many files short.
+  const above = { folder: extent.folder.replace(/[^\\/]+[\\/]$/, "") };
+  const short = (value) => (field.name === "file" ? fileName(value, above).replaceAll("\\", "/") : String(value));
   const boxes = listed.map(({ value, words }) => h("label", {},
-    h("input", { type: "checkbox", name, value, checked: state[name]?.includes(String(value)) }),
+    h("input", { type: "checkbox", name, value: short(value), checked: state[name]?.includes(short(value)) }),
     ` ${field.name === "file" ? fileName(value, extent) : value} `, h("small", {}, number(words))));
   const narrow = (event) => {
     for (const box of boxes) box.hidden = !box.textContent.toLowerCase().includes(event.target.value.toLowerCase());

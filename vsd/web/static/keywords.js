@@ -52,6 +52,7 @@ function inWords(of, key) {
 }
 
 function patternOfKey(of, key) {
-  if (of === "nouns") return `[(lemma="${plain(key)}"%c & pos="NOUN") | (lemma="${plain(key)}" & pos="PROPN")]`;
+  const name = `lemma="${plain(key)}" & pos="PROPN"`;
+  if (of === "nouns") return key === key.toLowerCase() ? `[(lemma="${plain(key)}"%c & pos="NOUN") | (${name})]` : `[${name}]`;
   return of === "verbs" ? verbPattern(key) : verbPattern(...partsOf(key));
 }

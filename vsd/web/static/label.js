@@ -1,10 +1,10 @@
 // Labelling a verb's sentences with the user's own senses, one key press each.
 
 import { askForWord } from "./home.js";
-import { Labels, startedVerbs } from "./labels.js";
+import { Labels, isUsable, placeOf, renameSense, startedVerbs } from "./labels.js";
 import { card, chips, counted, empty, fill, form, h, number, quiet, sentence, sourceName, textField } from "./page.js";
-import { api, request, saveButton } from "./server.js";
-import { link } from "./state.js";
+import { api, saveButton } from "./server.js";
+import { link, replace } from "./state.js";
 import { failure } from "./waiting.js";
 
 const MOST_SENSES = 9;
@@ -23,23 +23,24 @@ export function label({ word }, { scope, extent }) {
       started.length > 0 && chips("Go on with", started),
     ];
   }
-  current = new Desk(new Labels(word.toLowerCase()), scope, extent);
+  current = new Desk(new Labels(word), scope, extent);
   return [h("h1", {}, word, " ", h("small", {}, "your own senses")), current.element];
 }
 
 class Desk {
   waiting = [];
+  notice = h("p", { class: "quiet", role: "status" });
   parts = Object.fromEntries(["question", "senses", "estimate", "history"].map((name) => [name, h("div", { id: name })]));
 
   constructor(labels, scope, extent) {
     Object.assign(this, { labels, scope, extent });
     this.parts.question.setAttribute("aria-live", "polite");
     const name = labels.verb.replaceAll(" ", "-");
-    const post = (route) => () => request(route, {}, { rows: labels.labelled });
+    const post = (route) => () => [route, {}, { rows: labels.labelled }];
     this.element = h("div", { class: "desk" },
       h("div", {},
         card("Which sense is this?", this.parts.question, this.parts.senses, form((values) => this.addSense(values.sense),
-          textField("Name a new sense", "sense", "", { maxlength: 200, autocomplete: "off", required: true }), h("button", {}, "Add"))),
+          textField("Name a new sense", "sense", "", { maxlength: 200, autocomplete: "off", required: true }), h("button", {}, "Add")), this.notice),
         this.parts.history),
       card("Your model", this.parts.estimate, chips(
         saveButton("Download the rows", `${name}.csv`, post("rows"), "chip"),
@@ -53,20 +54,26 @@ class Desk {
 
   addSense(typed) {
     const name = typed.trim();
-    this.labels.edit(({ senses }) => name && !senses.includes(name) && senses.length < MOST_SENSES && senses.push(name));
+    if (!this.accepts(name)) return;
+    this.labels.edit(({ senses }) => placeOf(name, senses) >= 0 || senses.push(name));
     this.element.querySelector("#field-sense").value = "";
     this.draw();
     // The number keys would otherwise type into the field.
-    this.element.querySelector(`#sense-${this.labels.all.senses.indexOf(name)}`)?.focus();
+    this.element.querySelector(`#sense-${placeOf(name, this.labels.all.senses)}`)?.focus();
   }
 
   rename(place) {
     const name = prompt("The sense's new name", this.labels.all.senses[place])?.trim();
-    if (name) this.changed(({ senses }) => senses.includes(name) || (senses[place] = name.slice(0, 200)));
+    if (name && this.accepts(name)) this.changed((all) => renameSense(all, place, name));
+  }
+
+  accepts(name) {
+    this.notice.textContent = isUsable(name) ? "" : `“${name}” would be read as no sense, or as a list. Choose another name.`;
+    return isUsable(name);
   }
 
   answer(sense) {
-    if (!this.waiting.length || sense >= this.labels.all.senses.length) return;
+    if (!this.waiting.length || (sense ?? -1) >= this.labels.all.senses.length) return;
     this.changed(({ rows }) => rows.push({ ...this.waiting.shift(), sense }));
   }
 
@@ -77,7 +84,9 @@ class Desk {
   startAgain() {
     if (!confirm(`Delete your ${counted(this.labels.labelled.length, "label")} for “${this.labels.verb}”?`)) return;
     this.labels.forget();
+    this.problem = undefined;
     this.draw();
+    this.suggest();
     this.evaluate();
   }
 
@@ -94,6 +103,8 @@ class Desk {
     const labelled = [...this.labels.rows, ...this.waiting.map(({ text, lemma }) => ({ text, lemma }))];
     try {
       const found = await api("suggest", {}, { verb: this.labels.verb, labelled, top: SUGGESTED_AT_ONCE, ...this.scope });
+      // Labels are kept under the lemma, so "raised" leads to those of "raise".
+      if (!labelled.length && found[0].lemma !== this.labels.verb) return replace({ word: found[0].lemma });
       this.waiting.push(...found);
       this.problem = undefined;
     } catch (error) {

@@ -36,3 +36,27 @@ export class Labels {
 }
 
 export const startedVerbs = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+
+/** Training takes these names for empty cells or for lists. */
+export const isUsable = (name) =>
+  name.length <= 200 && !/^(NaN|nan|NA|#?N\/A|n\/a|<NA>|NaT|None|NULL|null|\\N|[-–—?\s]*)$|\||^\[/.test(name);
+
+/** Names that differ only in capitals, spaces or stray punctuation are one sense. */
+export function placeOf(name, senses) {
+  const essence = (text) => text.toLowerCase().replace(/[\s_-]+/g, "").replace(/^[.,;:!'"]+|[.,;:!'"]+$/g, "");
+  return senses.map(essence).indexOf(essence(name));
+}
+
+/** Giving a sense another's name merges the two. */
+export function renameSense({ senses, rows }, place, name) {
+  const other = placeOf(name, senses);
+  if (other < 0 || other === place) {
+    senses[place] = name;
+    return;
+  }
+  senses.splice(place, 1);
+  for (const row of rows.filter((each) => each.sense !== null)) {
+    if (row.sense === place) row.sense = other;
+    if (row.sense > place) row.sense -= 1;
+  }
+}

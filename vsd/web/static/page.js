@@ -87,7 +87,7 @@ export const sentence = (text) =>
 /** A file goes by its path from the folder that holds all the files. */
 export const fileName = (file, extent) => (file.startsWith(extent.folder) ? file.slice(extent.folder.length) : file);
 
-export const sourceName = ({ file, document }, extent) => [fileName(file, extent), document].filter(Boolean).join(" · ");
+export const sourceName = ({ file, document }, extent) => [file !== "-" && fileName(file, extent), document].filter(Boolean).join(" · ");
 
 export const quotation = (each, extent) => h("li", {}, sentence(each.sentence), h("cite", {}, sourceName(each, extent)));
 

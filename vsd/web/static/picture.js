@@ -10,7 +10,7 @@ export function picture(chart, note) {
   const dark = matchMedia("(prefers-color-scheme: dark)").matches;
   const image = async (response) => h("img", { src: `data:image/svg+xml,${encodeURIComponent(await response.text())}`, alt: `${chart.title}. The numbers follow.` });
   return h("figure", { class: "card" },
-    saveButton("SVG", "vsd-chart.svg", () => request("chart", {}, chart)),
+    saveButton("SVG", "vsd-chart.svg", () => ["chart", {}, chart]),
     later("Drawing", request("chart", {}, { ...chart, width, dark }).then(image)),
     note && quiet(note));
 }

@@ -25,13 +25,13 @@ export function both(...filters) {
 /** The `where` that a state's filters come to, if it has any. */
 export function whereOf(state, prefix = "") {
   const conditions = filtersOf(state, prefix).map(([, field, sign, value]) =>
-    sign === "in" ? value.map((each) => hasValue(field, each)).join(" OR ") : `${field}:${sign === "from" ? ">=" : "<="}${value}`);
+    sign === "in" ? `${field}:(${value.map(quoted).join(" OR ")})` : `${field}:${sign === "from" ? ">=" : "<="}${value}`);
   return both(...conditions, state[`${prefix}where`]);
 }
 
 export const plain = (word) => word.replace(/[\\.^$*+?{}[\]|()"]/g, "\\$&");
 
-export const isPattern = (text) => /^[( ]*\[/.test(text);
+export const isPattern = (text) => /^[( ]*\[|\[\s*(\]|[!(\s]*\w+\s*!?=)|^[( ]*"[^" ]+"\s*(%c|["(|{])/.test(text);
 
 /** Each word of a phrase in all its forms. */
 export const allForms = (phrase) =>
@@ -40,7 +40,14 @@ export const allForms = (phrase) =>
 /** A verb as the counts know it, with a noun in a relation if there is one. */
 export const verbPattern = (verb, relation, noun) => `[verb="${plain(verb)}"${relation ? ` & ${relation}="${plain(noun)}"` : ""}]`;
 
+/** The uses of a verb or an expression, as an entry counts them, or those that pass a further test. */
+export function usesPattern(verb, test) {
+  const [head, ...rest] = verb.split(" ").map(plain);
+  const first = `[lemma="${head}"%c & pos="VERB|AUX" & dep!="aux|auxpass|aux:pass|prep|case|mark"${test ? ` & ${test}` : ""}]`;
+  return rest.length ? `${first} [word!="${rest[0]}"%c]{0,6} ${rest.map((word) => `[word="${word}"%c]`).join(" ")}` : first;
+}
+
 /** What to ask the server for: `forms` says whether plain words stand for all their forms. */
-export const sought = (text, forms) => (forms === "all" && !isPattern(text) && !/[*?]/.test(text) ? allForms(text) : text);
+export const sought = (text, forms) => (forms === "all" && /^[\p{L}\p{M}\s]+$/u.test(text) ? allForms(text) : text);
 
 export const FORMS = [["", "as typed"], ["all", "in all forms"]];

@@ -32,6 +32,8 @@ export function setUpSearch() {
   function search(word) {
     const { rank, view, inventory } = currentState();
     show([]);
+    // The desk's keys would otherwise type into the box.
+    if (view === "label") document.querySelector("main").focus();
     if (isPattern(word)) go(urlOf({ view: "concordance", query: word }));
     else if (word) go(urlOf(VIEWS_OF_A_WORD.includes(view) ? { view, word, inventory } : { view: "sketch", word, rank }));
   }

@@ -2,7 +2,7 @@
 
 import { askForWord } from "./home.js";
 import { bar, card, chips, counted, empty, h, menu, number, percent, quiet, quotation, row, table } from "./page.js";
-import { plain } from "./queries.js";
+import { plain, usesPattern } from "./queries.js";
 import { sentencesLink } from "./sentences.js";
 import { api, csv } from "./server.js";
 import { change, link } from "./state.js";
@@ -22,9 +22,9 @@ export function inventoryChoices({ own_senses: own, inventory }) {
 export const senseName = ({ sense, gloss }) => gloss ?? sense ?? "no sense";
 
 /** The concordance of one sense, or of those of its uses that pass a further test. */
-export function linesOfSense(verb, { sense }, inventory, test) {
-  const head = verb.split(" ")[0];
-  return { view: "concordance", word: verb, query: test ? `[lemma="${plain(head)}"%c & ${test}]` : head, sense, inventory };
+export function linesOfSense(verb, { sense, lemma }, inventory, test) {
+  const query = test || lemma !== verb || verb.includes(" ") ? usesPattern(lemma, test) : verb;
+  return { view: "concordance", word: verb, query, sense, inventory };
 }
 
 export function senses(state, { scope, extent, overview }) {
@@ -70,8 +70,8 @@ async function entry(asked, extent) {
     h("ol", { class: "sentences" }, sense.examples.map((each) => quotation(each, extent)))));
   return [
     h("p", { class: "quiet" },
-      link({ view: "concordance", word: made.verb, query: `[lemma="${plain(made.verb.split(" ")[0])}"%c & pos="VERB|AUX"]` }, counted(made.total, "use")),
-      made.sampled < made.total && `, of which ${number(made.sampled)} were tagged; the counts below are of those`,
+      link({ view: "concordance", word: made.verb, query: usesPattern(made.verb) }, counted(made.total, "use")),
+      made.sampled < made.total && `, of which ${number(made.sampled)} were tagged; the counts below are of those, and their links tag more`,
       extent.fields.length > 0 && [" · ", link({ view: "charts", of: "senses", word: made.verb, inventory: asked.inventory }, "Chart the senses")],
       csv("sketch", asked)),
     h("div", { class: "shares", role: "img", "aria-label": `Shares of the senses: ${main.map((it) => percent(it.share)).join(", ")}` }, parts),
@@ -87,7 +87,7 @@ async function clusters(asked, extent) {
   const cards = found.map((use, at) => card([`${at + 1}. ${use.nouns.slice(0, 3).join(", ")} `, h("small", {}, counted(use.frequency, "use"))],
     bar(use.frequency / found[0].frequency),
     use.verbs.length > 0 && quiet(`Things that you also ${use.verbs.join(", ")}`),
-    chips(use.nouns.slice(0, 12).map((noun) => sentencesLink({ verb: asked.verb, noun, relation: "object" }, noun, { class: "chip" }))),
+    chips(use.nouns.slice(0, 12).map((noun) => sentencesLink({ verb: asked.verb, noun, relation: "object", exact: false }, noun, { class: "chip" }))),
     use.examples.length > 0 && h("ol", { class: "sentences" }, use.examples.slice(0, 3).map((each) => quotation(each, extent))),
     use.examples.length > 3 && h("details", {},
       h("summary", {}, `The other ${counted(use.examples.length - 3, "sentence")} in the sample`),

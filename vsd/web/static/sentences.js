@@ -27,7 +27,7 @@ export function showSentences(state, context) {
   for (const each of document.querySelectorAll("tr.chosen")) each.classList.remove("chosen");
   if (!asked) {
     fill(panel);
-    if (wasOpen && opener?.isConnected) opener.focus();
+    if (wasOpen) (opener?.isConnected ? opener : document.querySelector("main")).focus({ preventScroll: true });
     return;
   }
   opener?.closest("tr")?.classList.add("chosen");
@@ -50,13 +50,14 @@ function parsed(show) {
 }
 
 async function sentences(asked, top, { scope, extent }, show) {
-  const { verb, noun, relation, side } = asked;
-  const values = { verb, noun, relation, exact: true, top, ...(side ?? scope) };
+  const { verb, noun, relation, side, exact = true } = asked;
+  const values = { verb, noun, relation, exact, top, pos: !noun && "verb", ...(side ?? scope) };
   const found = await api("examples", values);
   const items = found.sentences.map((each) => h("li", {},
     h("p", { class: "sentence" }, marked(each.text, [each.verb_span, each.noun_span])),
     h("cite", {}, sourceName(each, extent))));
   if (!items.length) return empty(found.total ? "Built-in and imported counts have no sentences." : "There is no such sentence.");
+  const [first] = found.sentences;
   const isRecord = verb && noun && /^(object|subject|indirect_object|prep_.*)$/.test(relation);
   const more = () => {
     panel.focus({ preventScroll: true });
@@ -67,7 +68,7 @@ async function sentences(asked, top, { scope, extent }, show) {
     h("ol", { class: "sentences" }, items),
     h("p", { class: "chips" },
       items.length === top && top < Math.min(found.total, MOST_SHOWN) && h("button", { class: "chip", onclick: more }, "Show more"),
-      isRecord && link({ view: "concordance", word: verb, query: verbPattern(verb, relation, noun) }, "Open in the concordance", { class: "chip" }, side)),
+      isRecord && link({ view: "concordance", word: first.verb, query: verbPattern(first.verb, relation, first.noun) }, "Open in the concordance", { class: "chip" }, side)),
   ];
 }
 

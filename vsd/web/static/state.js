@@ -32,13 +32,13 @@ export const urlOf = (view, scope = scopeOf(currentState())) => query({ ...view,
 export const link = (view, text, attributes = {}, scope = undefined) => h("a", { href: urlOf(view, scope), ...attributes }, text);
 
 /** Going to where one already is asks again, and adds nothing to the history. */
-export function go(url) {
+export function go(url, isCorrection = false) {
   const sorted = (href) => {
     const made = new URL(href, location);
     made.searchParams.sort();
     return made.href;
   };
-  const isRepeat = sorted(url) === sorted(location.href);
+  const isRepeat = isCorrection || sorted(url) === sorted(location.href);
   history.replaceState({ scroll: scrollY }, "");
   history[isRepeat ? "replaceState" : "pushState"](null, "", url);
   dispatchEvent(new CustomEvent("navigated", { detail: { isRepeat } }));
@@ -46,3 +46,6 @@ export function go(url) {
 
 /** Stay in the view, with some values changed. */
 export const change = (values) => go(urlOf({ ...viewOf(currentState()), ...values }));
+
+/** Likewise, in place of the present entry in the history. */
+export const replace = (values) => go(urlOf({ ...viewOf(currentState()), ...values }), true);

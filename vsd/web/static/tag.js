@@ -2,18 +2,18 @@
 
 import { bar, chips, counted, empty, h, marked, menu, number, percent, quiet, relationName, sentence } from "./page.js";
 import { inventoryChoices } from "./senses.js";
-import { api, request, saveButton } from "./server.js";
+import { api, saveButton } from "./server.js";
 import { go, link, urlOf } from "./state.js";
 import { later } from "./waiting.js";
 
 const SAMPLE = "The airline serves dinner on the evening flight. She turned the offer down, and he served two years in prison.";
 const LONGEST_TEXT = 50000;
-// What is typed and not yet tagged is kept while the user looks at other views.
-let draft = "";
+// What was last in the box, and the text of the URL then. It is kept while the user looks at other views.
+let draft = { typed: "" };
 
 export function tag({ inventory, word }, { overview }) {
   const text = new URLSearchParams(location.hash.slice(1)).get("text") ?? "";
-  const box = h("textarea", { id: "text", rows: 5, "aria-label": "Text to tag", "aria-describedby": "length", placeholder: "Paste some text" }, text || draft);
+  const box = h("textarea", { id: "text", rows: 5, "aria-label": "Text to tag", "aria-describedby": "length", placeholder: "Paste some text" }, text && text !== draft.text ? text : draft.typed);
   const inventories = menu("Inventory", "inventory", inventoryChoices(overview), inventory, () => box.value && submit());
   const length = h("p", { id: "length", role: "status" });
   const button = h("button", { id: "tag", class: "primary" }, "Tag its verbs");
@@ -24,7 +24,7 @@ export function tag({ inventory, word }, { overview }) {
   };
   const check = () => {
     const size = Array.from(box.value).length;
-    draft = box.value;
+    draft = { typed: box.value, text: text || draft.text };
     sample.hidden = size > 0;
     button.disabled = size > LONGEST_TEXT;
     length.className = button.disabled ? "error" : "";
@@ -42,7 +42,7 @@ export function tag({ inventory, word }, { overview }) {
   return [
     h("h1", {}, "Tag text"),
     h("form", { onsubmit }, box, length, h("div", { class: "controls" }, inventories, button, sample)),
-    text && !button.disabled && later("Tagging", api("tag", {}, body).then((tags) => results(body, tags))),
+    text && later("Tagging", api("tag", {}, body).then((tags) => results(body, tags))),
   ];
 }
 
@@ -53,7 +53,7 @@ function results(body, tags) {
     h("button", { class: "verb", title: tags[at].gloss, onclick: () => cards[at].focus() }, words, h("sup", {}, at + 1));
   return [
     h("div", { class: "card" },
-      saveButton("CSV", "vsd-tags.csv", () => request("tag", { format: "csv" }, body)),
+      saveButton("CSV", "vsd-tags.csv", () => ["tag", { format: "csv" }, body]),
       h("p", { class: "tagged" }, marked(body.text, tags.map((each, at) => [each.start, each.end, at]), mark))),
     h("div", { class: "cards" }, cards),
   ];
