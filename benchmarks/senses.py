@@ -96,9 +96,7 @@ def _score(
     ]
     result = vsd.evaluate([_row(it) for it in test], vsd.load(model, inventory=rows).with_options(threads=0))
     removed = (result.accuracy - result.baseline) / (100 - result.baseline)
-    print(
-        f"{name}: {result.accuracy:.1f} of {len(test)}, or {removed:.0%} fewer errors than {result.baseline:.1f}"
-    )
+    print(f"{name}: {result.accuracy:.1f} of {len(test)}, or {removed:.0%} fewer errors than {result.baseline:.1f}")
 
 
 def _row(it: Instance) -> dict:

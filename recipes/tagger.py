@@ -61,7 +61,7 @@ def teach_held_out(vectors: dict[str, np.ndarray], instances: list[Instance], en
         moved = start.copy()
         for _ in range(STEPS):
             gradient = 16 * (softmax(16 * uses @ moved.T) - right).T @ uses + PULL_TO_GLOSS * (moved - start)
-            moved -= RATE * gradient / np.sqrt(len(own))
+            moved -= RATE * gradient / len(own)
             moved /= np.linalg.norm(moved, axis=1, keepdims=True)
         vectors.update(zip(keys, moved, strict=True))
 

@@ -27,16 +27,22 @@ EXTENSIONS = {
     "sense_confidence": "confidence",
     "sense_method": "method",
     "sense_reason": "reason",
-    **{name: name for name in ("arguments", "roleset", "roles", "verbnet", "supersense", "ili")},
 }
+# Other programs may well use these names, so they are taken only once the component is made.
+EVENT_EXTENSIONS = {name: name for name in ("arguments", "roleset", "roles", "verbnet", "supersense", "ili")}
 _BLANKS: dict[str, Any] = {"sense_confidence": 0.0, "arguments": (), "roles": {}, "verbnet": ()}
 MODEL_FILE = "model.vsd"
 DICTIONARY_FILE = "dictionary.json"
 
-# They are set here, and not when the component is made, so that a program which only reads a DocBin has them.
-for _name in EXTENSIONS:
-    if not Token.has_extension(_name):
-        Token.set_extension(_name, default=_BLANKS.get(_name, ""))
+
+def _register(names: Iterable[str]) -> None:
+    for name in names:
+        if not Token.has_extension(name):
+            Token.set_extension(name, default=_BLANKS.get(name, ""))
+
+
+# These are set here, so that a program which only reads a DocBin has them.
+_register(EXTENSIONS)
 
 
 @Language.factory(
@@ -44,7 +50,7 @@ for _name in EXTENSIONS:
     default_config=dict.fromkeys(("model", "method", "inventory", "word", "index", "parser", "encoder"))
     | {"fallback": False, "abstain": True},
     requires=["token.dep", "token.head", "token.pos", "token.lemma"],
-    assigns=[f"token._.{name}" for name in EXTENSIONS],
+    assigns=[f"token._.{name}" for name in EXTENSIONS | EVENT_EXTENSIONS],
 )
 def make_component(
     nlp: Language,
@@ -60,6 +66,7 @@ def make_component(
     encoder: str | None,
 ) -> "SenseComponent":
     """The factory. `word` is as for `vsd.tag`, and the rest as for `vsd.load`."""
+    _register(EVENT_EXTENSIONS)
     options: dict[str, Any] = {
         "method": method,
         "inventory": inventory,
@@ -97,6 +104,7 @@ class SenseComponent:
         from vsd.taggers.tagger import is_wanted
         from vsd_indexer.parsing import Parse
 
+        _register(EVENT_EXTENSIONS)  # The pipeline may have been unpickled in a new process.
         wanted = self._tagger.lemmas_meant(self._word)
         for batch in minibatch(docs, batch_size):
             targets = [
@@ -143,7 +151,7 @@ class SenseComponent:
 def _set(token: Token, tag: "Tag") -> None:
     values = vars(tag) | {"arguments": tuple(map(vars, tag.arguments)), "verbnet": tuple(tag.verbnet)}
     extensions = token._
-    for name, field in EXTENSIONS.items():
+    for name, field in (EXTENSIONS | EVENT_EXTENSIONS).items():
         extensions.set(name, _BLANKS.get(name, "") if values[field] is None else values[field])
 
 

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from vsd.api.index import Index
 from vsd.cli import options as o
 from vsd.cli.distributions import print_trends, print_trends_tsv
 from vsd.cli.entries import print_entry, print_sense_comparison, print_uses
@@ -42,6 +41,8 @@ def sketch(
     senses: o.Senses = False,
     model: o.ModelFile = None,
     inventory: o.Inventory = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
     sample: o.Sample = None,
     seed: o.Seed = None,
     examples: Annotated[int | None, Option(help="How many sentences a sense shows. Default: 3.", min=0)] = None,
@@ -62,7 +63,7 @@ def sketch(
     quiet: o.Quiet = False,
 ) -> None:
     """Show a word's top partners in each relation, with its patterns, modifiers and frames; or a verb's senses."""
-    opened = o.index_of(config, index)
+    opened = o.index_of(config, index, parser=parser, encoder=encoder)
     if uses:
         if by or bin or senses or model or inventory:
             raise UsageError("--uses needs no senses and has no distribution. For those, give --senses in its place.")
@@ -122,6 +123,8 @@ def compare(
     senses: o.Senses = False,
     model: o.ModelFile = None,
     inventory: o.Inventory = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
     sample: o.Sample = None,
     seed: o.Seed = None,
     exact: o.Exact = False,
@@ -133,7 +136,7 @@ def compare(
     quiet: o.Quiet = False,
 ) -> None:
     """Compare two words' top neighbours, or one word's in two corpora or sub-corpora."""
-    opened = Index(settings=o.settings_of(config, index, rank=rank, top=top))
+    opened = o.index_of(config, index, rank=rank, top=top, parser=parser, encoder=encoder)
     options: dict[str, Any] = {"model": model, "inventory": inventory, "sample": sample, "seed": seed, "other": other}
     options |= {"pos": pos, "relation": relation, "min_count": min_count, "exact": exact, "pronouns": pronouns}
     options |= {"corpus": corpus, "where": where, "against": against, "against_corpus": against_corpus}
@@ -222,7 +225,7 @@ def serve(
     """Explore the index and tag text in a browser; there is a JSON API too."""
     from vsd.web import serve
 
-    serve(Index(settings=o.settings_of(config, index, parser=parser, encoder=encoder)), model, inventory, host, port)
+    serve(o.index_of(config, index, parser=parser, encoder=encoder), model, inventory, host, port)
 
 
 def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:

@@ -44,6 +44,8 @@ def find(
     sense: Annotated[str | None, Option(help="Only where the verb has this sense.", show_default=False)] = None,
     model: o.ModelFile = None,
     inventory: o.Inventory = None,
+    parser: o.ParserName = None,
+    encoder: o.EncoderName = None,
     by: Annotated[str | None, Option(help="Count by a field, `corpus`, or the match's `word` or `lemma`.")] = None,
     bin: o.Bin = None,
     corpus: o.Corpora = None,
@@ -55,7 +57,7 @@ def find(
     quiet: o.Quiet = False,
 ) -> None:
     """Show every occurrence of a phrase or a pattern, or how often it occurs by year or any other field."""
-    opened = o.index_of(config, index)
+    opened = o.index_of(config, index, parser=parser, encoder=encoder)
     if by is not None or bin is not None:
         options: Any = {"by": by, "bin": bin, "sort": sort, "sample": sample, "context": context}
         options |= {"skip": skip, "sense": sense, "model": model, "inventory": inventory}

@@ -90,5 +90,5 @@ def settings_of(config: Path | None, index: Path | None, **flags: Any) -> Settin
     return load_settings(config).updated(index=index, **flags)
 
 
-def index_of(config: Path | None, index: Path | None) -> Index:
-    return Index(settings=settings_of(config, index))
+def index_of(config: Path | None, index: Path | None, **flags: Any) -> Index:
+    return Index(settings=settings_of(config, index, **flags))

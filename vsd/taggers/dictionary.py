@@ -17,13 +17,14 @@ from vsd.inventories.dictionary import Dictionary, Entry
 from vsd.taggers.expressions import EXPRESSION_SIGNALS, Expressions, Reading
 from vsd.taggers.glosses import GlossModel, as_example, evidence_of
 from vsd.taggers.modelfile import Contents
-from vsd.taggers.tags import Decision, Evidence, ranked_choices, softmax, strongest
+from vsd.taggers.tags import Decision, Evidence, ranked_choices, softmax, strongest, undecided
 from vsd_indexer.support.errors import InputError
 
 SIGNALS = ("examples", "nearest", "gloss", "bare", "agreement", "order")
 # How sharply a vector is turned into shares of WordNet's senses, and what is added to keep their logarithm finite.
 SHARPNESS = 12
 SLACK = 0.02
+LEAST_GATHERED = 0.1
 _REASONS = {
     "encoder: the verb in its sentence is nearer this sense's gloss and examples": SIGNALS[:4],
     "WordNet: the verb has the same senses there as this sense's gloss and examples": ("agreement",),
@@ -97,10 +98,12 @@ class DictionaryModel(GlossModel):
 
     def _needs_vector(self, readings: list[Reading]) -> bool:
         choices = self.choices(readings)
-        return len(choices) > 1 or any(choice in self._gathered for choice in choices)
+        return len(choices) > 1 or any(choice in self._gathered or " " in choice[0] for choice in choices)
 
     def choose_among(self, context: Context, readings: list[Reading], vector: np.ndarray, explain: bool) -> Decision:
         choices = self.choices(readings)
+        if self.abstains and self._is_plain_verb(context, readings, vector):
+            return undecided(f"{self.inventory.name} has no verb {context.lemma!r}")
         if self._only_gathers(readings):
             return self._summed(context, choices, vector, explain)
         weights = self.about["dictionary_weights"]
@@ -109,6 +112,16 @@ class DictionaryModel(GlossModel):
         if not explain or len(choices) < 2:
             return decision
         return decision._replace(evidence=evidence_of(parts, (*SIGNALS, *EXPRESSION_SIGNALS), _REASONS))
+
+    def _is_plain_verb(self, context: Context, readings: list[Reading], vector: np.ndarray) -> bool:
+        """Whether a verb that the dictionary has only in expressions is used alone, as in "gave up to $5 million"."""
+        if any(" " not in each.lemma or not self._wordnet.knows(each.lemma) for each in readings):
+            return False
+        return " " not in next(iter(self._in_wordnet(context, vector).lemmas), " ")
+
+    def _in_wordnet(self, context: Context, vector: np.ndarray) -> Decision:
+        readings = self._wordnet.readings(replace(context, is_lemma_given=False))
+        return self._wordnet.choose_among(context, readings, vector, False) if readings else undecided("")
 
     def _only_gathers(self, readings: list[Reading]) -> bool:
         """Whether each sense has no examples, and gathers WordNet senses of its own verb."""
@@ -119,10 +132,11 @@ class DictionaryModel(GlossModel):
         return True
 
     def _summed(self, context: Context, choices: list[tuple[str, str]], vector: np.ndarray, explain: bool) -> Decision:
-        """What belongs to a WordNet sense that nothing gathers is left out, so a use of it gets a low confidence."""
-        readings = self._wordnet.readings(replace(context, is_lemma_given=False))
-        confidences = dict(self._wordnet.choose_among(context, readings, vector, False).ranked if readings else ())
+        """What belongs to a WordNet sense that nothing gathers is left out, so a plain use of that gets no sense."""
+        confidences = dict(self._in_wordnet(context, vector).ranked)
         sums = np.array([sum(confidences.get(key, 0) for key in self._gathered[choice]) for choice in choices])
+        if self.abstains and sums.sum() < LEAST_GATHERED:
+            return undecided(f"no sense of {self.inventory.name} gathers this use's WordNet sense")
         decision = ranked_choices(choices, sums, self.method)
         best = self._gathered[choices[sums.argmax()]] if explain else []
         found = [Evidence(f"WordNet: it gathers {key}", confidences.get(key, 0)) for key in best]

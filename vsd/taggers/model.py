@@ -19,10 +19,12 @@ from vsd.taggers.modelfile import Contents
 from vsd.taggers.svm import Classifier
 from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Decision, Evidence, by_confidence, only_sense, strongest, undecided
+from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.support.errors import VsdError
 
 # Margins times this, through a softmax, are calibrated best on the cross-validated Senseval training sets.
 SHARPNESS = 3.1
+LONGEST_EXPRESSION = 4
 
 
 class Model(Tagger):
@@ -54,6 +56,19 @@ class Model(Tagger):
 
     def knows(self, verb: str) -> bool:
         return verb in self._contents.classifiers
+
+    def lemma_of(self, clauses: Clauses, verb: int) -> str:
+        """Besides a particle, the next words may make an expression with the verb: "take place", "deal with"."""
+        head = clauses.parse.lemmas[verb].lower()
+        following = [word.lower() for word in clauses.parse.words[verb + 1 : verb + LONGEST_EXPRESSION]]
+        for length in range(len(following), 0, -1):
+            if self._is_expression([head, *following[:length]]):
+                return " ".join([head, *following[:length]])
+        return super().lemma_of(clauses, verb)
+
+    def _is_expression(self, words: list[str]) -> bool:
+        """Where the model has the plain verb too, only the parser's particles tell the two apart."""
+        return self._classifier(" ".join(words)) is not None and not self.knows(words[0])
 
     def describe(self, sense: str, lemma: str = "") -> tuple[str | None, str | None]:
         if sense not in self._contents.glosses:

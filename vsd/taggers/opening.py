@@ -33,6 +33,7 @@ def open_model(
         if fallback and not isinstance(senses, Dictionary):
             raise UsageError("--fallback is for what your own senses leave out. Give --model, or --inventory FILE.")
         own = builtin_model(name, senses or WORDNET)
+        own.abstains = abstain
         return WithFallback(own, builtin_model(name)) if fallback else own
     trained = _open_file(Path(model), None if fallback else senses, settings)
     trained.abstains = abstain

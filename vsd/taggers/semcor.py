@@ -14,10 +14,8 @@ from vsd.inventories import WORDNET
 from vsd.taggers.model import Model, weigh
 from vsd.taggers.modelfile import Contents
 from vsd.taggers.tags import Decision, Evidence, by_confidence, strongest
-from vsd_indexer.records.arguments import Clauses
 
 SIGNALS = ("nearness", "margin", "unseen", "count", "order")
-LONGEST_EXPRESSION = 4
 
 
 class SemcorModel(Model):
@@ -39,15 +37,8 @@ class SemcorModel(Model):
     def knows(self, verb: str) -> bool:
         return verb.replace(" ", "_") in self._numbers
 
-    def lemma_of(self, clauses: Clauses, verb: int) -> str:
-        """Besides particles, the next words may make a set expression with the verb: "take place", "deal with"."""
-        head = clauses.parse.lemmas[verb].lower()
-        following = [word.lower() for word in clauses.parse.words[verb + 1 : verb + LONGEST_EXPRESSION]]
-        for length in range(len(following), 0, -1):
-            expression = "_".join([head, *following[:length]])
-            if expression in self._expressions:
-                return expression
-        return super().lemma_of(clauses, verb)
+    def _is_expression(self, words: list[str]) -> bool:
+        return "_".join(words) in self._expressions
 
     def _signals(self, lemma: str, vector: Vector) -> np.ndarray:
         """A row for each sense of a verb, and a column for each of `SIGNALS`."""

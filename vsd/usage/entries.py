@@ -128,26 +128,8 @@ def entry_of(scope: Scope, verb: str, tagger: Tagger, sampling: Sampling, listin
         for use in uses.tagged(numbers[start : start + AT_ONCE], tagger):
             by_choice[use.choice].append(_sketched(use, listing.pronouns))
     sampled = sum(map(len, by_choice.values()))
-    senses = []
-    for (lemma, sense), own in sorted(by_choice.items(), key=lambda pair: (-len(pair[1]), str(pair[0]))):
-        objects = _commonest([use.objects for use in own], listing.top)
-        subjects = _commonest([use.subjects for use in own], listing.top)
-        typical = {each.noun for each in objects[:3] + subjects[:3] if each.frequency > 1}
-        patterns = Counter(use.pattern for use in own).most_common()
-        senses.append(
-            SenseUse(
-                sense,
-                lemma,
-                *(tagger.describe(sense, lemma) if sense else (None, None)),
-                frequency=len(own),
-                share=len(own) / sampled,
-                interval=wilson_interval(len(own), sampled),
-                objects=objects,
-                subjects=subjects,
-                patterns=[PatternCount(name, count, count / len(own)) for name, count in patterns],
-                examples=_examples(uses, own, typical, listing.examples) if listing.examples else [],
-            )
-        )
+    ranked = sorted(by_choice, key=lambda choice: (-len(by_choice[choice]), str(choice)))
+    senses = [_sense_use(choice, by_choice[choice], sampled, uses, tagger, listing) for choice in ranked]
     return VerbEntry(verb, _scaled(uses.total, sampled, len(numbers)), sampled, senses)
 
 
@@ -163,7 +145,10 @@ def with_distributions(
     choices: dict[int, Choice] = {}
     for start in range(0, len(numbers), AT_ONCE):
         choices |= {use.number: use.choice for use in uses.tagged(numbers[start : start + AT_ONCE], tagger)}
-    shares: dict[Choice, list[SenseShare]] = {(sense.lemma, sense.sense): [] for sense in entry.senses}
+    # The sample of the whole text may have missed a sense that only a small part has.
+    missed = sorted(set(choices.values()) - {(sense.lemma, sense.sense) for sense in entry.senses}, key=str)
+    senses = entry.senses + [_sense_use(choice, [], entry.sampled, uses, tagger, Listing(0)) for choice in missed]
+    shares: dict[Choice, list[SenseShare]] = {(sense.lemma, sense.sense): [] for sense in senses}
     for part, sample in zip(parts, samples, strict=True):
         tally = Counter(choices[number] for number in sample.tolist() if number in choices)
         sampled = tally.total()
@@ -172,7 +157,29 @@ def with_distributions(
             share = tally[choice] / sampled
             rate = 1e6 * share * total / part.words
             listed.append(SenseShare(part.value, total, sampled, share, wilson_interval(tally[choice], sampled), rate))
-    return replace(entry, senses=[replace(it, distribution=shares[it.lemma, it.sense]) for it in entry.senses])
+    return replace(entry, senses=[replace(it, distribution=shares[it.lemma, it.sense]) for it in senses])
+
+
+def _sense_use(
+    choice: Choice, own: list[_Sketched], sampled: int, uses: VerbUses, tagger: Tagger, listing: Listing
+) -> SenseUse:
+    lemma, sense = choice
+    objects = _commonest([use.objects for use in own], listing.top)
+    subjects = _commonest([use.subjects for use in own], listing.top)
+    typical = {each.noun for each in objects[:3] + subjects[:3] if each.frequency > 1}
+    patterns = Counter(use.pattern for use in own).most_common()
+    return SenseUse(
+        sense,
+        lemma,
+        *(tagger.describe(sense, lemma) if sense else (None, None)),
+        frequency=len(own),
+        share=len(own) / sampled,
+        interval=wilson_interval(len(own), sampled),
+        objects=objects,
+        subjects=subjects,
+        patterns=[PatternCount(name, count, count / len(own)) for name, count in patterns],
+        examples=_examples(uses, own, typical, listing.examples) if listing.examples else [],
+    )
 
 
 def _scaled(places: int, kept: int, tagged: int) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vsd.taggers.tagger import Tagger, lemma_decided
 from vsd.usage.entries import AT_ONCE
-from vsd.usage.uses import VERBS, context_of, sample_of
+from vsd.usage.uses import NOT_USES, VERBS, context_of, sample_of
 from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.reporting import tracked
 from vsd_search.concordance.hits import Hits
@@ -34,7 +34,7 @@ def tagged_hits(hits: Hits, tagger: Tagger, seed: int, is_whole: bool) -> Tagged
             (number, context_of(passage, token, tagger))
             for number, passage in zip(batch.tolist(), hits.passages(batch, tagger.reads_around), strict=True)
             for token in passage.tokens
-            if passage.parse.pos[token] in VERBS
+            if passage.parse.pos[token] in VERBS and passage.parse.labels[token] not in NOT_USES
         ]
         for (number, context), decision in zip(targets, tagger.decide([it for _, it in targets]), strict=True):
             lemma = lemma_decided(context, decision)

@@ -33,6 +33,14 @@ class Rows(BaseModel):
         return [row.model_dump() for row in self.rows if row.sense]
 
 
+class Training(Rows):
+    """The options of `vsd train`."""
+
+    unlabelled: bool = False
+    corpus: CorpusNames = None
+    where: str | None = Field(None, min_length=1)
+
+
 class Wish(BaseModel):
     """The options of `vsd suggest`."""
 
@@ -61,11 +69,11 @@ def labelling_routes(index: Index) -> APIRouter:
         return {name: value for name, value in vars(result).items() if name not in ("answers", "about")}
 
     @router.post("/train")
-    def train_model(body: Rows) -> Response:
+    def train_model(body: Training) -> Response:
         """A model's file."""
         with TemporaryDirectory() as folder:
             file = Path(folder) / "model.vsd"
-            train(body.labelled, index=index, output=file, settings=index.settings)
+            train(body.labelled, index=index, output=file, settings=index.settings, **body.model_dump(exclude={"rows"}))
             return download(file.read_bytes(), file.name, "application/zip")
 
     @router.post("/rows")

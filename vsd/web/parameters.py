@@ -12,7 +12,7 @@ MaybeWord = Annotated[str | None, Query(min_length=1, max_length=200)]
 Filter = Annotated[str | None, Query(min_length=1)]
 Corpora = Annotated[list[str] | None, Query(max_length=100)]
 Top = Annotated[int, Query(ge=1, le=1_000)]
-Sample = Annotated[int | None, Query(ge=1, le=5_000)]
+Sample = Annotated[int | None, Query(ge=0)]
 Rank = Literal["frequency", "mi", "lmi", "logdice"]
 Pos = Literal["verb", "noun"] | None
 # These are for JSON bodies.

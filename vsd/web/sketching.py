@@ -99,9 +99,11 @@ def sketching_routes(index: Index, taggers: Taggers) -> APIRouter:
         where: Filter = None,
         format: Format = "json",
     ) -> Any:
-        """What WordNet or PropBank holds for a word, with each sense's frequency in the index."""
+        """What an inventory holds for a word, with each sense's frequency in the index."""
         require_text(index, corpus, where)
-        listed = senses(word, pos=pos, inventory=inventory, index=index, corpus=corpus, where=where)
+        listed = senses(
+            word, pos=pos, inventory=inventory or taggers.inventory, index=index, corpus=corpus, where=where
+        )
         return answer(listed, SenseInfo, format)
 
     @router.get("/frames")

@@ -19,7 +19,7 @@ class Taggers:
     def __init__(self, settings: Settings, model: Path | None, inventory: str | None) -> None:
         self._settings = settings
         self._model = model
-        self._inventory = inventory
+        self.inventory = inventory
         self._builtin = model if is_builtin(model) else None
         self._opened = cache(self._open)
         own = model if model and not self._builtin else inventory if inventory not in NAMED else None
@@ -37,9 +37,9 @@ class Taggers:
         """The keywords that choose a tagger in a method of `Index`."""
         if inventory is None and self.own:
             return {"model": self._opened(None, False)}
-        return {"model": self._builtin, "inventory": inventory or self._inventory}
+        return {"model": self._builtin, "inventory": inventory or self.inventory}
 
     def _open(self, inventory: InventoryName | list[dict[str, Any]], fallback: bool) -> Tagger:
         model = self._model if inventory is None or fallback else self._builtin
-        named = self._inventory if inventory is None else inventory
+        named = self.inventory if inventory is None else inventory
         return load(model, inventory=named, fallback=fallback, settings=self._settings)

@@ -67,3 +67,8 @@ def test_german_gets_no_english_resource(index):
     index.add(write("de.conllu", conllu(*pairs)), language="de")
     model = vsd.train(rows, parser="de_core_news_sm", features="ddn", index=index)
     assert senses(model, "Er hält eine Predigt. Er hält einen Stein.") == ["give", "hold"]
+
+
+def test_a_model_of_an_expression_with_no_particle_finds_it():
+    model = vsd.train([{"text": "We [[dealt]] with it.", "lemma": "deal with", "sense": "a"}], features="lexical")
+    assert senses(model, "She deals with crises, and he deals cards.") == ["a", None]

@@ -68,3 +68,10 @@ def test_a_saved_model_keeps_its_dictionary():
 def test_a_bad_dictionary_is_explained(rows, cause):
     with pytest.raises(vsd.VsdError, match=cause):
         vsd.load(inventory=rows)
+
+
+def test_no_sense_is_forced_on_a_use_that_the_dictionary_lacks():
+    assert senses(vsd.load(inventory=GATHERED), "He raised his hand.") == [None]
+    assert senses(vsd.load(inventory=GATHERED, abstain=False), "He raised his hand.") != [None]
+    phrasal = vsd.load(inventory=[{"lemma": "give up", "sense": "quit", "gloss": "stop trying"}])
+    assert senses(phrasal, "They gave up to $5 million to charity. She gave up.") == [None, "quit"]

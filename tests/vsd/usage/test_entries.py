@@ -65,3 +65,16 @@ def test_results_are_tables_in_pandas_and_in_notebooks(index):
     assert list(pandas.DataFrame(index.arguments("raise", top=1))["noun"]) == ["money"]
     shown = index.find("raised", top=0)._repr_html_()
     assert shown.count("<tr>") == 26 and "&lt;script&gt;" in shown and "<script>" not in shown
+
+
+def test_each_parts_shares_add_up_though_the_whole_sample_missed_a_sense(raising):
+    entry = raising.sketch("raise", senses=True, sample=1, by="year")
+    assert len(entry.senses) == 2
+    assert [sum(part.share for part in parts) for parts in zip(*(it.distribution for it in entry), strict=True)] == [
+        1
+    ] * 4
+
+
+def test_an_auxiliary_has_no_sense(index):
+    index.add_texts("We have made progress. We have a house.")
+    assert [line.right for line in index.find('[lemma="have"]', sense="have.03")] == [" a house."]

@@ -78,6 +78,10 @@ def test_a_model_is_trained_from_rows_and_the_index_is_untouched(kitchen):
 def test_a_chart_is_an_svg_file_whose_text_stays_text(kind, labels):
     name = "<script>&\x1b"
     series = [{"name": name, "values": [1, None]}, {"name": "b", "values": [0, 2]}]
-    svg = client_of(vsd.Index()).post("chart", json={"kind": kind, "title": name, "labels": labels, "series": series}).content
+    svg = (
+        client_of(vsd.Index())
+        .post("chart", json={"kind": kind, "title": name, "labels": labels, "series": series})
+        .content
+    )
     assert "<script>& " in ElementTree.fromstring(svg).itertext()
     assert b"<script" not in svg and b"href" not in svg
