@@ -21,7 +21,7 @@ from vsd.learning.plan import make_plan
 from vsd.learning.spreading import fit_with_pool
 from vsd.learning.suggesting import most_telling
 from vsd.taggers import centres, svm
-from vsd.taggers.builtin import familiar_share
+from vsd.taggers.builtin import are_familiar
 from vsd.usage.clusters import clustered
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.records.record import OBJECT
@@ -54,9 +54,10 @@ def rows_by_verb(data: Path, **options: str) -> dict[str, Rows]:
     plan = make_plan(vsd.Settings().updated(**options), vsd.Index().reader, BUILTIN)
     contexts = plan.contexts(dataset)
     vectoriser = plan.vectoriser()
+    is_familiar = are_familiar(contexts)
     verbs = {}
     for verb, numbers in sorted(by_lemma(dataset.instances).items()):
-        unseen = [number for number in numbers if not familiar_share([contexts[number]])]
+        unseen = [number for number in numbers if not is_familiar[number]]
         own = [contexts[number] for number in unseen]
         objects = [next((it.noun(at) for relation, at in it.arguments if relation == OBJECT), "") for it in own]
         verbs[verb] = Rows(plan.vectors(vectoriser, own), [dataset.instances[at].senses for at in unseen], objects)

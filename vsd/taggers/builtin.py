@@ -66,10 +66,16 @@ def builtin_tuning(name: str) -> Tuning:
     return tuning
 
 
-def familiar_share(contexts: Sequence[Context]) -> float:
-    """The share of some targets that the built-in encoders were taught the senses of."""
+def are_familiar(contexts: Sequence[Context]) -> np.ndarray:
+    """For each target, whether the built-in encoders were taught its sense."""
     marks = [mark_of(context.sentence.text, context.span(context.token)[0]) for context in contexts]
-    return float(np.isin(marks, _contents(SMALL).extras["familiar"]).mean()) if marks else 0.0
+    known = _contents(SMALL).extras["familiar"]
+    return known.take(known.searchsorted(np.array(marks, np.uint32)), mode="clip") == marks
+
+
+def familiar_share(contexts: Sequence[Context]) -> float:
+    """The share of some targets that `are_familiar`."""
+    return float(are_familiar(contexts).mean()) if contexts else 0.0
 
 
 def _name_of(inventory: Inventory) -> str:

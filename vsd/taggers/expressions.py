@@ -13,6 +13,10 @@ LONGEST_GAP = 6
 EXPRESSION_SIGNALS = ("expression", "apart", "detached", "particle", "idiom")
 _PLAIN = (False,) * len(EXPRESSION_SIGNALS)
 _BREAKS = frozenset(",;:.!?()")
+_DAYS_AND_MONTHS = frozenset(
+    """Monday Tuesday Wednesday Thursday Friday Saturday Sunday
+    January February March April May June July August September October November December""".split()
+)
 _CONTENT = frozenset({"NOUN", "ADJ", "VERB"})
 
 
@@ -66,6 +70,8 @@ class Expressions:
             is_detached = is_apart and context.parse.heads[first] != context.token
             is_particle = first == context.clauses.particle(context.token)
             is_idiom = any(context.parse.pos[token] in _CONTENT for token in rest)
+            if plain and not is_particle and _is_before_date(context, rest[-1]):
+                continue
             if plain or is_particle or not is_apart:  # With no plain verb to lose to, a stray word would always win.
                 readings.append(Reading(expression.lemma, (True, is_apart, is_detached, is_particle, is_idiom)))
         return plain + readings
@@ -84,3 +90,13 @@ class Expressions:
                 if rest[0] == word and words[gap : gap + len(rest)] == rest:
                     gaps.setdefault(" ".join([verb, *rest]), gap)
         return [Expression(*each) for each in gaps.items()]
+
+
+def _is_before_date(context: Context, token: int) -> bool:
+    """Whether a word is the preposition of a phrase of time, as in "called on Tuesday", and so no part of the verb."""
+    parse = context.parse
+    if token + 1 not in context.sentence.tokens or parse.words[token].lower() not in ("on", "in", "by"):
+        return False
+    return parse.words[token + 1] in _DAYS_AND_MONTHS and (
+        parse.heads[token + 1] == token or parse.heads[token] == token + 1
+    )

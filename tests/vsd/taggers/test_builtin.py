@@ -71,6 +71,8 @@ def test_its_glosses_are_shown_without_the_remains_of_examples():
         ("The guests came by car.", "come"),
         ("The children ran into the garden.", "run"),
         ("She ran into an old friend at the station.", "run into"),
+        ("The bill came in March.", "come"),
+        ("She called on Tuesday's winner to resign.", "call on"),
         ("They cut up to 500 jobs.", "cut"),
         ("They called the match off.", "call off"),
     ],
