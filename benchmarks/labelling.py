@@ -122,7 +122,8 @@ def clustering(verbs: dict[str, Rows]) -> None:
         if not scored:
             continue
         senses = [rows.senses[number][0] for number in scored]
-        ours = clustered(np.array([vector.dense["encoder"] for vector in rows.vectors], np.float32))[scored]
+        every = clustered(np.array([vector.dense["encoder"] for vector in rows.vectors], np.float32))
+        ours = every[scored]
         for name, clusters in {
             "the uses": ours.tolist(),
             "their objects": [by_object[rows.objects[number]] for number in scored],
@@ -131,7 +132,8 @@ def clustering(verbs: dict[str, Rows]) -> None:
             commonest = dict(
                 reversed([(at, count) for (at, _), count in Counter(zip(clusters, senses, strict=True)).most_common()])
             )
-            totals[name].update(rows=len(scored), pure=sum(commonest.values()), clusters=len(commonest), verbs=1)
+            totals[name].update(rows=len(scored), pure=sum(commonest.values()), verbs=1)
+            totals[name]["clusters"] += len(set(by_object.values() if name == "their objects" else every.tolist()))
             totals[name]["rand"] += len(scored) * adjusted_rand_score(senses, clusters) * (len(set(senses)) > 1)
     for name, total in totals.items():
         print(

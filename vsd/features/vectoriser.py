@@ -27,8 +27,9 @@ class Vectoriser:
     def vectors(self, contexts: Sequence[Context], cache_megabytes: int = 0, threads: int = 1) -> list[Vector]:
         """A vector for each context."""
         vectors = []
+        is_tuned = bool(self.encoder and self.encoder.tuning)
         for context, blocks in zip(contexts, self._named(contexts, cache_megabytes), strict=True):
-            vector = Vector({block: keys_of(names) for block, names in blocks.items()})
+            vector = Vector({block: keys_of(names) for block, names in blocks.items()}, is_tuned=is_tuned)
             vectors.append(vector | self.neighbours.vector(context) if self.neighbours else vector)
         if self.encoder:
             targets = [(context.sentence.text, context.span(context.token)) for context in contexts]

@@ -9,13 +9,17 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Vector:
-    """One target's features, by block: the keys of those present, or a dense vector of unit length."""
+    """One target's features, by block: the keys of those present, or a dense vector of unit length.
+
+    `is_tuned` says that the block `encoder` is from an encoder that was tuned on senses.
+    """
 
     sparse: dict[str, np.ndarray] = field(default_factory=dict)
     dense: dict[str, np.ndarray] = field(default_factory=dict)
+    is_tuned: bool = False
 
     def __or__(self, other: "Vector") -> "Vector":
-        return Vector(self.sparse | other.sparse, self.dense | other.dense)
+        return Vector(self.sparse | other.sparse, self.dense | other.dense, self.is_tuned or other.is_tuned)
 
 
 def key_of(feature: str) -> int:

@@ -62,7 +62,7 @@ class Plan:
             with naming_errors(dataset.name):
                 check_text_language(dataset.text_sample, self.parser.info.language)
 
-    def fair_to(self, contexts: list[Context]) -> "Plan":
+    def fair_to(self, contexts: list[Context], most_familiar: float = MOST_FAMILIAR) -> "Plan":
         """The plan with an untuned encoder, if the default one has been taught the senses of these very sentences.
 
         It would make cross-validation promise too much, and a model lean on what will not carry over to new text.
@@ -70,7 +70,7 @@ class Plan:
         if "encoder" not in self.groups or self.settings.named("encoder"):
             return self
         share = familiar_share(contexts)
-        if share < MOST_FAMILIAR:
+        if share < most_familiar:
             return self
         log.info("The tuned encoder was trained on %.0f%% of these sentences, so an untuned one is used.", 100 * share)
         return replace(self, settings=self.settings.updated(encoder=ENCODER))

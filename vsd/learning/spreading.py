@@ -7,16 +7,15 @@ import numpy as np
 from vsd.features.points import points_of
 from vsd.features.vectors import Vector
 from vsd.taggers import svm
-from vsd.taggers.model import SHARPNESS
 from vsd.taggers.svm import Classifier
 from vsd.taggers.tags import softmax
 
 NEIGHBOURS = 10
 STEPS = 20
 # The share of a use's senses that comes from its neighbours at each step. The rest is the first SVM's guess.
-FROM_NEIGHBOURS = 0.7
-# All the guessed rows together weigh this much beside the labelled ones.
-GUESSES_WEIGHT = 1.0
+FROM_NEIGHBOURS = 0.5
+# That guess is made softer than a tag's confidence, so that neighbours can overrule it.
+SHARPNESS = 1.5
 
 
 def fit_with_pool(
@@ -29,8 +28,11 @@ def fit_with_pool(
     known = np.array([[sense in right for sense in first.senses] for right in senses], float)
     shares = _spread(points_of([*pool, *labelled]), softmax(SHARPNESS * first.scores(pool)), known)
     ranked = np.sort(shares, axis=1)
-    trust = (ranked[:, -1] - ranked[:, -2]) * min(GUESSES_WEIGHT * len(labelled) / len(pool), 1)
-    guesses = [(first.senses[best],) for best in shares.argmax(axis=1)]
+    best = shares.argmax(axis=1)
+    # Each sense's guesses weigh alike, or the commonest would swallow the rest. Together they weigh as the labels do.
+    trust = (ranked[:, -1] - ranked[:, -2] + 1e-6) / np.bincount(best)[best]
+    trust *= min(len(labelled), len(pool)) / trust.sum()
+    guesses = [(first.senses[number],) for number in best]
     return svm.fit([*labelled, *pool], [*senses, *guesses], cost, seed, np.concatenate([np.ones(len(labelled)), trust]))
 
 

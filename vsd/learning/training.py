@@ -18,13 +18,16 @@ from vsd.taggers.modelfile import Contents
 from vsd.usage.uses import VerbUses
 from vsd_indexer.support.reporting import log, tracked
 
+# No score is at stake in training, so a few rows that the encoder has seen do no harm.
+MOST_FAMILIAR_IN_TRAINING = 1 / 3
+
 
 def train(dataset: Dataset, plan: Plan) -> Model:
     """Fit one linear SVM for each verb."""
     plan.check_language(dataset)
     chosen = plan.settings.vsd
     contexts = plan.contexts(dataset)
-    vectoriser = plan.fair_to(contexts).vectoriser()
+    vectoriser = plan.fair_to(contexts, MOST_FAMILIAR_IN_TRAINING).vectoriser()
     vectors = plan.vectors(vectoriser, contexts)
     encoder = vectoriser.encoder
     classifiers = {}

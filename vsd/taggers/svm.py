@@ -23,6 +23,7 @@ BLOCK_WEIGHTS = {
     "ddn dense context": 1.2,
     "encoder": 1.5,
 }
+TUNED_ENCODER_WEIGHT = 3.0
 
 # LIBLINEAR has one random generator for the whole process, so two fits at once would spoil each other's seed.
 _fitting = threading.Lock()
@@ -107,7 +108,7 @@ def fit(
     scalings = {}
     for block, width in sorted(widths.items()):
         stacked = _stacked(vectors, block, width)
-        scaling = scalings[block] = _scaling(block, stacked)
+        scaling = scalings[block] = _scaling(block, stacked, vectors[0].is_tuned)
         parts.append(sparse.csr_array((stacked - scaling.mean) * scaling.scale))
     weights, bias = _linear_svm(sparse.hstack(parts, "csr"), labels, trust, cost, seed)
 
@@ -133,14 +134,14 @@ def _labels(answers: Sequence[tuple[str, ...]]) -> tuple[list[str], np.ndarray]:
     return [ranked[rank] for rank in ranks], labels
 
 
-def _scaling(block: str, stacked: np.ndarray) -> _Scaling:
+def _scaling(block: str, stacked: np.ndarray, is_tuned: bool) -> _Scaling:
     emphasis = BLOCK_WEIGHTS.get(block, 1)
     if block != "encoder":
         return _Scaling(np.zeros(stacked.shape[1], np.float32), emphasis)
     # One verb's encoder vectors are much alike, so it is their differences that are brought to unit length.
     mean = stacked.mean(axis=0)
     spread = np.sqrt(np.square(stacked - mean).sum(axis=1).mean())
-    return _Scaling(mean, emphasis / max(spread, 0.1))
+    return _Scaling(mean, (TUNED_ENCODER_WEIGHT if is_tuned else emphasis) / max(spread, 0.1))
 
 
 def _linear_svm(

@@ -14,7 +14,9 @@ from vsd_search.collocations.similarity import MOST_USES, Use, shared_verbs
 from vsd_search.corpora.counts import Counts
 
 # Clusters are joined until that would add this much to the mean squared distance of the uses from their centres.
-LEAST_GAIN = 0.008
+LEAST_GAIN = 0.02
+# A few uses differ by chance, so a split must also gain this much in all.
+LEAST_TOTAL_GAIN = 0.8
 
 
 def clustered(vectors: np.ndarray) -> np.ndarray:
@@ -25,8 +27,7 @@ def clustered(vectors: np.ndarray) -> np.ndarray:
         return np.zeros(len(vectors), int)
     tree = linkage(vectors, "ward")
     gains = tree[:, 2] ** 2 / 2
-    # Two lone uses differ by chance, so a split must also gain more than such a pair's would.
-    splits = np.count_nonzero(gains > max(LEAST_GAIN * len(vectors), 0.3))
+    splits = np.count_nonzero(gains > max(LEAST_GAIN * len(vectors), LEAST_TOTAL_GAIN))
     return fcluster(tree, min(1 + splits, MOST_USES), "maxclust")
 
 
