@@ -142,7 +142,9 @@ class Tagger(ABC):
 
     def lemmas_meant(self, word: Lemmas) -> tuple[str, ...]:
         """The lemmas that a user means by `word`, or none if every verb is wanted."""
-        return tuple(map(self.verb_meant, listed_lemmas(word) or ()))
+        typed = listed_lemmas(word) or ()
+        nouns = typed if self.tags_nouns else ()
+        return (*nouns, *map(self.verb_meant, typed))
 
     def targets(self, sentences: Sequence[Sentence], wanted: Sequence[str]) -> Iterator[tuple[int, Context]]:
         """The context of each word that may have a `wanted` lemma, after the number of its sentence."""

@@ -40,6 +40,7 @@ def chart_routes() -> APIRouter:
     def chart(body: Chart) -> Response:
         """Some numbers, drawn."""
         drawn = _lines(body) if body.kind == "lines" else _bars(body)
+        drawn.add_xml_filter(_without_script)
         return download(drawn.render(), "vsd-chart.svg", "image/svg+xml")
 
     return router
@@ -105,6 +106,14 @@ def _options(chart: Chart) -> dict[str, Any]:
         "truncate_label": -1,
         "truncate_legend": chart.width // 7,
     }
+
+
+def _without_script(svg: Any) -> Any:
+    """pygal adds its settings as a script, for tooltips that these charts do not have."""
+    for definitions in svg.findall("defs"):
+        for script in definitions.findall("script"):
+            definitions.remove(script)
+    return svg
 
 
 def _legend_height(chart: Chart) -> int:

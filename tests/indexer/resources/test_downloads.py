@@ -27,7 +27,7 @@ def stocked(mirror):
     inside = f"site-packages/{PIPELINE}/{PIPELINE}-3.8.0"
     pipeline = {f"{inside}/config.cfg": b"[nlp]", f"{inside}/parser/model": WEIGHTS}
     mirror.pipeline = mirror.add_package(f"spacy-model-{PIPELINE}", "3.8.0", "noarch", pipeline)
-    corpora = {f"lib/nltk_data/corpora/{name}/data": WEIGHTS for name in ("verbnet", "reuters", "brown")}
+    corpora = {f"lib/nltk_data/corpora/{name}/data": WEIGHTS for name in ("semcor", "reuters", "brown")}
     mirror.add_package("nltk_data", NLTK_DATA_VERSION, "linux-64", corpora)
     write(mirror.folder / "some/encoder/resolve/main/onnx/model.onnx", WEIGHTS)
     write(mirror.folder / "some/encoder/resolve/main/tokenizer.json", "{}")
@@ -42,7 +42,7 @@ def encoder_file():
     return downloads.encoder_files("some/encoder")[0]
 
 
-def corpus_content(name="verbnet"):
+def corpus_content(name="semcor"):
     downloads.nltk_corpus(name)
     with nltk.data.find(f"corpora/{name}/data").open() as file:
         return file.read()
@@ -50,7 +50,7 @@ def corpus_content(name="verbnet"):
 
 def corpus_file():
     corpus_content()
-    return downloads.cache_folder() / "nltk_data/corpora/verbnet/data"
+    return downloads.cache_folder() / "nltk_data/corpora/semcor/data"
 
 
 @pytest.mark.parametrize("file_of", [pipeline_file, encoder_file, corpus_file])
@@ -103,9 +103,9 @@ def test_the_first_releases_encoder_is_checked_against_the_table(request):
 @pytest.mark.parametrize("is_unpacked", [False, True])
 def test_the_first_releases_zip_files_are_used_while_they_are_sound(stocked, cache, is_unpacked):
     (folder := cache / "nltk_data/corpora").mkdir(parents=True, mode=0o755)
-    with zipfile.ZipFile(folder / "verbnet.zip", "w") as archive:
-        archive.writestr("verbnet/data", "old data")
-    file = write(folder / "verbnet/data", "old data") if is_unpacked else folder / "verbnet.zip"
+    with zipfile.ZipFile(folder / "semcor.zip", "w") as archive:
+        archive.writestr("semcor/data", "old data")
+    file = write(folder / "semcor/data", "old data") if is_unpacked else folder / "semcor.zip"
     assert corpus_content() == b"old data"
     file.write_bytes(file.read_bytes().replace(b"old data", b"odd data"))
     downloads.check_again()
@@ -119,7 +119,7 @@ def test_a_corpus_from_nltks_own_server_is_unpacked(mirror, cache, monkeypatch):
 
     monkeypatch.setattr(nltk.downloader.Downloader, "download", download)
     assert corpus_content() == WEIGHTS
-    assert os.listdir(cache / "nltk_data/corpora") == ["verbnet"]  # noqa: PTH208
+    assert os.listdir(cache / "nltk_data/corpora") == ["semcor"]  # noqa: PTH208
 
 
 @pytest.mark.skipif(os.name != "posix", reason="NLTK minds permissions only there")

@@ -26,8 +26,8 @@ def test_a_noun_fits_though_the_pair_was_never_seen(cli):
 
 
 @pytest.mark.parametrize("verb", ["slide", "bounce", "float", "roll"])
-def test_verbs_whose_verbnet_class_skips_a_level(cli, verb):
-    assert "VerbNet slide-11.2-1-1: Agent" in cli("frames", verb).out
+def test_a_verbnet_subclass_has_its_parents_roles(cli, verb):
+    assert "VerbNet slide-11.2-1: Agent" in cli("frames", verb).out
 
 
 def test_an_adjective_and_a_noun_have_slots_with_classes(cli):

@@ -30,6 +30,6 @@ def test_input_takes_the_indexers_formats_and_goes_on_past_a_bad_file(cli):
 def test_tagged_rows_with_their_sentences_can_be_trained_on(cli):
     write("a.txt", "It rained. She prepared dinner.")
     rows = cli("tag", "--input", "a.txt", "--word", "prepare", "--sentences", "--tsv").out
-    assert rows.endswith("\tShe [[prepared]] dinner.\n")
+    assert "\tShe [[prepared]] dinner.\t" in rows
     ((instance, sense),) = vsd.evaluate(write("tagged.tsv", rows)).answers
     assert (instance.text, instance.start, instance.senses) == ("She prepared dinner.", 4, (sense,))

@@ -49,7 +49,7 @@ def test_training_again_parses_and_encodes_nothing(folder, monkeypatch):
     rows = [row | {"lemma": "prepare"} for row in ROWS]
     for slow in ("parse", "entity_types"):
         monkeypatch.setattr(Parser, slow, None)
-    monkeypatch.setattr(Encoder, "encode", None)
+    monkeypatch.setattr(Encoder, "_run", None)
     vsd.train(rows, features=GROUPS, output="again.vsd")
     assert Path("first.vsd").read_bytes() == Path("again.vsd").read_bytes()
 

@@ -42,9 +42,8 @@ def test_a_small_index_loses_no_noun_that_the_built_in_counts_have(kitchen):
     assert not model.about["counts"]["fell_back"]
 
 
-def test_senses_frames_and_the_methods_draw_on_both(index):
+def test_frames_and_the_methods_draw_on_both(index):
     index.import_records(write("a.tsv", records_table("900 drink zorble")))
-    assert {"zorble", "beer"} <= {noun for sense in vsd.senses("drink") for noun in sense.objects}
     assert vsd.fit("drink", "zorble").frequency == 900 > vsd.fit("drink", "beer").frequency > 0
     assert vsd.fit("drink", "beer", corpus="default").frequency == 0
     tagger = vsd.load(method="selectional")

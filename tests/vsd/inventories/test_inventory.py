@@ -6,7 +6,7 @@ import vsd
 from tests.helpers import PREPARE, write
 from vsd import inventories
 from vsd.datasets.keys import read_key
-from vsd.inventories import Sense, find_lemma
+from vsd.inventories import Links, Sense, find_lemma
 
 SENSES = (Sense("prepare.01", "make food"), Sense("prepare.02", "make ready"))
 
@@ -25,6 +25,9 @@ class Tiny:
 
     def senses(self, lemma, pos="verb"):
         return SENSES if (lemma, pos) == ("prepare", "verb") else ()
+
+    def links(self, key):
+        return Links()
 
     def base_forms(self, word, pos):
         return [word.removesuffix("d")]

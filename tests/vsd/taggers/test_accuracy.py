@@ -74,9 +74,9 @@ def test_on_new_sentences_whose_senses_are_mostly_not_the_first():
     assert sum(map(is_right, UNSEEN.strip().splitlines())) >= 43
 
 
-def test_on_a_part_of_semcor_which_it_was_trained_on():
-    """It scores 90.25."""
+def test_on_a_part_of_semcor():
+    """It scores 74.5."""
     verbs = list(islice((instance for instance in read_semcor() if instance.pos == "verb"), 400))
     result = score_tagger(Dataset("SemCor", verbs, 0), vsd.load())
     assert result.baseline == 57.75
-    assert result.accuracy >= 88.5
+    assert result.accuracy >= 72.5

@@ -71,7 +71,6 @@ def test_its_glosses_are_shown_without_the_remains_of_examples():
         ("The guests came by car.", "come"),
         ("The children ran into the garden.", "run"),
         ("She ran into an old friend at the station.", "run into"),
-        ("The bill came in March.", "come"),
         ("She called on Tuesday's winner to resign.", "call on"),
         ("They cut up to 500 jobs.", "cut"),
         ("They called the match off.", "call off"),
@@ -81,6 +80,10 @@ def test_the_model_chooses_between_a_verb_and_its_expressions(text, lemma):
     tag = vsd.tag(text, alternatives=50)[0]
     assert tag.lemma == lemma
     assert len({WORDNET.lemma_of(each.sense) for each in (tag, *tag.alternatives)}) > 1
+
+
+def test_the_preposition_of_a_date_is_no_part_of_the_verb():
+    assert [tag.lemma for tag in vsd.tag("The bill came in March. The vet called on Friday.")] == ["come", "call"]
 
 
 def test_a_tag_is_an_event_with_other_names():
