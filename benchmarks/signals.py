@@ -33,7 +33,7 @@ def margins(features: str, taught: dict[str, list[Instance]], tested: list[Conte
     classifiers = {}
     for verb in {head(context.lemma) for context in tested} & taught.keys():
         own = taught[verb][:MOST_A_VERB]
-        vectors = vectoriser.vectors(contexts_of(own, plan.parser, plan.settings.vsd.cache_megabytes))
+        vectors = vectoriser.vectors(contexts_of(own, plan.parser, 0))
         classifiers[verb] = svm.fit(vectors, [instance.senses for instance in own], 1.0, 0)
     found = []
     for context, vector in zip(tested, vectoriser.vectors(tested), strict=True):
@@ -48,7 +48,7 @@ def main() -> None:
     taught = defaultdict(list)
     for instance in sources.news(data, "training") + load_dataset("semcor", None, DEFAULT_PARSER).instances:
         taught[head(instance.lemma)].append(instance)
-    instances = [replace(it, lemma=head(it.lemma)) for it in sources.news(data, "development")]
+    instances = [replace(it, lemma=head(it.lemma), is_lemma_given=False) for it in sources.news(data, "development")]
     pairs = zip(instances, contexts_of(instances, model.parser, 0), strict=True)
     instances, contexts = zip(*((it, context) for it, context in pairs if model.readings(context)), strict=True)
     extras = zip(*(margins(features, taught, contexts) for features in SVMS.values()), strict=True)

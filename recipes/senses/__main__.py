@@ -1,4 +1,4 @@
-"""Train the two encoders, in about 90 minutes on two cores. Needs the `finetune` extra.
+"""Train the two encoders, in about 75 minutes on two cores. Needs the `finetune` extra.
 
     python -m recipes.senses DATA_FOLDER WORK_FOLDER
 

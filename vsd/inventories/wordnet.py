@@ -9,6 +9,7 @@ from typing import Any
 
 from vsd.inventories import corpora, tables
 from vsd.inventories.inventory import Links, Sense
+from vsd.inventories.wordnet_index import LemmaIndex
 
 _POS_LETTERS = {"verb": "v", "noun": "n", "adjective": "a", "adverb": "r"}
 _DATA_FILES = {"n": "data.noun", "v": "data.verb", "a": "data.adj", "s": "data.adj", "r": "data.adv"}
@@ -168,6 +169,12 @@ def _reader() -> Any:
     class SharedWordNet(WordNetCorpusReader):
         def map_wn(self, version: str = "wordnet") -> None:
             """Skip the slow mapping between versions, which only the multilingual data needs."""
+
+        def _scan_satellites(self) -> None:
+            """Only NLTK's own index needs them."""
+
+        def _load_lemma_pos_offset_map(self) -> None:
+            self._lemma_pos_offset_map = LemmaIndex(_content)
 
         def _data_file(self, pos: str) -> Any:
             """A stream for each read. NLTK keeps one open, whose position threads and forked processes would share."""

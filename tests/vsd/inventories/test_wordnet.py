@@ -1,4 +1,7 @@
+import warnings
+
 import pytest
+from nltk.corpus.reader import WordNetCorpusReader
 
 from vsd.inventories import WORDNET, inventory_of, wordnet
 
@@ -45,3 +48,12 @@ def test_noun_synsets_are_numbered_both_ways():
     assert wordnet.noun_synset_count() == 82_115
     assert wordnet.noun_number("entity.n.01") == 0
     assert wordnet.numbered_noun(wordnet.noun_number("beer.n.01")) == "beer.n.01"
+
+
+def test_the_index_of_lemmas_is_nltks_own():
+    ours = wordnet.reader()
+    with warnings.catch_warnings(action="ignore"):
+        nltks = type("Plain", (WordNetCorpusReader,), {"map_wn": lambda *_: None})(ours.root, None)
+    assert list(ours.all_lemma_names("v")) == list(nltks.all_lemma_names("v"))
+    for word in ("well", "ran", "geese", "take_place", "fond", "zorble"):
+        assert [it.offset() for it in ours.synsets(word)] == [it.offset() for it in nltks.synsets(word)]
