@@ -1,6 +1,7 @@
 """The built-in models' accuracy: WordNet's senses, PropBank's rolesets, and dictionaries that they have never seen."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from benchmarks.common import arguments
 from recipes.senses import sources
 from vsd.datasets import Instance, load_dataset
 from vsd.features.contexts import contexts_of
-from vsd.inventories import PROPBANK
+from vsd.inventories import PROPBANK, WORDNET
 from vsd.taggers.builtin import FILES
 from vsd.taggers.tags import Decision
 from vsd_indexer.parsing import DEFAULT_PARSER
@@ -59,6 +60,11 @@ def propbank(model: str, data: Path) -> None:
     instances = sources.propbank(data, "ewt-dev")
     decisions, right = decided(vsd.load(model, inventory="propbank"), instances)
     print(f"Rolesets: {100 * right.mean():.1f} of {len(right)}")
+    in_wordnet, _ = decided(vsd.load(model), [replace(it, is_lemma_given=False) for it in instances])
+    linked = [each.sense and WORDNET.links(each.sense).roleset for each in in_wordnet]
+    print(
+        f"The rolesets of WordNet tags: {100 * np.mean([key in it.senses for key, it in zip(linked, instances, strict=True)]):.1f}"
+    )
     excess = defaultdict(Counter)
     for instance, decision in zip(instances, decisions, strict=True):
         excess[instance.lemma].update({decision.sense: 1})
