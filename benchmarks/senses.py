@@ -62,9 +62,8 @@ def propbank(model: str, data: Path) -> None:
     print(f"Rolesets: {100 * right.mean():.1f} of {len(right)}")
     in_wordnet, _ = decided(vsd.load(model), [replace(it, is_lemma_given=False) for it in instances])
     linked = [each.sense and WORDNET.links(each.sense).roleset for each in in_wordnet]
-    print(
-        f"The rolesets of WordNet tags: {100 * np.mean([key in it.senses for key, it in zip(linked, instances, strict=True)]):.1f}"
-    )
+    are_right = [key in it.senses for key, it in zip(linked, instances, strict=True)]
+    print(f"The rolesets of WordNet tags: {100 * np.mean(are_right):.1f}")
     excess = defaultdict(Counter)
     for instance, decision in zip(instances, decisions, strict=True):
         excess[instance.lemma].update({decision.sense: 1})

@@ -65,7 +65,7 @@ def main() -> None:
     for title, used in {
         "the encoder alone": ["nearness"],
         "and the signs of an expression": [name for name in SIGNALS if name not in FREQUENCY_SIGNALS],
-        "and frequency, as it ships": SIGNALS,
+        "and frequency": SIGNALS,
         **{f"and {name}": [*SIGNALS, name] for name in SVMS},
     }.items():
         chosen = Choices.of(signals, right).only(list(map(names.index, used)))
