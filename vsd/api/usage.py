@@ -1,7 +1,7 @@
 """A verb's senses in an index: what `sketch`, `compare`, `find` and `uses` do when they are asked about senses."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -90,12 +90,12 @@ class Asking:
     def entry(self, counts: Counts, verb: str, listing: Listing, by: str | None = None, bin: Bin = None) -> VerbEntry:
         tagger = self.tagger(counts)
         scope = self.reader.scope(counts)
-        made = _entry(self, counts, verb, tagger, listing)
+        made = self._entry(counts, verb, tagger, listing)
         return made if by is None else entries.with_distributions(made, scope, tagger, self.sampling, by, bin)
 
     def comparison(self, first: Counts, second: Counts, verb: str, pronouns: bool) -> SenseComparison:
         tagger = self.tagger(first)
-        sides = [_entry(self, side, verb, tagger, Listing(5, pronouns=pronouns)) for side in (first, second)]
+        sides = [self._entry(side, verb, tagger, Listing(5, pronouns=pronouns)) for side in (first, second)]
         return contrasts.compared(names_of(first, second), *sides)
 
     def uses(self, counts: Counts, verb: str) -> list[Use]:
@@ -111,7 +111,7 @@ class Asking:
         if isinstance(pattern, Series) and pattern.is_phrase and query.strip().replace("-", "").isalpha():
             pattern = pattern_of(self.verb(counts, query))
         is_roleset = self.model is None and self.inventory is None and PROPBANK.is_key(sense)
-        asking = Asking(self.reader, self.settings, inventory="propbank") if is_roleset else self
+        asking = replace(self, inventory="propbank") if is_roleset else self
         hits = Hits(self.reader.scope(counts), pattern)
         everything = hits.total
         tagger = asking.tagger(counts)
@@ -122,13 +122,12 @@ class Asking:
             log.info("%s of the %s hits were tagged. --top 0 tags them all.", f"{hits.sampled:,}", f"{everything:,}")
         return hits
 
-
-def _entry(asking: Asking, counts: Counts, verb: str, tagger: Tagger, listing: Listing) -> VerbEntry:
-    head = verb.partition(" ")[0]
-    if not tagger.knows(verb) and not tagger.knows(head):
-        owner = tagger.inventory.name if tagger.inventory else "The model"
-        raise NotFoundError(f"{owner} has no verb {verb!r}. `vsd sketch {head} --uses` needs no inventory.")
-    made = entries.entry_of(asking.reader.scope(counts), verb, tagger, asking.sampling, listing)
-    if not made.sampled:
-        raise NotFoundError(f"There is no use of {verb!r} in {counts.label}. Try other documents.")
-    return made
+    def _entry(self, counts: Counts, verb: str, tagger: Tagger, listing: Listing) -> VerbEntry:
+        head = verb.partition(" ")[0]
+        if not tagger.knows(verb) and not tagger.knows(head):
+            owner = tagger.inventory.name if tagger.inventory else "The model"
+            raise NotFoundError(f"{owner} has no verb {verb!r}. `vsd sketch {head} --uses` needs no inventory.")
+        made = entries.entry_of(self.reader.scope(counts), verb, tagger, self.sampling, listing)
+        if not made.sampled:
+            raise NotFoundError(f"There is no use of {verb!r} in {counts.label}. Try other documents.")
+        return made

@@ -3,7 +3,7 @@
 from math import sqrt
 
 # 95% of a normal distribution lies within this many standard deviations.
-Z = 1.96
+Z = 1.959964
 
 
 def wilson_interval(count: float, size: int) -> tuple[float, float]:

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
+from vsd_search.collocations.intervals import Z, wilson_interval
+
 SIGNIFICANCE = 0.05
-Z = 1.959964
 
 
 def accuracy(right: np.ndarray) -> dict[str, Any]:
     """The share that is right, in percent, with Wilson's 95% interval: 80 of 100 gives 71.1 to 86.7."""
-    low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    low, high = wilson_interval(int(right.sum()), len(right))
     share = float(right.mean())
     return {
         "instances": len(right),

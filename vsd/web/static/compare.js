@@ -3,6 +3,7 @@
 import { filterForm } from "./filters.js";
 import { RANKS, bar, card, empty, fill, h, menu, number, percent, quiet, row, table, textField } from "./page.js";
 import { whereOf } from "./queries.js";
+import { corpusNames } from "./scope.js";
 import { inventoryChoices, linesOfSense, senseName } from "./senses.js";
 import { api, csv } from "./server.js";
 import { countLink } from "./sketch.js";
@@ -42,7 +43,7 @@ function secondSide(kind, state, { scope, overview }) {
 
 /** Only the chosen kind of second side has its field, so nothing that was typed is ever passed over. */
 function form(kind, state, { overview, scope, extent }) {
-  const corpora = [...overview.corpora.map((each) => each.corpus), overview.builtin].filter(Boolean).map((name) => [name, name]);
+  const corpora = corpusNames(overview).map((name) => [name, name]);
   const kinds = [["word", "another word"], ["corpus", "another corpus"], extent.fields.length && ["part", "other documents"]].filter(Boolean);
   const submit = (event) => {
     event.preventDefault();

@@ -34,7 +34,7 @@ export const plain = (word) => word.replace(/[\\.^$*+?{}[\]|()"]/g, "\\$&");
 export const isPattern = (text) => /^[( ]*\[|\[\s*(\]|[!(\s]*\w+\s*!?=)|^[( ]*"[^" ]+"\s*(%c|["(|{])/.test(text);
 
 /** Each word of a phrase in all its forms. */
-export const allForms = (phrase) =>
+const allForms = (phrase) =>
   phrase.trim().split(/\s+/).map((word) => `[lemma="${plain(word)}"%c | word="${plain(word)}"%c]`).join(" ");
 
 /** A verb as the counts know it, with a noun in a relation if there is one. */

@@ -6,7 +6,7 @@ import { filtersOf } from "./queries.js";
 import { currentState, go, query, scopeOf, stateOf, urlOf, viewOf } from "./state.js";
 
 const holder = document.querySelector("#scope");
-const corpusNames = (overview) => [...overview.corpora.map((each) => each.corpus), overview.builtin].filter(Boolean);
+export const corpusNames = (overview) => [...overview.corpora.map((each) => each.corpus), overview.builtin].filter(Boolean);
 
 /** Take the corpora that have been removed out of the URL, and return their names. */
 export function withoutLostCorpora(overview) {
