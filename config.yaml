@@ -18,7 +18,7 @@ vsd:
   features: null  # Feature groups; null is lexical, syntactic, ddn and, for English, encoder.
   ddn_form: blended  # blended, or paper for the object's top neighbours alone.
   ddn_nouns: 50000  # A model carries the neighbours of this many of the commonest nouns.
-  encoder: builtin:small  # This, builtin:large, or an ONNX encoder's name at Hugging Face or its folder.
+  encoder: builtin:small  # This, or an ONNX encoder's name at Hugging Face or its folder.
   cost: 1.0  # The SVM's C: higher fits the training data more closely.
   seed: 0  # The seed of folds, of the SVD and of the SVM.
   cache_megabytes: 1000  # Room in each cache: the index's, and .vsd_cache for training rows. 0 keeps none.

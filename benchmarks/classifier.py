@@ -18,7 +18,6 @@ TRIALS = (
     {"features": "lexical,syntactic,encoder"},
     {},
     {"encoder": ENCODER},
-    {"encoder": "builtin:large"},
 )
 
 
@@ -29,10 +28,14 @@ def accuracy(senses: Path) -> None:
     for name in ("senseval2", "senseval3"):
         train, test = senses / name / "train.xml.gz", senses / name / "test.xml.gz"
         train_key, test_key = senses / name / "train.key" if name == "senseval2" else None, senses / name / "test.key"
-        print(f"{name}, IMS: {vsd.score(test, senses / name / 'ims.answers', key=test_key).accuracy:.1f}")
+        for pos in ("verb", "all"):
+            scored = vsd.score(test, senses / name / "ims.answers", key=test_key, pos=pos)
+            print(f"{name}, IMS, {pos}: {scored.accuracy:.1f}")
         for options in TRIALS:
-            result = vsd.evaluate(test, vsd.train(train, key=train_key, corpus=BUILTIN, **options), key=test_key)
-            print(f"{name}, {options or 'default'}: {result.accuracy:.1f} (baseline {result.baseline:.1f})", flush=True)
+            model = vsd.train(train, key=train_key, corpus=BUILTIN, **options)
+            for pos in ("verb", "all"):
+                result = vsd.evaluate(test, model.with_options(threads=0), key=test_key, pos=pos)
+                print(f"{name}, {options or 'default'}, {pos}: {result.accuracy:.1f} (baseline {result.baseline:.1f})")
 
 
 def training_time(train: Path) -> None:

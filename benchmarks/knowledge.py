@@ -15,7 +15,7 @@ from vsd_search.corpora.builtin import BUILTIN
 
 def is_object(context: Context) -> bool:
     clauses = context.clauses
-    return any((OBJECT, context.token) in clauses.arguments(verb) for verb in clauses.verbs())
+    return any((OBJECT, context.token) in clauses.arguments(verb) for verb in clauses.verbs)
 
 
 def main() -> None:

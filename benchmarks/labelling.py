@@ -15,7 +15,7 @@ from sklearn.metrics import adjusted_rand_score
 import vsd
 from benchmarks.common import arguments
 from vsd.datasets import load_dataset
-from vsd.datasets.instance import by_lemma
+from vsd.datasets.instance import by_word
 from vsd.features.vectors import Vector
 from vsd.learning.plan import make_plan
 from vsd.learning.training import fit_with_pool, most_telling
@@ -56,7 +56,7 @@ def rows_by_verb(data: Path, **options: str) -> dict[str, Rows]:
     vectoriser = plan.vectoriser()
     is_familiar = are_familiar(contexts)
     verbs = {}
-    for verb, numbers in sorted(by_lemma(dataset.instances).items()):
+    for verb, numbers in sorted(by_word(dataset.instances).items()):
         unseen = [number for number in numbers if not is_familiar[number]]
         own = [contexts[number] for number in unseen]
         objects = [next((it.noun(at) for relation, at in it.arguments if relation == OBJECT), "") for it in own]

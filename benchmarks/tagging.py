@@ -1,6 +1,7 @@
-"""The built-in models' speed through each interface, beside spaCy's whole small pipeline."""
+"""The built-in model's speed through each interface, beside spaCy's whole small pipeline."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -30,17 +31,20 @@ def commands(news: list[str], pipeline: str) -> None:
         file = Path(scratch) / "news.jsonl"
         file.write_text("".join(json.dumps({"text": text}) + "\n" for text in news), encoding="utf-8")
         theirs = run(sys.executable, "-c", SPACY, pipeline, file)
-        for model in ("builtin:small", "builtin:large"):
-            ours = run(VSD, "tag", "-i", file, "--workers", 2, "--model", model, "-q")
+        for pos in ("verb", "all"):
+            ours = run(VSD, "tag", "-i", file, "--workers", 2, "--pos", pos, "-q")
             print(
-                f"{model}: {len(ours.output.splitlines()) / ours.seconds:,.0f} verbs a second, "
+                f"--pos {pos}: {len(ours.output.splitlines()) / ours.seconds:,.0f} tags a second, "
                 f"{ours.seconds / theirs.seconds:.2f} times spaCy's time, {ours.megabytes} MB a process"
             )
     command = [VSD, "tag", "She prepared dinner for six."]
     loading = [sys.executable, "-c", f"import spacy; spacy.load({pipeline!r})"]
-    seconds = median_seconds({"ours": command, "load": loading}, 7)
+    with TemporaryDirectory() as empty:
+        os.environ["VSD_CACHE_DIR"] = empty
+        seconds = median_seconds({"ours": command, "load": loading}, 7)
+        del os.environ["VSD_CACHE_DIR"]
     print(
-        f"One sentence: {seconds['ours']:.2f} s, {seconds['ours'] / seconds['load']:.2f} times loading spaCy, "
+        f"One sentence, with an empty cache: {seconds['ours']:.2f} s, {seconds['ours'] / seconds['load']:.2f} times loading spaCy, "
         f"{run(*command).megabytes} MB"
     )
 

@@ -38,13 +38,14 @@ from vsd.taggers.tags import Alternative as Alternative
 from vsd.taggers.tags import Argument as Argument
 from vsd.taggers.tags import Evidence as Evidence
 from vsd.taggers.tags import Tag as Tag
+from vsd.usage.comparisons import SenseComparison as SenseComparison
+from vsd.usage.comparisons import SenseContrast as SenseContrast
 from vsd.usage.entries import NounCount as NounCount
 from vsd.usage.entries import PatternCount as PatternCount
-from vsd.usage.entries import SenseComparison as SenseComparison
-from vsd.usage.entries import SenseContrast as SenseContrast
 from vsd.usage.entries import SenseShare as SenseShare
 from vsd.usage.entries import SenseUse as SenseUse
 from vsd.usage.entries import VerbEntry as VerbEntry
+from vsd.usage.entries import WordCount as WordCount
 from vsd_indexer.jobs.damage import Damage as Damage
 from vsd_indexer.jobs.ledger import Note as Note
 from vsd_indexer.jobs.ledger import Summary as Summary

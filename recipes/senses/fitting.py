@@ -1,52 +1,57 @@
-"""Fitting the weights of a built-in model's signals, on text that its encoder has not seen."""
+"""Fitting the weights of the built-in model's signals, on text that its encoder has not seen."""
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from recipes import choices
 from recipes.choices import Choices
 from vsd.datasets import Instance, load_dataset
 from vsd.features.cache import project_cache
-from vsd.features.contexts import Context, contexts_of
-from vsd.inventories import PROPBANK, WORDNET
+from vsd.features.contexts import Context, contexts_of, mark_of
+from vsd.inventories import PARTS_OF_SPEECH, WORDNET
 from vsd.inventories.inventory import Dictionary, Entry
 from vsd.taggers import dictionary
 from vsd.taggers.dictionary import DictionaryScorer
-from vsd.taggers.expressions import EXPRESSION_SIGNALS
+from vsd.taggers.expressions import READING_SIGNALS
 from vsd.taggers.glosses import FREQUENCY_SIGNALS, SIGNALS, GlossScorer
 from vsd.taggers.scorer import Contents, Options
+from vsd.taggers.words import marked_word
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import marked
 
-# How many examples a sense has in each trial dictionary. With None, it has from none to five, at random.
-EXAMPLES = (0, 1, 2, 5, None)
+# How many instances of a large set are used, and the most of one word in a trial dictionary.
+MOST = 2_500
+MOST_A_WORD = 50
 
 Tagged = list[tuple[Instance, Context]]
 
 
 @dataclass(frozen=True)
 class Sets:
-    """`raw` have no lemmas given. `annotated` are people's labels, with theirs. `held_out` have unseen rolesets."""
+    """The development sets, Senseval-2's training set, and verbs that have another dictionary's senses."""
 
-    raw: dict[str, Tagged]
-    annotated: dict[str, Tagged]
-    held_out: Tagged
+    news: dict[str, Tagged]
+    semcor: Tagged
+    senseval: Tagged
+    foreign: Tagged
 
     @classmethod
-    def of(cls, data: Path, development: dict[str, list[Instance]], held_out: list[Instance]) -> "Sets":
-        """Senseval-2's training verbs have the keys of WordNet 1.7, most of which 3.0 has kept."""
+    def of(cls, data: Path, development: dict[str, list[Instance]], taught: set[int]) -> "Sets":
+        """Senseval-2 has the keys of WordNet 1.7, most of which 3.0 has kept. `taught` has training's marks."""
         folder = data / "senses" / "senseval2"
-        senseval = load_dataset(folder / "train.xml.gz", folder / "train.key", DEFAULT_PARSER).instances
+        senseval = load_dataset(folder / "train.xml.gz", folder / "train.key", DEFAULT_PARSER, "all").instances
         kept = [replace(it, lemma=WORDNET.lemma_of(it.senses[0])) for it in senseval if WORDNET.sense(it.senses[0])]
-        semcor = [instance for instance in development["SemCor"] if instance.lemma != "be"]
+        foreign = load_dataset(data / "senses" / "noad-verbs.jsonl.xz", None, DEFAULT_PARSER).instances
         return cls(
-            {"news": _tagged(development["news"], False), "SemCor": _tagged(semcor, False)},
-            {"SemCor": _tagged(semcor, True), "Senseval-2": _tagged(kept, True)},
-            _tagged(held_out, False),
+            {name: _tagged(development[name]) for name in ("news verbs", "news words")},
+            _tagged([instance for instance in development["SemCor"] if instance.lemma != "be"]),
+            _tagged(_some_words(kept)),
+            _tagged(_some_words([it for it in foreign if mark_of(it.text, it.start) not in taught])),
         )
 
 
@@ -56,60 +61,82 @@ def choices_of(model: GlossScorer, tagged: Tagged) -> Choices:
     options = Options(load_parser(DEFAULT_PARSER), project_cache(1_000), threads=0)
     vectors = model.vectors([context.target for _, context, _ in known], options)
     signals = [model.signals(own, vector, options) for (_, _, own), vector in zip(known, vectors, strict=True)]
-    right = [[key in instance.senses for _, key in model.choices(readings)] for instance, _, readings in known]
+    right = [[choice.sense in instance.senses for choice in model.choices(own)] for instance, _, own in known]
     return Choices.of(signals, right)
 
 
+def as_marked(model: GlossScorer, tagged: Tagged) -> Tagged:
+    """As if a user had marked each word, and given neither its lemma nor its part of speech."""
+    return [(it, marked_word(context.sentence, context.tokens, model, PARTS_OF_SPEECH)) for it, context in tagged]
+
+
 def sense_weights(contents: Contents, sets: Sets) -> dict[str, float]:
-    """The weights are fitted on the raw sets. Their common scale, which sets the confidence, is on people's labels."""
+    """WordNet's order was made from SemCor, so frequency is weighed on the news alone.
+
+    The news has few idioms and no lemmas such as "arms", so the other signals are weighed on SemCor too. The common
+    scale of all, which sets the confidence, is fitted on people's labels.
+    """
     model = GlossScorer(contents)
-    raw = {name: choices_of(model, tagged) for name, tagged in sets.raw.items()}
-    for left_out in (FREQUENCY_SIGNALS + EXPRESSION_SIGNALS, FREQUENCY_SIGNALS, ()):
-        columns = [column for column, name in enumerate(SIGNALS) if name not in left_out]
-        chosen = {name: each.only(columns) for name, each in raw.items()}
-        weights = choices.fit(list(chosen.values()))
-        log.info("Without %s: %s", ", ".join(left_out) or "nothing", choices.accuracies(chosen, weights))
-    annotated = [choices_of(model, tagged) for tagged in sets.annotated.values()]
+    news = {name: choices_of(model, as_marked(model, tagged)) for name, tagged in sets.news.items()}
+    every = news | {"SemCor": choices_of(model, as_marked(model, sets.semcor))}
+    of_senses = len(("nearness", *FREQUENCY_SIGNALS))
+    # Each column after the first picks out one of the `READING_SIGNALS`.
+    mixing = np.eye(len(SIGNALS))[:, of_senses - 1 :]
+    mixing[:of_senses, 0] = choices.fit(list(news.values()))[:of_senses]
+    weights = mixing @ choices.fit([replace(each, signals=each.signals @ mixing) for each in every.values()])
+    log.info("From marked words: %s", choices.accuracies(every, weights))
+    annotated = [choices_of(model, tagged) for tagged in (sets.semcor, sets.senseval)]
     scale = choices.fit([replace(each, signals=each.signals @ weights[:, None]) for each in annotated])
     return dict(zip(SIGNALS, (weights * scale).round(3).tolist(), strict=True))
 
 
 def dictionary_weights(contents: Contents, sets: Sets) -> dict[str, float]:
-    """Fitted on dictionaries of the held-out verbs' rolesets. Those of expressions are the built-in model's own."""
+    """Fitted on trial dictionaries. Only Senseval's senses have glosses. The `READING_SIGNALS` keep their weights."""
     trials = {}
-    for size in EXAMPLES:
-        entries, tested = trial_dictionary(sets.held_out, size)
+    for name, tagged, sizes in (
+        ("glosses", sets.senseval, (0,)),
+        ("glosses and examples", sets.senseval, (0, 0, 1, 2, 5)),
+        ("an example or two", sets.foreign, (1, 2)),
+        ("five examples", sets.foreign, (5,)),
+    ):
+        entries, tested = trial_dictionary(tagged, sizes)
         model = DictionaryScorer(contents, Dictionary("", entries))
-        trials[f"{size} examples"] = choices_of(model, tested).only(list(range(len(dictionary.SIGNALS))))
+        trials[name] = choices_of(model, tested).only(list(range(len(dictionary.SIGNALS))))
     weights = choices.fit(list(trials.values()))
     log.info("Dictionaries: %s", choices.accuracies(trials, weights))
     own = dict(zip(dictionary.SIGNALS, weights.round(3).tolist(), strict=True))
-    return own | {name: contents.about["weights"][name] for name in EXPRESSION_SIGNALS}
+    return own | {name: contents.about["weights"][name] for name in READING_SIGNALS}
 
 
-def trial_dictionary(tagged: Tagged, size: int | None) -> tuple[list[Entry], Tagged]:
-    """Each verb's plain rolesets in the order of their numbers, with some examples; and the instances left to tag."""
+def trial_dictionary(tagged: Tagged, sizes: tuple[int, ...]) -> tuple[list[Entry], Tagged]:
+    """The senses in the order of their labels, each with one of some numbers of examples; and the instances left."""
     chooser = random.Random(0)
     by_sense = defaultdict(list)
-    for pair in chooser.sample(tagged, len(tagged)):
-        by_sense[pair[0].lemma, pair[0].senses[0]].append(pair)
+    for instance, context in tagged:
+        by_sense[instance.lemma.replace("_", " "), instance.pos, instance.senses[0]].append((instance, context))
     entries = []
     tested = []
-    for verb, sense in _rolesets({instance.lemma for instance, _ in tagged}):
-        own = by_sense[verb, sense.key]
-        shown = own[: chooser.choice((0, 0, 1, 2, 5)) if size is None else size]
-        examples = [marked(instance.text, (instance.start, instance.end)) for instance, _ in shown]
-        entries.append(Entry(verb, sense.key, sense.gloss, examples, []))
-        tested += own[5:]
+    for (lemma, pos, key), own in sorted(by_sense.items(), key=lambda pair: _place_in_dictionary(*pair[0])):
+        size = chooser.choice(sizes)
+        examples = [marked(*context.target) for _, context in own[:size]]
+        entries.append(Entry(lemma, key, getattr(WORDNET.sense(key), "gloss", ""), examples, [], pos))
+        tested += own[size:]
     return entries, tested
 
 
-def _rolesets(verbs: set[str]) -> Iterator[tuple]:
-    for verb in sorted(verbs):
-        yield from ((verb, sense) for sense in sorted(PROPBANK.senses(verb), key=lambda sense: sense.key))
+def _place_in_dictionary(lemma: str, pos: str, key: str) -> tuple[int, str]:
+    keys = [sense.key for sense in WORDNET.senses(lemma, pos)]
+    return keys.index(key) if key in keys else 0, key
 
 
-def _tagged(instances: list[Instance], is_lemma_given: bool) -> Tagged:
-    if not is_lemma_given:
-        instances = [replace(it, lemma=it.lemma.partition("_")[0], is_lemma_given=False) for it in instances]
+def _some_words(instances: list[Instance]) -> list[Instance]:
+    """`MOST` instances, of random words."""
+    chooser = random.Random(0)
+    by_word = defaultdict(list)
+    for instance in chooser.sample(instances, len(instances)):
+        by_word[instance.item].append(instance)
+    return [instance for own in by_word.values() for instance in own[:MOST_A_WORD]][:MOST]
+
+
+def _tagged(instances: list[Instance]) -> Tagged:
     return list(zip(instances, contexts_of(instances, load_parser(DEFAULT_PARSER), project_cache(1_000)), strict=True))

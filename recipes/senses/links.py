@@ -31,7 +31,7 @@ def of_wordnet(data: Path, vectors: dict[str, np.ndarray]) -> dict[str, list]:
             classes[key].append(name)
     return {
         sense.key: [ids.get(sense.key) or None, _roleset(verb, sense, classes[sense.key], vectors), classes[sense.key]]
-        for verb in WORDNET.verbs()
+        for verb in WORDNET.lemmas("verb")
         for sense in WORDNET.senses(verb)
     }
 

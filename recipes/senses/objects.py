@@ -1,44 +1,71 @@
-"""Each sense's typical objects, counted in the unlabelled sentences that the teacher has tagged."""
+"""Each verb sense's typical objects, counted in a sample of the benchmark text that the model has tagged."""
 
+import random
 from collections import Counter, defaultdict
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
+from recipes.senses.sources import rows_of
+from vsd.features.contexts import Context, sentences_of
+from vsd.taggers.models import Model
+from vsd.taggers.texts import batched
+from vsd.taggers.words import words_of
+from vsd.usage.entries import lists_of
+from vsd_indexer.text.paragraphs import paragraphs
 
-from recipes.senses.steps import result_of
-from vsd.features.contexts import contexts_of
-from vsd.taggers.glosses import GlossScorer
-from vsd.taggers.scorer import Options
-from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.records.record import OBJECT, PRONOUNS
-from vsd_indexer.support.reporting import tracked
-
+# The words to read from each file.
+WORDS = {
+    "allsides-2": 500_000,
+    "reuters-c50": 300_000,
+    "news-crawl": 500_000,
+    "oanc-slate": 400_000,
+    "wikipedia": 300_000,
+}
 SHOWN = 6
 # A noun is listed once the sense has had it this often, each time with at least this confidence.
 LEAST_COUNT = 2
 LEAST_CONFIDENCE = 0.6
-AT_ONCE = 20_000
+# Only so many uses of one verb with one object are tagged.
+MOST_ALIKE = 3
 
 
-def typical(teachers: list[GlossScorer], work: Path) -> dict[str, list[str]]:
-    """By key, given the teacher for each inventory. The written examples are made up, so they do not count."""
-    by_source = result_of(work, "instances")[0]
-    written = {instance.text for instance in by_source["written examples"]}
-    unlabelled = result_of(work, "unlabelled")
-    vectors = result_of(work, "answers")[-len(unlabelled) :].astype(np.float32)
-    options = Options(load_parser(DEFAULT_PARSER))
+def typical(models: list[Model], data: Path) -> dict[str, list[str]]:
+    """By key, given the model for each inventory."""
+    uses = list(_uses_with_objects(models[0], data))
+    contexts = [context for context, _ in uses]
+    vectors = models[0].with_options(threads=0).vectors(contexts)
     counts = defaultdict(Counter)
-    for start in tracked(range(0, len(unlabelled), AT_ONCE), "Counting objects"):
-        instances = [replace(it, is_lemma_given=False) for it in unlabelled[start : start + AT_ONCE]]
-        for context, vector in zip(contexts_of(instances, options.parser), vectors[start:], strict=False):
-            nouns = [context.clauses.noun_lemma(token) for relation, token in context.arguments if relation == OBJECT]
-            nouns = [noun for noun in nouns if noun and noun.islower() and noun not in PRONOUNS]
-            for teacher in teachers if nouns and context.sentence.text not in written else ():
-                if readings := teacher.readings(context):
-                    key, confidence = teacher.choose_among(context, readings, vector, options).ranked[0]
-                    counts[key].update(nouns if confidence >= LEAST_CONFIDENCE else ())
+    for (context, nouns), vector in zip(uses, vectors, strict=True):
+        for model in models:
+            if readings := model.scorer.readings(context):
+                decision = model.scorer.choose_among(context, readings, vector, model.options())
+                counts[decision.sense].update(nouns if decision.confidence >= LEAST_CONFIDENCE else {})
     listed = {
         key: [noun for noun, count in tally.most_common(SHOWN) if count >= LEAST_COUNT] for key, tally in counts.items()
     }
     return {key: nouns for key, nouns in sorted(listed.items()) if nouns}
+
+
+def _uses_with_objects(model: Model, data: Path) -> Iterator[tuple[Context, dict[str, float]]]:
+    """Some uses, each with what it counts for towards each of its objects. A pair that is seen once is left out."""
+    alike = defaultdict(list)
+    for batch in batched((text for file, words in WORDS.items() for text in _sample(data, file, words)), len):
+        for sentence in (sentence for parse in model.parser.parse(batch) for sentence in sentences_of(parse)):
+            for verb in words_of(sentence, model.scorer, ["verb"]):
+                for noun in filter(str.islower, lists_of(verb, pronouns=False).get("objects", ())):
+                    alike[verb.lemma, noun].append(verb)
+    for (_, noun), uses in alike.items():
+        shortest = sorted(uses, key=lambda use: len(use.sentence.tokens))[:MOST_ALIKE]
+        yield from ((use, {noun: len(uses) / len(shortest)}) for use in shortest if len(uses) >= LEAST_COUNT)
+
+
+def _sample(data: Path, file: str, words: int) -> Iterator[str]:
+    """Paragraphs of random documents."""
+    rows = list(rows_of(data / "text" / f"{file}.jsonl.xz"))
+    random.Random(0).shuffle(rows)
+    for row in rows:
+        for paragraph in paragraphs(row["text"][:30_000]):
+            yield paragraph
+            words -= paragraph.count(" ") + 1
+        if words < 0:
+            return

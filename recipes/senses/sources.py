@@ -7,15 +7,18 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from recipes import semcor
 from recipes.inventories import aliases, roleset_elements
-from recipes.senses.examples import example_instances
-from vsd.datasets import Instance, load_dataset
+from recipes.senses import examples, masc
+from vsd.datasets import Instance
+from vsd.datasets.formats import read_instances
+from vsd.datasets.instance import pos_named
 from vsd.datasets.targets import at_mark
 from vsd.features.contexts import contexts_of, mark_of
-from vsd.inventories import PROPBANK, WORDNET
+from vsd.inventories import PROPBANK, WORDNET, wordnet
 from vsd_indexer.languages.inflections import base_forms
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.text.paragraphs import traced_paragraphs
@@ -29,28 +32,32 @@ ROLESET_OF = {
     "have%2:32:00::": "have.04",
     **dict.fromkeys(("do%2:41:01::", "do%2:36:01::"), "do.02"),
 }
-# The encoders never see these verbs' rolesets, so that they can stand for a user's own dictionary.
-HELD_OUT_VERBS = frozenset(
-    """act admit appear apply base charge close consider contract cover deal draw drive enter establish face fire fix
-    issue mark note order plant present reflect refer return serve settle sign stick strike treat trade""".split()
-)
+# The most characters in a run of sentences. That is about as much as the network takes at once.
+LONGEST_RUN = 480
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}
 
 
 def training(data: Path) -> dict[str, list[Instance]]:
-    """Each source of training instances. None has a sentence of a set that is scored."""
+    """Each source of training instances. None has a target of a set that is scored."""
     in_semcor = _in_paragraphs(semcor.split()[0])
+    with_all_words = {it.document for it in in_semcor if it.pos == "noun"}
     in_news = news(data, "training")
     bridged = [
         replace(it, senses=(ROLESET_OF[it.senses[0]],)) for it in in_semcor + in_news if it.senses[0] in ROLESET_OF
     ]
-    rolesets = [*propbank(data, "ewt-train"), *propbank(data, "masc"), *_in_paragraphs(_frame_examples(data)), *bridged]
     sources = {
-        "SemCor": in_semcor,
-        "WordNet's examples": list(example_instances()),
-        "written examples": list(_written_examples(data)),
-        "news": in_news,
-        "PropBank": [it for it in rolesets if it.lemma.split()[0] not in HELD_OUT_VERBS],
+        "SemCor": [it for it in in_semcor if it.document in with_all_words],
+        "SemCor's verbs": [it for it in in_semcor if it.document not in with_all_words],
+        "MASC": list(masc.instances(data)),
+        "WordNet's examples": list(examples.example_instances()),
+        "glosses": list(examples.gloss_instances()),
+        "written verbs": list(_written_examples(data)),
+        "written words": words(data, "written-words"),
+        "news verbs": in_news,
+        "news words": words(data, "news-words-training"),
+        "PropBank": propbank(data, "ewt-train") + propbank(data, "masc"),
+        "frames' examples": _in_paragraphs(_frame_examples(data)),
+        "be, have and do": bridged,
     }
     scored = {mark_of(it.text, it.start) for it in _scored(data)}
     return {
@@ -59,24 +66,41 @@ def training(data: Path) -> dict[str, list[Instance]]:
     }
 
 
-def held_out(data: Path) -> list[Instance]:
-    """The rolesets' instances that `training` leaves out."""
-    instances = [*propbank(data, "ewt-train"), *propbank(data, "masc"), *_in_paragraphs(_frame_examples(data))]
-    scored = {mark_of(it.text, it.start) for it in propbank(data, "ewt-dev")}
-    unseen = (it for it in instances if it.lemma in HELD_OUT_VERBS and mark_of(it.text, it.start) not in scored)
-    return list(filter(_is_listed, unseen))
-
-
 def development(data: Path) -> dict[str, list[Instance]]:
     """The sets that every choice is made on."""
     sets = {
-        "news": news(data, "development"),
+        "news verbs": news(data, "development"),
+        "news words": words(data, "news-words-development"),
         "SemCor": _in_paragraphs(semcor.split()[1]),
-        "PropBank": propbank(data, "ewt-dev"),
     }
     return {name: list(filter(_is_listed, instances)) for name, instances in sets.items()}
 
 
+def in_runs(instances: list[Instance]) -> list[Instance]:
+    """Instances of running text, with the sentences that follow each other in a document joined."""
+    joined = []
+    for _, in_document in groupby(instances, lambda it: it.document):
+        runs: list[tuple[str, list[tuple[int, Instance]]]] = [("", [])]
+        for sentence, own in groupby(in_document, lambda it: it.text):
+            text, targets = runs.pop() if len(runs[-1][0] + sentence) < LONGEST_RUN else ("", [])
+            runs.append((f"{text}{sentence} ", targets + [(len(text), it) for it in own]))
+        for text, targets in runs:
+            joined += [replace(it, text=text, start=it.start + shift, end=it.end + shift) for shift, it in targets]
+    return joined
+
+
+def words(data: Path, name: str) -> list[Instance]:
+    """One file of model-labelled words of every part of speech. A word that no sense fits has none."""
+    instances = []
+    for number, row in enumerate(rows_of(data / "senses" / f"{name}.jsonl.xz")):
+        pos = pos_named(row["pos"])
+        key_of = {sense.synset: sense.key for sense in WORDNET.senses(row["lemma"], pos)}
+        keys = tuple(key_of.get(synset) or wordnet.named(synset).keys[0] for synset in row["synsets"])
+        instances.append(Instance(str(number), row["lemma"], row["text"], row["start"], row["end"], keys, pos))
+    return instances
+
+
+@cache
 def news(data: Path, name: str) -> list[Instance]:
     """The model-labelled verbs of one file of `LABELS`, each in the sentence that the parser finds around it."""
     with lzma.open(LABELS / f"{name}.tsv.xz", "rt", encoding="utf-8") as lines:
@@ -105,12 +129,10 @@ def propbank(data: Path, name: str) -> list[Instance]:
 
 def _scored(data: Path) -> Iterator[Instance]:
     """The frames take examples from the same newspapers and blogs as these sets."""
-    senses = data / "senses"
     yield from propbank(data, "ewt-dev")
-    keys = {"all-words/ALL.data.xml": "all-words/ALL.gold.key.txt"}
-    keys |= {f"senseval{year}/test.xml.gz": f"senseval{year}/test.key" for year in (2, 3)}
-    for file, key in keys.items():
-        yield from _in_paragraphs(load_dataset(senses / file, senses / key, DEFAULT_PARSER).instances)
+    yield from news(data, "development")
+    for file in ("all-words/ALL.data.xml", "senseval2/test.xml.gz", "senseval3/test.xml.gz"):
+        yield from _in_paragraphs(read_instances(data / "senses" / file, DEFAULT_PARSER))
 
 
 def _is_listed(instance: Instance) -> bool:

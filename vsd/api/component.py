@@ -24,6 +24,7 @@ EXTENSIONS = {
     "synset": "synset",
     "gloss": "gloss",
     "sense_lemma": "lemma",
+    "sense_pos": "pos",
     "sense_confidence": "confidence",
     "sense_method": "method",
     "sense_reason": "reason",
@@ -47,7 +48,7 @@ _register(EXTENSIONS)
 
 @Language.factory(
     "vsd",
-    default_config=dict.fromkeys(("model", "method", "inventory", "word", "index", "parser", "encoder"))
+    default_config=dict.fromkeys(("model", "method", "inventory", "word", "pos", "index", "parser", "encoder"))
     | {"fallback": False, "abstain": True},
     requires=["token.dep", "token.head", "token.pos", "token.lemma"],
     assigns=[f"token._.{name}" for name in EXTENSIONS | EVENT_EXTENSIONS],
@@ -61,25 +62,29 @@ def make_component(
     fallback: bool,
     abstain: bool,
     word: str | list[str] | None,
+    pos: str | None,
     index: str | None,
     parser: str | None,
     encoder: str | None,
 ) -> "SenseComponent":
-    """The factory. `word` is as for `vsd.tag`, and the rest as for `vsd.load`."""
+    """The factory. `word` and `pos` are as for `vsd.tag`, and the rest as for `vsd.load`."""
     _register(EVENT_EXTENSIONS)
     chosen = {"method": method, "inventory": inventory, "fallback": fallback, "abstain": abstain}
-    return SenseComponent(nlp.lang or "", model, word, chosen | {"index": index, "parser": parser, "encoder": encoder})
+    chosen |= {"index": index, "parser": parser, "encoder": encoder}
+    return SenseComponent(nlp.lang or "", model, {"word": word, "pos": pos}, chosen)
 
 
 class SenseComponent:
-    """A spaCy component that sets `token._.sense` and the other `EXTENSIONS` on each verb.
+    """A spaCy component that sets `token._.sense` and the other `EXTENSIONS` on each word that it tags.
+
+    A compound has them on its last token.
 
     The tagger is opened on first use, so that a saved pipeline's own copy of the model can take the path's place.
     """
 
-    def __init__(self, language: str, model: str | None, word: str | list[str] | None, options: dict[str, Any]) -> None:
+    def __init__(self, language: str, model: str | None, asked: dict[str, Any], options: dict[str, Any]) -> None:
         self._language = language
-        self._word = word
+        self._asked = asked
         self._options = options
         self._model = model if model is None or model.startswith("builtin:") else Path(model).absolute()
         if isinstance(inventory := options["inventory"], str) and inventory.lower() not in ("wordnet", "propbank"):
@@ -93,14 +98,14 @@ class SenseComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
         """Tag documents in batches."""
-        from vsd.taggers.tagger import ParsedText
+        from vsd.taggers.tagger import Asked, ParsedText
         from vsd_indexer.parsing import Parse
 
         _register(EVENT_EXTENSIONS)  # The pipeline may have been unpickled in a new process.
         for batch in minibatch(docs, batch_size):
             parses = [Parse.from_doc(_parsed(doc)) for doc in batch]
             texts = [ParsedText(parse.text, [(parse, parse.located)]) for parse in parses]
-            tagged = self._tagger.tag_parsed(texts, self._word, explain=False, alternatives=0)
+            tagged = self._tagger.tag_parsed(texts, Asked(**self._asked))
             for doc, parse, tags in zip(batch, parses, tagged, strict=True):
                 for tag in tags:
                     _set(doc[parse.token_at(tag.end - 1)], tag)
@@ -115,7 +120,7 @@ class SenseComponent:
         if isinstance(dictionary := self._options["inventory"], Path):
             from vsd.datasets.rows import read_dictionary
 
-            rows = [entry._asdict() for entries in read_dictionary(dictionary).entries.values() for entry in entries]
+            rows = [entry._asdict() for entry in read_dictionary(dictionary).entries]
             copy.with_name(DICTIONARY_FILE).write_text(json.dumps(rows), encoding="utf-8")
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseComponent":
@@ -129,12 +134,10 @@ class SenseComponent:
 
     @cached_property
     def _tagger(self) -> "Tagger":
-        from vsd.api.tags import load
+        from vsd.api.tags import for_language, load
 
-        tagger = load(self._model, **self._options)
-        if tagger.language != self._language:
-            raise VsdError(f"The vsd tagger is for {tagger.language!r}, not {self._language!r}. Give it a `model`.")
-        return tagger
+        is_chosen = any((self._model, self._options["method"], self._options["inventory"]))
+        return for_language(load(self._model, **self._options), self._language, "the pipeline", is_chosen)
 
 
 def _set(token: Token, tag: "Tag") -> None:

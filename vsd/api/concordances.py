@@ -7,6 +7,7 @@ from vsd.api import options as o
 from vsd.api.collocations import check_by, one_word
 from vsd.api.operations import OpenIndex, Option, look_up, refuse_unused
 from vsd_indexer.records.record import ALL_RELATIONS, Record, Role, is_link, respelt
+from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.results import Rows
 from vsd_search.collocations import lookup, ranking
 from vsd_search.collocations.lookup import Match
@@ -36,7 +37,8 @@ def concordance(
     seed: o.Seed = None,
     context: Context = 0,
     nested: Nested = False,
-    sense: Annotated[str | None, Option("Only where the verb has this sense. `sketch --senses` lists them.")] = None,
+    sense: Annotated[str | None, Option("Only where the word has this sense. `sketch --senses` lists them.")] = None,
+    min_confidence: Annotated[float | None, Option("Only where the sense is at least this sure, from 0 to 1.")] = None,
     model: o.Model = None,
     inventory: o.Inventory = None,
     corpus: o.Corpus = None,
@@ -45,7 +47,7 @@ def concordance(
 ) -> Concordance:
     """Show every occurrence of a phrase or a pattern, or how often it occurs by year or any other field.
 
-    A `sample` is given whole unless `top` says otherwise. With `sense`, one plain word stands for a verb in all its
+    A `sample` is given whole unless `top` says otherwise. With `sense`, one plain word stands for a lemma in all its
     forms. With `lazy`, the `hits` are an iterator, which makes a few lines at a time.
     """
     from vsd_search.concordance.hits import Hits
@@ -53,18 +55,22 @@ def concordance(
 
     seed = index.settings.vsd.seed if seed is None else seed
     if sense is None:
-        refuse_unused("without --sense", model=model, inventory=inventory)
+        refuse_unused("without --sense", min_confidence=min_confidence, model=model, inventory=inventory)
         pattern = parse_query(query, nested)
         hits = Hits(index.reader.scope(index.reader.counts(corpus, where)), pattern)
     else:
         from vsd.api.usage import UseTagger
 
+        if not 0 <= (min_confidence or 0) <= 1:
+            raise UsageError(f"--min-confidence cannot be {min_confidence}. It is from 0 to 1, such as 0.8.")
         tagger = UseTagger(index, model, inventory, seed=seed)
-        hits = tagger.hits(index.reader.counts(corpus, where), query, nested, sense, is_whole=top == 0)
+        hits = tagger.hits(index.reader.counts(corpus, where), query, nested, sense, min_confidence or 0, top == 0)
     if top is None:
         top = 0 if sample else index.settings.search.top
     lines: Any = hits.lines(top, sort, sample, seed, context, skip)
-    return Concordance(hits.total, lines if lazy else Rows(lines), hits.unsearched, hits.sampled, hits.field_names)
+    return Concordance(
+        hits.total, lines if lazy else Rows(lines), hits.unsearched, hits.sampled, hits.field_names, sense
+    )
 
 
 @look_up()

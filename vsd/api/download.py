@@ -15,7 +15,9 @@ from vsd_search.corpora.builtin import builtin_corpus
 @operation()
 def download(
     parsers: Annotated[Iterable[str], Option("Also fetch this spaCy pipeline.", list[str], flags=("--parser",))] = (),
-    models: Annotated[Iterable[str], Option("Also fetch builtin:large.", list[str], flags=("--model",))] = (),
+    models: Annotated[
+        Iterable[str], Option("Also fetch what this older model needs.", list[str], flags=("--model",), names_file=True)
+    ] = (),
     data: Annotated[Iterable[str], Option("Also fetch semcor or reuters, which the demo needs.", list[str])] = (),
 ) -> Path:
     """Fetch, check and prepare all that vsd needs, for later use with no network.
@@ -23,7 +25,8 @@ def download(
     It returns the cache's folder. Only what is missing or damaged there is fetched.
     """
     from vsd.features.cache import delete_old_caches
-    from vsd.taggers.models import SMALL, builtin_tuning
+    from vsd.taggers import modelfile
+    from vsd.taggers.models import is_builtin
 
     corpora = _listed(data)
     if unknown := [name for name in corpora if name not in CORPORA]:
@@ -35,8 +38,9 @@ def download(
         if name != BUILTIN_PARSER:
             downloads.pipeline_folder(name)
     downloads.encoder_files(ENCODER)
-    for model in dict.fromkeys([SMALL, *_listed(models)]):
-        builtin_tuning(model).files()
+    for model in _listed(models):
+        if not is_builtin(model):
+            modelfile.read(Path(model))
     for name in (*corpora, *cached_corpora()):
         corpus_folder(name)
     builtin_corpus().counts("grammar")

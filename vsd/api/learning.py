@@ -26,14 +26,13 @@ Data = Annotated[
 Key = Annotated[
     o.FilePath | None, Option("The data's answers, if they have a file of their own.", str, names_file=True)
 ]
-Verbs = Annotated[Iterable[str] | None, Option("Use only these verbs, separated by commas.", list[str])]
+Verbs = Annotated[Iterable[str] | None, Option("Use only these words, separated by commas.", list[str])]
 Features = Annotated[
     str | Sequence[str] | None,
     Option("Some of lexical, object, syntactic, wordnet, entities, ddn and encoder, between commas.", str),
 ]
 Folds = Annotated[int, Option("Cross-validate with this many folds.", over_http=(2, 20))]
 ByDocument = Annotated[bool, Option("Keep each document's instances in one fold.")]
-ScoredPos = Annotated[str, Option("verb, or with --method also noun.")]
 OUTPUT = Option(kind=str, flags=("--output", "-o"), names_file=True)
 
 STUDY_SETTINGS = ("rank", "top", "min_count", *o.TAGGING, "seed")
@@ -47,7 +46,8 @@ def train(
     output: Annotated[o.FilePath | None, OUTPUT._replace(help="The model file to write.")] = None,
     key: Key = None,
     features: Features = None,
-    unlabelled: Annotated[bool, Option("Also learn from the verbs' uses in the index.")] = False,
+    unlabelled: Annotated[bool, Option("Also learn from the words' uses in the index.")] = False,
+    pos: Annotated[str | None, o.PARTS._replace(help="verb, noun, adjective, adverb or all. Default: all.")] = None,
     verbs: Verbs = None,
     index: IndexName = None,
     corpus: o.Corpus = None,
@@ -57,14 +57,14 @@ def train(
 ) -> Model:
     """Train a model on sense-tagged sentences.
 
-    It has one linear SVM for each verb. `corpus` and `where` choose the text that neighbours come from, and with
+    It has one linear SVM for each word. `corpus` and `where` choose the text that neighbours come from, and with
     `unlabelled`, the untagged uses. `options` are settings by name, such as `rank`, `top`, `parser` or `seed`.
     """
     settings = (settings or Settings()).updated(features=features, **options)
     plan = make_plan(settings, open_index(index, settings).reader, corpus, where, unlabelled)
     if output is not None:
         check_replaceable(Path(output), plan.about_counts())
-    dataset = load_dataset(data, key, settings.indexer.parser).only(verbs)
+    dataset = load_dataset(data, key, settings.indexer.parser, pos or "all").only(verbs)
     model = training.train(dataset, plan)
     if output is not None:
         model.save(output)
@@ -78,7 +78,7 @@ def evaluate(
     *,
     inventory: o.Inventory = None,
     key: Key = None,
-    pos: ScoredPos = "verb",
+    pos: o.Parts = None,
     verbs: Verbs = None,
 ) -> Evaluation:
     """Score a model, a method, a cross-validation or a file of answers. Default: the built-in model.
@@ -89,8 +89,10 @@ def evaluate(
         tagger = load(tagger, inventory=inventory)
     elif inventory is not None:
         raise UsageError("An open tagger already has its inventory. Give `inventory` to `load`.")
-    if pos not in tagger.parts_of_speech:
-        raise UsageError("Models tag only verbs. To score nouns, give --pos noun with a --method.")
+    if pos is not None:
+        tagger.parts_asked(pos)
+    elif "verb" not in tagger.parts_of_speech:
+        pos = "all"
     dataset = load_dataset(data, key, tagger.parser_name, pos).only(verbs)
     return evaluation.score_tagger(dataset, tagger)
 
@@ -103,6 +105,7 @@ def cross_validate(
     by_document: ByDocument = False,
     key: Key = None,
     features: Features = None,
+    pos: o.Parts = None,
     verbs: Verbs = None,
     index: IndexName = None,
     corpus: o.Corpus = None,
@@ -114,14 +117,12 @@ def cross_validate(
     check_folds(folds)
     settings = (settings or Settings()).updated(features=features, **options)
     plan = make_plan(settings, open_index(index, settings).reader, corpus, where)
-    dataset = load_dataset(data, key, settings.indexer.parser).only(verbs)
+    dataset = load_dataset(data, key, settings.indexer.parser, pos).only(verbs)
     return evaluation.score_folds(dataset, plan, folds, by_document)
 
 
 @operation()
-def score(
-    data: Data, answers: o.FilePath, *, key: Key = None, pos: ScoredPos = "verb", verbs: Verbs = None
-) -> Evaluation:
+def score(data: Data, answers: o.FilePath, *, key: Key = None, pos: o.Parts = None, verbs: Verbs = None) -> Evaluation:
     """Score a file of answers. An instance that is given several senses earns the share of them that are right."""
     dataset = load_dataset(data, key, DEFAULT_PARSER, pos).only(verbs)
     return evaluation.score_file(dataset, answers)

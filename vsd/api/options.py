@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
 from vsd.api.operations import Option
+from vsd.inventories.inventory import PARTS_OF_SPEECH
 from vsd_search.collocations.measures import MEASURES
 from vsd_search.corpora.counts import Corpora
 
@@ -46,6 +47,12 @@ WordClass = Annotated[
     Literal["verb", "noun", "adjective"] | None,
     Option("verb, noun or adjective. Default: the word's commonest one.", str, ("verb", "noun", "adjective")),
 ]
+AnyPos = Annotated[
+    Literal["verb", "noun", "adjective", "adverb"] | None,
+    Option("verb, noun, adjective or adverb. Default: the word's commonest one.", str, PARTS_OF_SPEECH),
+]
+PARTS = Option("verb, noun, adjective, adverb or all. Default: verb.", str, (*PARTS_OF_SPEECH, "all"))
+Parts = Annotated[str | None, PARTS]
 Exact = Annotated[bool, Option("Take words as typed, never folding case or inflection.")]
 Pronouns = Annotated[bool, Option("List personal pronouns too.")]
 Rank = Annotated[str | None, Option("frequency, mi, lmi or logdice.", choices=tuple(MEASURES))]
@@ -55,7 +62,7 @@ Relation = Annotated[str | None, Option("object, subject, indirect_object, prep_
 MinCount = Annotated[int | None, Option("Leave out rarer records. Default: 3 for mi, else 1.", least=1)]
 
 # Which senses.
-MODEL = Option("A model from `vsd train`, or builtin:large. Default: builtin:small.", str, names_file=True)
+MODEL = Option("A model from `vsd train`. Default: the built-in one.", str, names_file=True)
 Model = Annotated[Union["Tagger", FilePath, None], MODEL]
 INVENTORY = Option(
     "The senses: wordnet, propbank, or the file of your own dictionary. Default: wordnet.",
@@ -65,9 +72,7 @@ INVENTORY = Option(
 )
 Inventory = Annotated[RowsOrFile | None, INVENTORY]
 Method = Annotated[str | None, Option("first-sense, lesk, extended-lesk, selectional or knowledge.", over_http=False)]
-Encoder = Annotated[
-    str | None, Option("builtin:small, builtin:large, or an ONNX encoder's hub name or folder.", names_file=True)
-]
+Encoder = Annotated[str | None, Option("builtin:small, or an ONNX encoder's hub name or folder.", names_file=True)]
 Seed = Annotated[int | None, Option("The seed of every random choice.", least=0)]
 
 # How files are read.

@@ -25,7 +25,7 @@ OBJECTS_SHOWN = 6
 class SenseInfo:
     """One sense of a word, as `vsd senses` lists it. `count` is its frequency in SemCor, or in PropBank's tagged text.
 
-    With an index, `frequency` and `share` are its own there, estimated from a sample if the verb is common. A roleset
+    With an index, `frequency` and `share` are its own there, estimated from a sample if the word is common. A roleset
     lists the `wordnet` senses that are linked to it, and a sense of a dictionary those that it gathers.
     """
 
@@ -56,7 +56,7 @@ class SenseInfo:
 def senses(
     word: o.Word,
     *,
-    pos: o.Pos = None,
+    pos: o.AnyPos = None,
     inventory: o.Inventory = None,
     index: IndexName = None,
     corpus: o.Corpus = None,
@@ -71,15 +71,13 @@ def senses(
     lemma, found_pos = find_lemma(source, word, pos)
     listed = [sense for sense in source.senses(lemma, found_pos) if sense.key == key or not source.sense(key)]
     opened = open_index(index)
-    entry = None
-    if found_pos != "verb":
-        opened.corpora(corpus)  # Only verbs are counted, but what was named must be there.
-    else:
-        entry = opened.reader.retrying(lambda: _own_entry(opened, lemma, source, corpus, where))
+    entry = opened.reader.retrying(lambda: _own_entry(opened, lemma, found_pos, source, corpus, where))
     return Rows(_info(sense, lemma, found_pos, source, entry) for sense in listed)
 
 
-def _own_entry(index: Index, verb: str, inventory: Inventory, corpus: Corpora, where: str | None) -> "VerbEntry | None":
+def _own_entry(
+    index: Index, lemma: str, pos: str, inventory: Inventory, corpus: Corpora, where: str | None
+) -> "VerbEntry | None":
     """None if there is no English text of the user's to count in."""
     if not (corpus or where or index.corpora()):
         return None
@@ -88,15 +86,16 @@ def _own_entry(index: Index, verb: str, inventory: Inventory, corpus: Corpora, w
     if counts.language not in ("en", None) or not (stored or where):
         return None
     counts = counts if where else index.counts(stored)
-    from vsd.api.usage import UseTagger
+    from vsd.api.usage import UseTagger, Word
     from vsd.usage.entries import Listing, VerbEntry
 
     tagger = UseTagger(index, inventory=inventory if isinstance(inventory, Dictionary) else inventory.name)
-    verb = next((it for it in prefixed_spellings(verb) if counts.entry("verb", it)), verb)
+    if pos == "verb":
+        lemma = next((it for it in prefixed_spellings(lemma) if counts.entry("verb", it)), lemma)
     try:
-        return tagger.entry(counts, verb, Listing(OBJECTS_SHOWN))
+        return tagger.entry(counts, Word(lemma, pos), Listing(OBJECTS_SHOWN))
     except NotFoundError:
-        return VerbEntry(verb, 0, 0, [])
+        return VerbEntry(lemma, 0, 0, [], pos)
 
 
 def _info(sense: Sense, lemma: str, pos: str, inventory: Inventory, entry: "VerbEntry | None") -> SenseInfo:
@@ -120,13 +119,13 @@ def _info(sense: Sense, lemma: str, pos: str, inventory: Inventory, entry: "Verb
         objects=objects,
         frequency=frequency,
         share=share,
-        wordnet=_wordnet_senses(sense, lemma, inventory),
+        wordnet=_wordnet_senses(sense, lemma, pos, inventory),
         **vars(inventory.links(sense.key)),
     )
 
 
-def _wordnet_senses(sense: Sense, lemma: str, inventory: Inventory) -> list[str]:
+def _wordnet_senses(sense: Sense, lemma: str, pos: str, inventory: Inventory) -> list[str]:
     if isinstance(inventory, Dictionary):
-        return next(list(entry.wordnet) for entry in inventory.entries[lemma] if entry.sense == sense.key)
+        return next(list(entry.wordnet) for entry in inventory.entries_of(lemma, pos) if entry.sense == sense.key)
     links = tables.read("links") if inventory is PROPBANK else {}
     return [key for key, (_, roleset, _) in links.items() if roleset == sense.key]

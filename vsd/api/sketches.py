@@ -1,4 +1,4 @@
-"""Sketches and comparisons, of a word's partners or of a verb's senses."""
+"""Sketches and comparisons, of a word's partners or of its senses."""
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -15,18 +15,19 @@ from vsd_search.collocations.sketches import Sketch
 from vsd_search.corpora.counts import Corpora, Counts, corpus_names
 
 if TYPE_CHECKING:
-    from vsd.usage.entries import SenseComparison, VerbEntry
+    from vsd.usage.comparisons import SenseComparison
+    from vsd.usage.entries import VerbEntry
     from vsd_search.collocations.clusters import Use
 
 Senses = Annotated[
     Literal[True],
     Option(
-        "Show which senses the verb has in your text. `vsd senses` lists all that a dictionary has, and "
+        "Show which senses the word has in your text. `vsd senses` lists all that a dictionary has, and "
         "`sketch --uses` needs no dictionary.",
         bool,
     ),
 ]
-Sample = Annotated[int | None, Option("How many of the verb's uses to tag; 0 for all. Default: 500.", least=0)]
+Sample = Annotated[int | None, Option("How many uses to tag; 0 for all. Default: 500, or 2,000 with --by.", least=0)]
 AgainstCorpus = Annotated[Corpora, Option("The corpus to compare with; repeat it for several.", list[str])]
 
 
@@ -47,7 +48,7 @@ def partners(
     exact: o.Exact = False,
     pronouns: o.Pronouns = False,
 ) -> Sketch:
-    """Show the words that go with a word, or with --senses what a verb means in your text.
+    """Show the words that go with a word, or with --senses what it means in your text.
 
     A sketch has the top partners in each relation, with the word's patterns, modifiers and frames.
     """
@@ -69,7 +70,7 @@ def entry(
     sample: Sample = None,
     seed: o.Seed = None,
     examples: Annotated[int, Option("How many sentences a sense shows.", least=0, over_http=(0, 100))] = 3,
-    pos: o.WordClass = None,
+    pos: o.AnyPos = None,
     top: o.Shown = 12,
     corpus: o.Corpus = None,
     where: o.Where = None,
@@ -78,16 +79,15 @@ def entry(
     exact: o.Exact = False,
     pronouns: o.Pronouns = False,
 ) -> "VerbEntry":
-    """A `sample` of the verb's uses is tagged by a `model`, or by the built-in one for an `inventory`."""
+    """A `sample` of the word's uses is tagged by a `model`, or by the built-in one for an `inventory`."""
     from vsd.api.usage import UseTagger
     from vsd.usage.entries import Listing
 
     check_by(by, bin)
-    _check_is_verb(pos)
     tagger = UseTagger(index, model, inventory, sample, seed)
     counts = index.reader.counts(corpus, where)
     listing = Listing(Ranking(top=top).top, max(examples, 0), pronouns)
-    return tagger.entry(counts, tagger.verb(counts, word, exact), listing, by, bin)
+    return tagger.entry(counts, tagger.word(counts, word, pos, exact), listing, by, bin)
 
 
 @look_up()
@@ -95,15 +95,16 @@ def uses(
     index: OpenIndex,
     verb: o.Word,
     *,
+    pos: o.AnyPos = None,
     sample: Sample = None,
     seed: o.Seed = None,
     corpus: o.Corpus = None,
     where: o.Where = None,
     exact: o.Exact = False,
 ) -> Rows["Use"]:
-    """Cluster a verb's uses, with no dictionary.
+    """Cluster a word's uses, with no dictionary.
 
-    Uses in English text go by their vectors. Otherwise the verb's objects go by their neighbours.
+    Uses in English text go by their vectors. Otherwise a verb's objects go by their neighbours.
     """
     from vsd_search.collocations.clusters import Use, uses
 
@@ -112,7 +113,9 @@ def uses(
         from vsd.api.usage import UseTagger
 
         tagger = UseTagger(index, sample=sample, seed=seed)
-        return Rows(tagger.uses(counts, tagger.verb(counts, verb, exact)), Use)
+        return Rows(tagger.uses(counts, tagger.word(counts, verb, pos, exact, is_tagged=False)), Use)
+    if pos not in (None, "verb"):
+        raise UsageError("With no English text, only a verb's uses can be clustered. Leave out --pos.")
     return Rows(uses(counts, lookup.look_up(counts, verb, "verb", exact)), Use)
 
 
@@ -158,7 +161,7 @@ def compare_senses(
     inventory: o.Inventory = None,
     sample: Sample = None,
     seed: o.Seed = None,
-    pos: o.WordClass = None,
+    pos: o.AnyPos = None,
     top: o.Top = None,
     corpus: o.Corpus = None,
     where: o.Where = None,
@@ -167,16 +170,15 @@ def compare_senses(
     exact: o.Exact = False,
     pronouns: o.Pronouns = False,
 ) -> "SenseComparison":
-    """Each side's uses are tagged as for `sketch`, and each sense lists its `top` objects, five by default."""
+    """Each side's uses are tagged as for `sketch`, and each sense lists its `top` partners, five by default."""
     from vsd.api.usage import UseTagger
     from vsd.usage.entries import Listing
 
-    _check_is_verb(pos)
     tagger = UseTagger(index, model, inventory, sample, seed)
     first, second = _two_texts(index, corpus, where, against, against_corpus)
-    verb = tagger.verb(index.reader.counts(first.names + second.names), word, exact)
+    meant = tagger.word(index.reader.counts(first.names + second.names), word, pos, exact)
     listing = Listing(Ranking(top=5 if top is None else top).top, pronouns=pronouns)
-    return tagger.comparison(first, second, verb, listing)
+    return tagger.comparison(first, second, meant, listing)
 
 
 def _two_texts(
@@ -191,8 +193,3 @@ def _two_texts(
     if where is None:
         raise UsageError("Give two words to compare, or one word with --where or --against-corpus.")
     return two_sides(index, corpus, where, against)
-
-
-def _check_is_verb(pos: str | None) -> None:
-    if pos not in (None, "verb"):
-        raise UsageError("Only verbs are tagged with senses. Leave out --pos.")

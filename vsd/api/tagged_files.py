@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
-from vsd.taggers.tagger import Tagger, batched
+from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Tag
+from vsd.taggers.texts import batched
 from vsd_indexer.readers import Document, ReadOptions, Unreadable, Unsupported, read, walk
 from vsd_indexer.readers.sources import FILE_ERRORS, checked, describe, is_single_use
 from vsd_indexer.store.manifest import is_index

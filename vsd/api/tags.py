@@ -9,7 +9,8 @@ from vsd.datasets.dataset import open_inventory
 from vsd.datasets.instance import Lemmas
 from vsd.features.counts import counts_for_senses
 from vsd.inventories import WORDNET
-from vsd.taggers.models import SMALL, Model, builtin_model, open_model
+from vsd.taggers.models import Model, builtin_model, open_model
+from vsd.taggers.scorer import NoSenses
 from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Tag
 from vsd_indexer.parsing import describe_parser
@@ -38,10 +39,10 @@ def load(
     settings: Settings | None = None,
     **options: Any,
 ) -> Tagger:
-    """Open a model's file, `builtin:large`, a knowledge-based `method`, or with none of those the built-in model.
+    """Open a model's file, a knowledge-based `method`, or with neither the built-in model.
 
-    A built-in model's `inventory` is `wordnet`, `propbank`, or a dictionary of your own as a file or as rows.
-    With `fallback`, that model gets the verbs that your own lacks, and the uses on which yours would `abstain`.
+    The built-in model's `inventory` is `wordnet`, `propbank`, or a dictionary of your own as a file or as rows.
+    With `fallback`, that model gets the words that your own lacks, and the uses on which yours would `abstain`.
     Only the methods that need counts open `index`. `options` are settings by name, such as `parser`.
     """
     settings = (settings or Settings()).updated(**options)
@@ -54,11 +55,8 @@ def load(
     else:
         tagger = _open_method(method, open_index(index, settings), corpus, settings)
     if parser := settings.named("parser"):
-        language = describe_parser(parser).language
-        if language != tagger.language:
-            raise UsageError(
-                f"This tagger is for {tagger.language!r}, and the parser {parser} for {language!r}. Use another."
-            )
+        is_chosen = any(each is not None for each in (model, method, inventory))
+        tagger = for_language(tagger, describe_parser(parser).language, f"the parser {parser}", is_chosen)
         tagger.parser_name = parser
         tagger.checks_language = False
     tagger.gpu = settings.indexer.gpu
@@ -72,16 +70,26 @@ def tag(
     word: Annotated[
         Lemmas, Option("Tag only these lemmas, separated by commas; with --method, as nouns too.", list[str])
     ] = None,
+    pos: o.Parts = None,
     inventory: o.Inventory = None,
     explain: Annotated[bool, Option("Show what decided.")] = False,
     alternatives: Annotated[int, Option("How many runners-up to list.", least=0, over_http=(0, 100))] = 0,
 ) -> Rows[Tag]:
-    """Give each verb of a text its sense.
+    """Give each verb of a text its sense, or with `pos` other words too, or only those marked like [[this]].
 
     It uses the built-in model. Each call reads a dictionary again, so for many texts `load` it once.
     """
-    tagger = builtin_model(SMALL, open_inventory(inventory) or WORDNET)
-    return tagger.tag(text, word=word, explain=explain, alternatives=alternatives)
+    tagger = builtin_model(open_inventory(inventory) or WORDNET)
+    return tagger.tag(text, word=word, pos=pos, explain=explain, alternatives=alternatives)
+
+
+def for_language(tagger: Tagger, language: str, parser: str, is_chosen: bool) -> Tagger:
+    """Unless the user has chosen the tagger, a `parser` of another language gives tags with no senses."""
+    if language == tagger.language:
+        return tagger
+    if is_chosen:
+        raise UsageError(f"This tagger is for {tagger.language!r}, and {parser} for {language!r}. Use another.")
+    return Tagger(NoSenses(language))
 
 
 def _open_method(name: str, index: Index, corpus: Corpora, settings: Settings) -> Tagger:

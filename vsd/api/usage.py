@@ -1,27 +1,32 @@
-"""A verb's senses in an index: what `sketch`, `compare`, `find` and `uses` do when they are asked about senses."""
+"""A word's senses in an index: what `sketch`, `compare`, `find` and `uses` do when they are asked about senses."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, TypeVar
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from vsd.api.operations import OpenIndex
 from vsd.datasets.dataset import InventoryName
 from vsd.datasets.instance import plain_lemma
 from vsd.features.cache import index_cache
-from vsd.inventories import NAMED, PROPBANK
-from vsd.inventories.inventory import Dictionary
+from vsd.inventories import NAMED, PROPBANK, wordnet
+from vsd.inventories.inventory import Dictionary, parts_meant
 from vsd.taggers.models import builtin_model, is_builtin, open_model
 from vsd.taggers.tagger import Tagger
 from vsd.usage import entries, uses
-from vsd.usage.entries import SAMPLE, Listing, Sampling, SenseComparison, VerbEntry
-from vsd.usage.uses import VerbUses, pattern_of
-from vsd_indexer.languages.lemmas import guessed_verb
+from vsd.usage.clusters import clusters_of
+from vsd.usage.comparisons import SenseComparison, compared
+from vsd.usage.entries import SAMPLE, SAMPLE_IN_PARTS, Listing, Sampling, VerbEntry
+from vsd.usage.uses import Uses, pattern_of
+from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
+from vsd_indexer.records.record import ROLES
 from vsd_indexer.support.errors import NotFoundError, UsageError
-from vsd_indexer.support.reporting import log
+from vsd_indexer.support.reporting import counted, log
 from vsd_search.collocations.clusters import Use
 from vsd_search.collocations.comparison import names_of
-from vsd_search.collocations.lookup import look_up
+from vsd_search.collocations.lookup import lemma_in, look_up
 from vsd_search.concordance.distributions import Bin
 from vsd_search.concordance.hits import Hits
 from vsd_search.corpora.counts import Counts
@@ -30,11 +35,18 @@ from vsd_search.patterns.queries import parse_query
 # Ward's method holds every pair of uses in memory.
 MOST_CLUSTERED = 5_000
 AnyTagger = TypeVar("AnyTagger", bound=Tagger)
+# The tags under which an English word may be inflected.
+_INFLECTED = {"noun": ("NNS",), "adjective": ("JJR", "JJS"), "adverb": ("RBR", "RBS")}
+
+
+class Word(NamedTuple):
+    lemma: str
+    pos: str
 
 
 @dataclass(frozen=True)
 class UseTagger:
-    """Tags the uses of a verb in an index, as the options of a look-up ask."""
+    """Tags the uses of a word in an index, as the options of a look-up ask."""
 
     index: OpenIndex
     model: Tagger | str | os.PathLike[str] | None = None
@@ -53,12 +65,16 @@ class UseTagger:
         is_named = self.inventory is None or (isinstance(self.inventory, str) and self.inventory in NAMED)
         return is_named and (self.model is None or isinstance(self.model, Tagger) or is_builtin(self.model))
 
-    def model_for(self, counts: Counts) -> Tagger:
-        if isinstance(self.model, Tagger) and self.inventory is not None:
+    @cached_property
+    def _tagger(self) -> Tagger:
+        if not isinstance(self.model, Tagger):
+            return open_model(self.model, self.inventory, self.index.settings)
+        if self.inventory is not None:
             raise UsageError("An open tagger already has its inventory. Give `inventory` to `load`.")
-        tagger = self.model
-        if not isinstance(tagger, Tagger):
-            tagger = open_model(tagger, self.inventory, self.index.settings)
+        return self.model
+
+    def model_for(self, counts: Counts) -> Tagger:
+        tagger = self._tagger
         if counts.language not in (tagger.language, None):
             raise UsageError(
                 f"The tagger is for {tagger.language!r}, and the text is in {counts.language!r}. "
@@ -66,52 +82,88 @@ class UseTagger:
             )
         return self._in_bulk(tagger, counts)
 
-    def verb(self, counts: Counts, word: str, exact: bool = False) -> str:
-        """The lemma that a user means. The index has no records of *be*, or of an expression such as *take place*."""
-        scope = self.index.reader.scope(counts)
-        try:
-            return look_up(counts, word, "verb", exact).lemma
-        except NotFoundError:
-            head, space, rest = plain_lemma(word).partition(" ")
-            for verb in dict.fromkeys([head] if exact else [head, guessed_verb(head)]) if head else ():
-                if VerbUses(scope, verb + space + rest).total:
-                    return verb + space + rest
-            raise
+    def word(self, counts: Counts, typed: str, pos: str | None, exact: bool = False, is_tagged: bool = True) -> Word:
+        """What a user means: with no `pos`, the commonest word in the text, of those that the tagger has if any.
 
-    def entry(self, counts: Counts, verb: str, listing: Listing, by: str | None = None, bin: Bin = None) -> VerbEntry:
+        A message names the others. "Building" is the noun, however common the verb "build" is.
+        """
+        parts = parts_meant(pos)
+        if is_tagged:
+            tagger = self.model_for(counts)
+            parts = tagger.parts_asked(pos or "all")
+        found = {word: total for part in parts for word, total in self._in_text(counts, typed, part, exact)}
+        if not found:
+            if roles := [role for role in ROLES if role in parts]:
+                look_up(counts, typed, None, exact, roles)  # Its error has suggestions.
+            raise NotFoundError(f"There is no {pos or 'use of'} {typed!r} in {counts.label}. Try another --pos.")
+        if is_tagged:
+            found = {word: total for word, total in found.items() if _knows(tagger, word)} or found
+        is_lemma = any(word.lemma == plain_lemma(typed) for word in found if word.pos in ("verb", "noun"))
+        best, *others = sorted(found, key=lambda word: (is_lemma and word.lemma != plain_lemma(typed), -found[word]))
+        remarks = [
+            f" --pos {it.pos} gives {it.lemma!r}, with {counted(found[it], 'use')}."
+            for it in others
+            if 100 * found[it] >= found[best] or found[it] >= 20
+        ]
+        if remarks or best.lemma != typed:
+            instead = f" for {typed!r}" if best.lemma != typed else ""
+            log.info("Showing the %s %r%s.%s", best.pos, best.lemma, instead, "".join(remarks))
+        return best
+
+    def entry(self, counts: Counts, word: Word, listing: Listing, by: str | None = None, bin: Bin = None) -> VerbEntry:
         tagger = self.model_for(counts)
-        scope = self.index.reader.scope(counts)
-        made = self._entry(counts, verb, tagger, listing)
-        return made if by is None else entries.with_distributions(made, scope, tagger, self.sampling, by, bin)
+        if by is None:
+            return self._entry(counts, word, tagger, self.sampling, listing)
+        sampling = self.sampling if self.sample is not None else self.sampling._replace(size=SAMPLE_IN_PARTS)
+        made = self._entry(counts, word, tagger, sampling, listing)
+        return entries.with_distributions(made, self.index.reader.scope(counts), tagger, sampling, by, bin)
 
-    def comparison(self, first: Counts, second: Counts, verb: str, listing: Listing) -> SenseComparison:
+    def comparison(self, first: Counts, second: Counts, word: Word, listing: Listing) -> SenseComparison:
         tagger = self.model_for(first)
-        sides = [self._entry(side, verb, tagger, listing) for side in (first, second)]
-        return entries.compared(names_of(first, second), *sides)
+        sides = [self._entry(side, word, tagger, self.sampling, listing) for side in (first, second)]
+        return compared(names_of(first, second), *sides)
 
-    def uses(self, counts: Counts, verb: str) -> list[Use]:
-        found = VerbUses(self.index.reader.scope(counts), verb)
+    def uses(self, counts: Counts, word: Word) -> list[Use]:
+        found = Uses(self.index.reader.scope(counts), *word)
         if (self.sampling.size or found.total) > MOST_CLUSTERED < found.total:
             raise UsageError(f"At most {MOST_CLUSTERED:,} uses can be clustered. Give a smaller --sample.")
-        model = self._in_bulk(builtin_model(), counts)
-        return entries.uses_of(found, counts, model, self.sampling)
+        return clusters_of(found, counts, self._in_bulk(builtin_model(), counts), self.sampling)
 
-    def hits(self, counts: Counts, query: str, nested: bool, sense: str, is_whole: bool) -> Hits:
-        """One plain word stands for a verb in all its forms. A roleset needs no `inventory`."""
-        pattern = parse_query(query, nested)
-        if pattern.is_phrase and query.strip().replace("-", "").isalpha():
-            pattern = pattern_of(self.verb(counts, query))
+    def hits(self, counts: Counts, query: str, nested: bool, sense: str, least: float, is_whole: bool) -> Hits:
+        """One plain word stands for a lemma in all its forms. A roleset needs no `inventory`."""
         is_roleset = self.model is None and self.inventory is None and PROPBANK.is_key(sense)
         chosen = replace(self, inventory="propbank") if is_roleset else self
+        tagger = chosen.model_for(counts)
+        parts = _parts_with(sense, plain_lemma(query), tagger)
+        pattern = parse_query(query, nested)
+        if pattern.is_phrase and query.strip().replace("-", "").isalpha():
+            word = chosen.word(counts, query, parts[0] if len(parts) == 1 else None)
+            pattern = pattern_of(*word)
+            parts = (word.pos,)
         hits = Hits(self.index.reader.scope(counts), pattern)
         everything = hits.total
-        tagger = chosen.model_for(counts)
-        tag = partial(uses.tagged_hits, hits, tagger, self.sampling.seed, is_whole)
-        key: Any = pattern, chosen.model, str(chosen.inventory), self.sampling.seed, is_whole
-        uses.keep_sense(hits, counts.cached(key, tag) if chosen._is_fixed else tag(), sense, tagger)
+        tag = partial(uses.tagged_hits, hits, tagger, parts, self.sampling.seed, is_whole)
+        key: Any = pattern, parts, chosen.model, str(chosen.inventory), self.sampling.seed, is_whole
+        uses.keep_sense(hits, counts.cached(key, tag) if chosen._is_fixed else tag(), sense, least, tagger)
         if hits.sampled is not None:
             log.info("%s of the %s hits were tagged. --top 0 tags them all.", f"{hits.sampled:,}", f"{everything:,}")
         return hits
+
+    def _in_text(self, counts: Counts, typed: str, pos: str, exact: bool) -> list[tuple[Word, int]]:
+        """The lemma in a part of speech, with its number of uses, if it has any."""
+        lemma = plain_lemma(typed)
+        lemmas: list[str] = []
+        if pos == "verb":  # The index has no records of *be*, or of an expression such as *take place*.
+            lemmas += filter(None, [lemma_in(counts, typed, "verb", exact)])
+            head, space, rest = lemma.partition(" ")
+            lemmas += [lemma] if exact else [lemma, guessed_verb(head) + space + rest]
+        elif exact or counts.language not in ("en", None):
+            lemmas += [lemma]
+        else:
+            lemmas += [*(english_lemma(lemma, tag) for tag in _INFLECTED[pos]), lemma]
+        scope = self.index.reader.scope(counts)
+        totals = ((Word(each, pos), Uses(scope, each, pos).total) for each in dict.fromkeys(lemmas) if lemma)
+        return list(islice((pair for pair in totals if pair[1]), 1))
 
     def _in_bulk(self, tagger: AnyTagger, counts: Counts) -> AnyTagger:
         """On all the cores, and with the index's cache, so that asking again is quick."""
@@ -119,12 +171,24 @@ class UseTagger:
         cache = index_cache(counts.corpora, settings.vsd.cache_megabytes)
         return tagger.with_options(threads=settings.indexer.workers, cache=cache)
 
-    def _entry(self, counts: Counts, verb: str, tagger: Tagger, listing: Listing) -> VerbEntry:
-        head = verb.partition(" ")[0]
-        if not tagger.knows(verb) and not tagger.knows(head):
+    def _entry(self, counts: Counts, word: Word, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
+        if not _knows(tagger, word):
             owner = tagger.inventory.name if tagger.inventory else "The model"
-            raise NotFoundError(f"{owner} has no verb {verb!r}. `vsd sketch {head} --uses` needs no inventory.")
-        made = entries.entry_of(self.index.reader.scope(counts), verb, tagger, self.sampling, listing)
+            raise NotFoundError(f"{owner} has no {word.pos} {word.lemma!r}. `vsd sketch --uses` needs no inventory.")
+        made = entries.entry_of(Uses(self.index.reader.scope(counts), *word), tagger, sampling, listing)
         if not made.sampled:
-            raise NotFoundError(f"There is no use of {verb!r} in {counts.label}. Try other documents.")
+            raise NotFoundError(f"There is no use of {word.lemma!r} in {counts.label}. Try other documents.")
         return made
+
+
+def _knows(tagger: Tagger, word: Word) -> bool:
+    """A verb's expression may have the senses of the plain verb."""
+    return tagger.knows(*word) or (word.pos == "verb" and tagger.knows(word.lemma.partition(" ")[0]))
+
+
+def _parts_with(sense: str, lemma: str, tagger: Tagger) -> Sequence[str]:
+    """The parts of speech that a sense may be in: that of WordNet's name for it, or of a lemma that has it."""
+    own = [
+        pos for pos in tagger.parts_of_speech if pos == wordnet.pos_of(sense) or sense in tagger.senses_of(lemma, pos)
+    ]
+    return tuple(own) or tagger.parts_of_speech

@@ -90,19 +90,24 @@ def print_aligned(lines: Iterable[Line]) -> None:
     source_width = min(max((_width(_short_source(line)) for line in first), default=0), LONGEST_SOURCE)
     match_width = min(max((_width(line.match) for line in first), default=0), 2 * LEAST_SIDE)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else PIPED_WIDTH
+    width -= len(_confidence(first[0])) if first else 0
     side = max((width - source_width - match_width - 4) // 2, LEAST_SIDE)
     for line in chain(first, rest):
         source = _ending(_short_source(line), source_width)
         left = _ending(printable(line.left), side)
         right = _beginning(printable(line.right), max(side + match_width - _width(line.match), LEAST_SIDE))
         gap = " " * (source_width - _width(source) + 2 + side - _width(left))
-        print(source, gap, left, highlighted(line.match), right, sep="")
+        print(_confidence(line), source, gap, left, highlighted(line.match), right, sep="")
 
 
 def _print_passages(lines: Iterable[Line]) -> None:
     for line in lines:
         print(printable(line.left), highlighted(line.match), printable(line.right), sep="")
-        say(f"    {_source(line.file, line.document)}")
+        say(f"    {_confidence(line)}{_source(line.file, line.document)}")
+
+
+def _confidence(line: Line) -> str:
+    return "" if line.confidence is None else f"{line.confidence:4.0%}  "
 
 
 def _source(file: str, document: str) -> str:

@@ -15,13 +15,13 @@ from vsd_indexer.support.results import Rows
 if TYPE_CHECKING:
     from vsd.learning.evaluation import Evaluation
 
-VERBS_NAMED = 10
+WORDS_NAMED = 10
 
 ModelFile = Annotated[str, Option("The model file to write.", flags=("--output", "-o"), names_file=True)]
 Folds = Annotated[int | None, Option("Cross-validate with this many folds.")]
 Scored = Annotated[str | None, Option("Score this file of another system's answers.", names_file=True)]
 Answers = Annotated[str | None, Option("Write the answers here, as a key file.", names_file=True)]
-Details = Annotated[bool, Option("Show an interval, each verb's and sense's result, and confusions.")]
+Details = Annotated[bool, Option("Show an interval, each word's and sense's result, and confusions.")]
 
 
 @command("suggest", "suggest")
@@ -38,10 +38,11 @@ def suggest(call: Invocation) -> None:
 def train(call: Invocation, output: ModelFile) -> None:
     model = call.run(output=output)
     instances = model.about["data"]["instances"]
-    named = f" ({', '.join(model.verbs)})" if len(model.verbs) <= VERBS_NAMED else ""
-    trained = counted(len(model.verbs), "verb") + named
+    words = {pos: model.words(pos) for pos in model.parts_of_speech}
+    trained = " and ".join(_listed(pos, lemmas) for pos, lemmas in words.items())
+    sizes = {"verbs": 0} | {f"{pos}s": len(lemmas) for pos, lemmas in words.items()}
     call.report(
-        {"model": output, "verbs": len(model.verbs), "instances": instances, "about": model.about},
+        {"model": output, **sizes, "instances": instances, "about": model.about},
         f"Wrote {output}: {trained} from {counted(instances, 'instance')}, with {', '.join(model.about['features'])}.",
     )
 
@@ -72,6 +73,10 @@ def experiment(call: Invocation) -> None:
     report = call.on_all_cores().run()
     page = Path(call.options.get("output", "vsd-experiment"), "report.html")
     call.report(report, *report["findings"], f"The report is {page}.")
+
+
+def _listed(pos: str, lemmas: list[str]) -> str:
+    return counted(len(lemmas), pos) + (f" ({', '.join(lemmas)})" if len(lemmas) <= WORDS_NAMED else "")
 
 
 def _check_answers_file(answers: Path, inputs: list[str | None]) -> None:

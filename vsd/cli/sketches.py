@@ -1,4 +1,4 @@
-"""`vsd sketch` and `compare`: of a word's partners, of a verb's senses, and of its clusters of uses."""
+"""`vsd sketch` and `compare`: of a word's partners, of its senses, and of its clusters of uses."""
 
 import shlex
 from collections.abc import Sequence
@@ -17,12 +17,13 @@ from vsd_search.collocations.sketches import AFTER, BEFORE, GRAMMAR, Sketch
 from vsd_search.corpora.builtin import BUILTIN
 
 if TYPE_CHECKING:
-    from vsd.usage.entries import NounCount, SenseComparison, SenseUse, VerbEntry
+    from vsd.usage.comparisons import SenseComparison
+    from vsd.usage.entries import SenseUse, VerbEntry
     from vsd_search.collocations.clusters import Use
     from vsd_search.concordance.results import Quotation
 
 Uses = Annotated[
-    bool, Option("Cluster the verb's uses, with no dictionary. --senses names them, and `vsd senses` lists all senses.")
+    bool, Option("Cluster the word's uses, with no dictionary. --senses names them, and `vsd senses` lists all senses.")
 ]
 
 # A sense with less than this share of the uses gets only a line.
@@ -56,8 +57,6 @@ def compare(call: Invocation) -> None:
 
 def _show_uses(call: Invocation) -> None:
     word = call.options.pop("word")
-    if call.options.get("pos") == "verb":
-        del call.options["pos"]
     found = call.run(Index.uses, "with --uses", verb=word)
     call.show(found, print_uses)
     require(found, f"{word!r} has no objects to sort.")
@@ -129,14 +128,15 @@ def _print_comparison(made: Comparison, with_rows: bool) -> None:
 
 def print_entry(entry: "VerbEntry", by: str | None = None) -> None:
     tagged = "" if entry.sampled == entry.total else f", of which {entry.sampled:,} were tagged"
-    say(f"{entry.verb}: {counted(entry.total, 'use')}{tagged}")
+    say(f"{entry.verb}{'' if entry.pos == 'verb' else f' ({entry.pos})'}: {counted(entry.total, 'use')}{tagged}")
     main = [sense for sense in entry.senses if sense.share >= LEAST_SHARE] or entry.senses[:1]
     for number, sense in enumerate(main, 1):
         say()
         _print_sense(number, sense, entry.verb, by)
     if rare := entry.senses[len(main) :]:
         say()
-        print_table(("rarer senses", "uses", "gloss"), [(it.sense or NO_SENSE, it.frequency, it.gloss) for it in rare])
+        rows = [(it.sense or NO_SENSE, it.frequency, it.sure, it.gloss) for it in rare]
+        print_table(("rarer senses", "uses", "sure", "gloss"), rows)
 
 
 def print_sense_comparison(made: "SenseComparison") -> None:
@@ -157,8 +157,9 @@ def print_uses(uses: list["Use"]) -> None:
         return
     for number, use in enumerate(uses, 1):
         say(f"{number}. {counted(use.frequency, 'use')}")
-        _print_list("objects", use.nouns[:NOUNS_A_USE])
-        _print_list("like", use.verbs)
+        _print_list("with", use.nouns[:NOUNS_A_USE])
+        _print_list("like" if use.nouns else "verbs", use.verbs[:NOUNS_A_USE])
+        _print_list("modifiers", use.modifiers[:NOUNS_A_USE])
         for quotation in use.examples[:2]:
             _print_quotation(quotation)
 
@@ -167,20 +168,18 @@ def _print_sense(number: int, sense: "SenseUse", verb: str, by: str | None) -> N
     low, high = sense.interval
     name = " ".join(filter(None, (sense.lemma if sense.lemma != verb else "", sense.sense or NO_SENSE)))
     say(f"{number}. {name}  {sense.share:.0%} ({100 * low:.0f} to {100 * high:.0f})  {sense.gloss or ''}".rstrip())
+    if sense.sense and sense.frequency:
+        say(f"   sure in {sense.sure:,} of {counted(sense.frequency, 'use')}; confidence {sense.confidence:.0%}")
     if sense.distribution is not None:
         parts = sense.distribution
         rows = [(label(it.value), it.total, 100 * it.share, it.per_million, bar(it.share, 1, 20)) for it in parts]
         print_table((Verbatim(by), "uses", "%", "per_million", ""), rows)
         return
-    _print_list("objects", _nouns(sense.objects))
-    _print_list("subjects", _nouns(sense.subjects))
+    for kind in ("objects", "subjects", "verbs", "modifiers", "describes", "frames"):
+        _print_list(kind, list(map(str, getattr(sense, kind)[:NOUNS_SHOWN])))
     _print_list("patterns", [f"{each.pattern} {each.share:.0%}" for each in sense.patterns[:PATTERNS_SHOWN]])
     for quotation in sense.examples:
         _print_quotation(quotation)
-
-
-def _nouns(counts: list["NounCount"]) -> list[str]:
-    return [f"{each.noun} {each.frequency:,}" for each in counts[:NOUNS_SHOWN]]
 
 
 def _print_list(title: str, items: list[str]) -> None:

@@ -22,7 +22,7 @@ Text = Annotated[str | None, Option("The text, or - for standard input.", is_arg
 Input = Annotated[
     list[str] | None, Option("A file, a folder or -; prints JSON Lines.", flags=("--input", "-i"), names_file=True)
 ]
-Sentences = Annotated[bool, Option("Give each row its sentence, with the verb marked.")]
+Sentences = Annotated[bool, Option("Give each row its sentence, with the word marked.")]
 
 
 @command("tag", "tag", "load")
@@ -43,8 +43,14 @@ def tag(
     if (text is None) == (not input):
         raise UsageError('Give a text, as in `vsd tag "She prepared dinner."`, or --input FILE, but not both.')
     words = listed_lemmas(call.options.get("word"))
-    sought = f"use of the lemma {' or '.join(map(repr, words))}" if words else "verb"
-    how = {"word": words} | {name: call.options[name] for name in ("explain", "alternatives") if name in call.options}
+    how: dict[str, Any] = {
+        name: call.options[name] for name in ("pos", "explain", "alternatives") if name in call.options
+    }
+    how["word"] = words
+    sought = {None: "verb", "all": "word"}.get(how.get("pos"), how.get("pos"))
+    if words:
+        sought = f"use of the lemma {' or '.join(map(repr, words))}"
+    advice = "" if "pos" in how else " For nouns and other words, give --pos."
     optional = {"sentence": sentences, "alternatives": "alternatives" in how, "evidence": "explain" in how}
     columns = [name for name in columns_of(vsd.Tag) if optional.get(name, True)]
     if text is None:
@@ -56,7 +62,7 @@ def tag(
         tagged = tag_files(input or (), reading, load, load.keywords["settings"], **how)
         rows = ([file, document, *_cells(it, columns)] for file, document, it in tagged)
         if not _stream(call, ["file", "document", *columns], rows):
-            log.info("The input has no %s.", sought)
+            log.info("The input has no %s.%s", sought, advice)
         return
     tags = call.bound(vsd.load)().tag(text, **how)
     if call.is_for_people:
@@ -66,7 +72,7 @@ def tag(
         _stream(call, columns, (_cells(it, columns) for it in tags))
     if not tags:
         hint = " That is a file's name: to tag the file, use --input." if os.path.isfile(text) else ""  # noqa: PTH113
-        log.info("The text has no %s.%s", sought, hint)
+        log.info("The text has no %s.%s", sought, hint or advice)
 
 
 def _cells(tag: "Tag", columns: Iterable[str]) -> list[Any]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from vsd.datasets.instance import Data, Instance, Lemmas, listed_lemmas, plain_lemma
 from vsd.inventories import NAMED, Inventory
-from vsd.inventories.inventory import Dictionary
+from vsd.inventories.inventory import Dictionary, parts_named
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.reporting import counted, log
 
@@ -39,7 +39,7 @@ class Dataset:
         return "\n".join(instance.text for instance in self.instances[:: len(self.instances) // 100 + 1])
 
     def only(self, verbs: Lemmas) -> "Dataset":
-        """The instances of some verbs, or with None of all."""
+        """The instances of some lemmas, or with None of all."""
         wanted = listed_lemmas(verbs)
         if wanted is None:
             return self
@@ -51,11 +51,12 @@ class Dataset:
 
 
 def load_dataset(
-    data: Data, key: str | os.PathLike[str] | None, parser: str, pos: str = "verb", min_instances: int = 1
+    data: Data, key: str | os.PathLike[str] | None, parser: str, pos: str | None = "verb", min_instances: int = 1
 ) -> Dataset:
-    """Read sense-tagged data, and keep the instances of one part of speech that have a sense.
+    """Read sense-tagged data, and keep the instances of one `pos`, or of `all`, that have a sense.
 
-    `parser` is loaded only for rows that leave the target's lemma or place to be worked out.
+    With None, that is the verbs, unless there are none. `parser` is loaded only for rows that leave the target's
+    lemma, place or part of speech to be worked out.
     """
     from vsd.datasets.formats import (
         read_instances,  # The readers load lxml and NumPy.
@@ -70,17 +71,19 @@ def load_dataset(
             raise InputError(f"{os.fspath(key)} matches no instance of {name}. Give --key the key made for that data.")
         everything = [replace(instance, senses=answers.get(instance.id, ())) for instance in everything]
 
-    wanted = [instance for instance in everything if instance.pos == pos]
+    pos = pos or ("verb" if any(instance.pos == "verb" for instance in everything) else "all")
+    wanted = [instance for instance in everything if instance.pos in parts_named(pos)]
+    pos = "word" if pos == "all" else pos
     tagged = [instance for instance in wanted if instance.senses]
     if not tagged:
         advice = "Give its answers with --key." if wanted else "Check that it is sense-tagged data."
         raise InputError(f"{name} has no {pos} with a sense. {advice}")
-    sizes = Counter(instance.lemma for instance in tagged)
-    instances = [instance for instance in tagged if sizes[instance.lemma] >= min_instances]
+    sizes = Counter(instance.word for instance in tagged)
+    instances = [instance for instance in tagged if sizes[instance.word] >= min_instances]
     if not instances:
         raise InputError(f"No {pos} of {name} has {min_instances} instances. Lower --min-instances.")
     for number, why in (
-        (len(everything) - len(wanted), f"that are not {pos}s"),
+        (len(everything) - len(wanted), "of other parts of speech" if pos == "word" else f"that are not {pos}s"),
         (len(wanted) - len(tagged), "that have no sense"),
         (len(tagged) - len(instances), f"of {pos}s with fewer than {min_instances}"),
     ):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from vsd.datasets.instance import Data, Instance
+from vsd.datasets.instance import Data, Instance, pos_named
 from vsd.datasets.rows import instances_of_rows, is_empty, meant, read_files, read_rows
 from vsd.inventories import inventory_of
 from vsd_indexer.readers import ReadOptions, Source, naming_errors
@@ -20,8 +20,6 @@ from vsd_indexer.resources.corpora import corpus_folder
 from vsd_indexer.support.atomic import check_replaceable, output_file
 from vsd_indexer.support.errors import InputError
 
-# As WordNet's keys, the all-words XML, Senseval and the Penn Treebank write them.
-POS_NAMES = {**dict.fromkeys(("1", "NOUN", "n", "NN"), "noun"), **dict.fromkeys(("2", "VERB", "v", "VB"), "verb")}
 # A blank line keeps the corpus's own sentences apart for the parser.
 BETWEEN_SENTENCES = "\n\n"
 
@@ -79,7 +77,7 @@ class Token:
 
 
 def _instances_of(document: str, sentences: list[list[Token]]) -> Iterator[Instance]:
-    """Each target, in its sentence and the two around it. A verb's span is its first word, a noun's its last."""
+    """Each target, in its sentence and the two around it. A verb's span is its first word, any other's its last."""
     texts = [" ".join(token.text for token in sentence) for sentence in sentences]
     for number, sentence in enumerate(sentences):
         text = BETWEEN_SENTENCES.join(texts[max(number - 1, 0) : number + 2])
@@ -117,7 +115,7 @@ def read_semcor() -> Iterator[Instance]:
 
 
 def _all_words_token(word: etree._Element) -> Token:
-    pos = POS_NAMES.get(word.get("pos", ""), "other")
+    pos = pos_named(word.get("pos", ""))
     return Token((word.text or "").replace("_", " "), word.get("id", ""), word.get("lemma", "").lower(), pos)
 
 
@@ -129,7 +127,7 @@ def _semcor_token(word: etree._Element, identifier: str) -> Token:
     keys = [key for number, key in numbered if key and number != "0"]
     if not keys or word.get("pn"):
         return Token(text)
-    pos = POS_NAMES.get(keys[0][0], "other")
+    pos = pos_named(keys[0][0])
     return Token(text, identifier, lemma, pos, tuple(f"{lemma}%{key}" for key in keys))
 
 
@@ -189,7 +187,7 @@ def _senseval_instance(element: etree._Element, item: str) -> Instance:
         start=start,
         end=end,
         senses=real_senses(answer.get("senseid", "") for answer in element.iter("answer")),
-        pos=POS_NAMES.get(letter, "other"),
+        pos=pos_named(letter),
         document="" if document == "BNC" else document,
         item=item if identifier.startswith(f"{item}.") else lemma,
         particles=tuple(particles),
@@ -238,7 +236,7 @@ def _read_conll_2012(source: Source) -> Iterator[Instance]:
                     f"line {number} is not a CoNLL-2012 row with its word filled in; use the *_conll files"
                 )
             name, part, place, word, tag, _, lemma, _, sense = fields[:9]
-            pos = POS_NAMES.get(tag[:2], "other")
+            pos = pos_named(tag)
             identifier = f"{name}.p{part}.s{len(sentences) - 1}.t{place}" if sense != "-" else ""
             sentences[-1].append(Token(word.removeprefix("/") or word, identifier, lemma, pos, (f"{lemma}.{sense}",)))
     if any(sentences):
@@ -279,7 +277,7 @@ def _mark_target(sentences: list[list[Token]], name: str, line: str, number: int
         sentences[sentence][word],
         id=f"{name}.s{sentence}.t{word}",
         lemma=lemma,
-        pos=POS_NAMES.get(match["pos"], "other"),
+        pos=pos_named(match["pos"]),
         senses=(f"{lemma}.{sense}",) if sense else (),
     )
 

@@ -14,6 +14,19 @@ Data = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 
 Lemmas = str | Iterable[str] | None
 
+LETTERS = {"verb": "v", "noun": "n", "adjective": "a", "adverb": "r"}
+# The part of speech of each universal tag. A parser calls many common nouns proper, as in "the Committee".
+POS_OF_TAG = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective", "ADV": "adverb"}
+# As WordNet's keys, Universal Dependencies, Senseval, the Penn Treebank and people write them, in small letters.
+_POS_CODES = {"noun": "1 n nn", "verb": "2 v vb", "adjective": "3 5 a s j adj jj", "adverb": "4 r adv rb"}
+_POS_NAMES = {code: pos for pos, codes in _POS_CODES.items() for code in (pos, *codes.split())}
+
+
+def pos_named(code: str) -> str:
+    """The part of speech that a code such as `n`, `ADJ` or `VBD` stands for, or "other"."""
+    code = code.lower().rstrip(".")
+    return _POS_NAMES.get(code) or (code[:2] in ("nn", "vb", "jj", "rb") and _POS_NAMES[code[:2]]) or "other"
+
 
 @dataclass(frozen=True, slots=True)
 class Instance:
@@ -35,12 +48,17 @@ class Instance:
     particles: tuple[str, ...] = ()
     is_lemma_given: bool = True
 
+    @property
+    def word(self) -> str:
+        """A verb's lemma. Any other has its part of speech too, as in Senseval: `bank.n`."""
+        return self.lemma if self.pos == "verb" else f"{self.lemma}.{LETTERS.get(self.pos)}"
 
-def by_lemma(instances: Sequence[Instance]) -> dict[str, list[int]]:
-    """The numbers of each lemma's instances, with the lemmas in alphabetical order."""
+
+def by_word(instances: Sequence[Instance]) -> dict[str, list[int]]:
+    """The numbers of each `word`'s instances, with the words in alphabetical order."""
     numbers = defaultdict(list)
     for number, instance in enumerate(instances):
-        numbers[instance.lemma].append(number)
+        numbers[instance.word].append(number)
     return dict(sorted(numbers.items()))
 
 
@@ -60,5 +78,5 @@ def listed_lemmas(given: Lemmas) -> tuple[str, ...] | None:
     lemmas = (plain_lemma(part) for item in items for part in item.split(","))
     listed = tuple(dict.fromkeys(filter(None, lemmas)))
     if not listed:
-        raise UsageError("The list of words is empty. Name at least one, or leave the option out to take every verb.")
+        raise UsageError("The list of words is empty. Name at least one, or leave the option out to take every word.")
     return listed

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import is_dataclass, replace
@@ -14,10 +15,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from vsd.datasets import targets
-from vsd.datasets.instance import Instance, plain_lemma
+from vsd.datasets.instance import Instance, plain_lemma, pos_named
 from vsd.datasets.targets import MARK, Target
+from vsd.inventories import PARTS_OF_SPEECH, WORDNET
 from vsd.inventories.inventory import Dictionary, Entry
 from vsd_indexer.languages.inflections import prefixed_spellings
+from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.readers import ReadOptions, Source, Unreadable, naming_errors, walk
 from vsd_indexer.readers.detection import format_of
 from vsd_indexer.readers.document import is_missing
@@ -31,8 +34,9 @@ from vsd_indexer.support.spreadsheets import marked, unguarded
 T = TypeVar("T")
 
 COLUMNS_NAMED = 12
-# As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a verb.
-_POS_SUFFIX = re.compile(r"(?:\.[vn]?|-[vn])$")
+# As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a word.
+_POS_SUFFIX = re.compile(r"(?:\.([vnar]?)|-([vn]))$")
+_DEFINES_NOUN = re.compile(r"(?i)(an?|the|any|someone|something) ")
 
 # What programs write in a file for a missing value. Capitals count, so that `none` can be a sense.
 MISSING_WORDS = frozenset("NaN nan NA N/A n/a #N/A <NA> NaT None NULL null \\N".split())
@@ -90,6 +94,16 @@ def _typed_lemma(row: Row) -> str:
     return _POS_SUFFIX.sub("", unicodedata.normalize("NFKC", label(row, "lemma", "verb")).lower())
 
 
+def _typed_pos(row: Row) -> str:
+    """The part of speech in a row's `pos` or at the end of its lemma, or "". "To run" and a `verb` are verbs."""
+    typed = label(row, "lemma").lower()
+    suffix = _POS_SUFFIX.search(typed)
+    for code in (label(row, "pos"), suffix[0][1:] if suffix else ""):
+        if (pos := pos_named(code)) != "other":
+            return pos
+    return "verb" if typed.startswith("to ") or (not typed and label(row, "verb")) else ""
+
+
 def _rows(source: Source, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
     """A file in no other format of tables is taken for CSV."""
     format = format_of(source, ReadOptions())
@@ -107,40 +121,52 @@ def _has_text(names: Container[str]) -> bool:
 
 
 def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
+    listed = list(filled(rows))
+    instances = [_instance(row, number, parser) for number, row in enumerate(listed, 1)]
+    unsure = defaultdict(list)
+    for instance in (instance for instance in instances if not instance.pos):
+        unsure[instance.lemma].append(instance)
+    found = {
+        lemma: targets.pos_of(lemma, [Target(it.text, it.start, it.end) for it in own], own[0].senses, parser)
+        for lemma, own in unsure.items()
+    }
     spellings = Spellings()
     lemmas: dict[str, str] = {}  # "Re-elect" and "reelect" are one verb, which keeps the spelling of its first row.
-    for number, row in enumerate(filled(rows), 1):
-        can_have_sense = "sense" in row.values or cell(row, "id") is not None  # A key gives senses by id.
-        if not (_has_text(row.values) and can_have_sense):
-            raise _lacking(row, "a `text` and a `sense`")
-        instance = _instance(row, number, parser)
-        instance = replace(instance, lemma=lemmas.setdefault(prefixed_spellings(instance.lemma)[0], instance.lemma))
-        spellings.check(instance.lemma, instance.senses, row.place)
-        yield instance
+    for row, instance in zip(listed, instances, strict=True):
+        pos = instance.pos or found[instance.lemma]
+        lemma = instance.lemma
+        if pos != "verb" and not instance.pos and not instance.is_lemma_given:
+            lemma = targets.lemma_of(Target(instance.text, instance.start, instance.end), pos, parser, row.place)
+        instance = replace(instance, lemma=lemmas.setdefault(prefixed_spellings(lemma)[0], lemma), pos=pos)
+        spellings.check(instance.word, instance.senses, row.place)
+        yield replace(instance, item="_".join(instance.word.split()))
 
 
 def _instance(row: Row, number: int, parser: str) -> Instance:
+    """Its `pos` is "" if the row names none."""
+    can_have_sense = "sense" in row.values or cell(row, "id") is not None  # A key gives senses by id.
+    if not (_has_text(row.values) and can_have_sense):
+        raise _lacking(row, "a `text` and a `sense`")
     lemma = _typed_lemma(row)
-    target = _target(row, lemma, parser)
+    pos = _typed_pos(row)
+    target = _target(row, lemma, pos, parser)
     if lemma:
         targets.check_lemma(target, lemma, parser, row.place)
-    found = lemma or targets.lemma_of(target, parser, row.place)
     return Instance(
         id=label(row, "id") or str(number),
-        lemma=found,
+        lemma=lemma or targets.lemma_of(target, pos, parser, row.place),
         text=target.text,
         start=target.start,
         end=target.end,
         senses=labels(row, "sense"),
-        pos="noun" if label(row, "pos").lower() in ("n", "noun") else "verb",
+        pos=pos,
         document=label(row, "document"),
-        item="_".join(found.split()),
         is_lemma_given=bool(lemma),
     )
 
 
-def _target(row: Row, lemma: str, parser: str) -> Target:
-    # In the rows of `vsd tag --sentences`, the text is only the verb, and the offsets are those of its file.
+def _target(row: Row, lemma: str, pos: str, parser: str) -> Target:
+    # In the rows of `vsd tag --sentences`, the text is only the word, and the offsets are those of its file.
     is_tagged = bool(MARK.search(label(row, "sentence")))
     text = cell(row, "sentence") if is_tagged else cell(row, "text", "sentence")
     if not isinstance(text, str):
@@ -150,7 +176,7 @@ def _target(row: Row, lemma: str, parser: str) -> Target:
     if MARK.search(text):
         return targets.at_mark(unguarded(text), row.place)
     if lemma:
-        return targets.at_lemma(text, lemma, parser, row.place)
+        return targets.at_lemma(text, lemma, pos, parser, row.place)
     raise InputError(f"{row.place} has no target; mark it like [[this]], or give `lemma`, or `start` and `end`")
 
 
@@ -168,20 +194,19 @@ def _is_dictionary(names: list[str]) -> bool:
 
 
 def _entries(rows: Iterable[Row]) -> list[Entry]:
-    entries: dict[tuple[str, str], Entry] = {}
-    places: dict[tuple[str, str], str] = {}
+    entries: dict[tuple[str, str, str], Entry] = {}
+    places: dict[tuple[str, str, str], str] = {}
     unusable: list[str] = []
     spellings = Spellings()
-    for row in filled(rows):
-        lemma, sense = _lemma_and_sense(row)
-        spellings.check(lemma, [sense], row.place)
-        places.setdefault((lemma, sense), row.place)
-        entry = entries.get((lemma, sense), Entry(lemma, sense, "", [], []))
-        gloss = "; ".join(_united(entry.gloss.split("; "), label(row, "gloss", "definition").split("; ")))
-        examples = [_marked(text, lemma, row, unusable) for text in labels(row, "examples", "example")]
-        wordnet = [name for listed in labels(row, "wordnet") for name in re.split(r"[\s,;]+", listed)]
-        entries[lemma, sense] = Entry(
-            lemma, sense, gloss, _united(entry.examples, examples), _united(entry.wordnet, wordnet)
+    listed = list(filled(rows))
+    for row, new in zip(listed, _with_parts([_entry(row, unusable) for row in listed]), strict=True):
+        name = new.lemma, new.pos, new.sense
+        spellings.check(f"{new.lemma} {new.pos}", [new.sense], row.place)
+        places.setdefault(name, row.place)
+        old = entries.get(name, new)
+        gloss = "; ".join(_united(old.gloss.split("; "), new.gloss.split("; ")))
+        entries[name] = new._replace(
+            gloss=gloss, examples=_united(old.examples, new.examples), wordnet=_united(old.wordnet, new.wordnet)
         )
     if not entries:
         raise InputError("it has no senses; give a row for each, with a `lemma` and a `sense`")
@@ -193,36 +218,54 @@ def _entries(rows: Iterable[Row]) -> list[Entry]:
             )
     if unusable:
         log.warning(
-            "Left out %s with no form of the verb, the first in %s. Mark the verb like [[this]].",
+            "Left out %s with no form of the word, the first in %s. Mark the word like [[this]].",
             counted(len(unusable), "example"),
             unusable[0],
         )
     return list(entries.values())
 
 
-def _united(earlier: list[str], more: list[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, earlier + more)))
-
-
-def _lemma_and_sense(row: Row) -> tuple[str, str]:
+def _entry(row: Row, unusable: list[str]) -> Entry:
+    """Its `pos` is "" if the row names none. The place of an example without its word is added to `unusable`."""
     if not _is_dictionary(list(row.values)):
         raise _lacking(row, "a `lemma` and a `sense`")
     lemma = plain_lemma(_typed_lemma(row)).removeprefix("to ")
     senses = labels(row, "sense")
     if not lemma or len(senses) != 1:
         raise InputError(f"{row.place} needs one `lemma` and one `sense`; fill them in, or delete the row")
-    return lemma, senses[0]
+    names = [name for listed in labels(row, "wordnet") for name in re.split(r"[\s,;]+", listed)]
+    pos = _typed_pos(row)
+    examples = []
+    for example in labels(row, "examples", "example"):
+        if len(MARK.findall(example)) == 1:
+            examples.append(example)
+        elif target := targets.at_example(MARK.sub(r"\1", example), lemma, pos):
+            examples.append(marked(target.text, (target.start, target.end)))
+        else:
+            unusable.append(row.place)
+    return Entry(lemma, senses[0], label(row, "gloss", "definition"), examples, names, pos)
 
 
-def _marked(example: str, lemma: str, row: Row, unusable: list[str]) -> str:
-    """An example with its verb marked. One without the verb gives "", and its place is added to `unusable`."""
-    if len(MARK.findall(example)) == 1:
-        return example
-    target = targets.at_example(MARK.sub(r"\1", example), lemma)
-    if target is None:
-        unusable.append(row.place)
-        return ""
-    return marked(target.text, (target.start, target.end))
+def _with_parts(entries: list[Entry]) -> list[Entry]:
+    """Each with a part of speech. Where only glosses tell, a word is a verb if it can be, unless they define nouns."""
+    unsure = defaultdict(list)
+    for entry in (entry for entry in entries if not entry.pos):
+        unsure[entry.lemma].append(entry)
+    found = {}
+    for lemma, own in unsure.items():
+        uses = [targets.at_mark(example, "An example") for entry in own for example in entry.examples]
+        names = [name for entry in own for name in entry.wordnet]
+        if uses or names:
+            found[lemma] = targets.pos_of(lemma, uses, names, DEFAULT_PARSER)
+        elif 2 * sum(bool(_DEFINES_NOUN.match(entry.gloss)) for entry in own) >= len(own):
+            found[lemma] = "noun"
+        else:
+            found[lemma] = next((pos for pos in PARTS_OF_SPEECH if WORDNET.senses(lemma, pos)), "verb")
+    return [entry._replace(pos=entry.pos or found[entry.lemma]) for entry in entries]
+
+
+def _united(earlier: list[str], more: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, earlier + more)))
 
 
 def cell(row: Row, *names: str) -> Any:

@@ -2,18 +2,22 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from vsd.inventories import WORDNET
+from vsd.datasets.instance import POS_OF_TAG, plain_lemma
+from vsd.inventories import PARTS_OF_SPEECH, WORDNET, wordnet
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
-from vsd_indexer.languages.lemmas import guessed_verb
+from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser, load_parser
 from vsd_indexer.records.arguments import Clauses
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.paragraphs import clean, traced_paragraphs
 
 MARK = re.compile(r"\[\[(?!\[)\s*(\S.*?)\s*\]\]")
+# So many uses of a word are parsed to find its part of speech.
+USES_PARSED = 6
 _WORD = r"\w+(?:-\w+)*"
 
 
@@ -26,15 +30,16 @@ class Target(NamedTuple):
 
 
 class _Word(NamedTuple):
-    """A word's place as typed, its lower-case form, and if it is a verb its lemma without any particle."""
+    """A word's place as typed, its lower-case form, its part of speech, and its lemma without any particle."""
 
     start: int
     end: int
     form: str
-    verb: str
+    pos: str
+    lemma: str
 
     def is_verb(self, lemma: str) -> bool:
-        return self.verb in prefixed_spellings(lemma)
+        return self.pos == "verb" and self.lemma in prefixed_spellings(lemma)
 
 
 def at_offsets(text: str, start: str, end: str, place: str) -> Target:
@@ -59,32 +64,60 @@ def at_mark(text: str, place: str) -> Target:
     return Target(unmarked, mark.start(), mark.start() + len(mark[1]))
 
 
-def at_lemma(text: str, lemma: str, parser: str, place: str) -> Target:
-    """The one word of the text that is a form of the lemma."""
+def at_lemma(text: str, lemma: str, pos: str, parser: str, place: str) -> Target:
+    """The one word of the text that is a form of the lemma. `pos` may be "", here and below."""
     head = _first_word(lemma)
-    found = [word for word in _words(text, parser) if word.is_verb(head) or _is_form(word.form, head)]
+    found = _whole_uses(text, lemma, pos)
+    found = found or [word[:2] for word in _words(text, parser) if word.is_verb(head) or _is_form(word.form, head)]
     if len(found) != 1:
         problem = f"has {lemma!r} {len(found)} times" if found else f"has no form of {lemma!r}"
         raise InputError(f"{place}: its text {problem}; mark the target like [[this]]")
-    return Target(text, found[0].start, found[0].end)
+    return Target(text, *found[0])
 
 
-def at_example(text: str, lemma: str) -> Target | None:
-    """The first use of an English verb in a dictionary's example, if there is any."""
+def at_example(text: str, lemma: str, pos: str) -> Target | None:
+    """The first use of an English word in a dictionary's example, if there is any."""
     head = _first_word(lemma)
-    found = [word.span() for word in re.finditer(_WORD if "-" in head else r"\w+", text) if _is_form(word[0], head)]
-    if len(found) != 1:  # One may be a noun, or a contraction may hide the verb.
-        found = [(word.start, word.end) for word in _words(text, DEFAULT_PARSER) if word.is_verb(head)] or found
+    found = _whole_uses(text, lemma, pos)
+    found = found or [it.span() for it in re.finditer(_WORD if "-" in head else r"\w+", text) if _is_form(it[0], head)]
+    if len(found) != 1 and pos in ("verb", ""):  # One may be a noun, or a contraction may hide the verb.
+        found = [word[:2] for word in _words(text, DEFAULT_PARSER) if word.is_verb(head)] or found
     return Target(text, *found[0]) if found else None
 
 
-def lemma_of(target: Target, parser: str, place: str) -> str:
+def lemma_of(target: Target, pos: str, parser: str, place: str) -> str:
     """A target's lemma, without any particle, so that a verb's rows stay together whatever the parser makes of each."""
-    for word in _words(target.text, parser):
-        if word.end > target.start:
-            # The user has marked it as a verb, even if the parser has not.
-            return word.verb or (guessed_verb(word.form) if describe_parser(parser).language == "en" else word.form)
-    raise InputError(f"{place}: its target is not a word; mark the verb like [[this]]")
+    words = _words_in(target, parser)
+    if not words:
+        raise InputError(f"{place}: its target is not a word; mark one like [[this]]")
+    is_english = describe_parser(parser).language == "en"
+    if pos not in ("verb", ""):
+        last = words[-1]
+        lemma = last.lemma
+        if last.pos != pos and is_english:
+            lemma = english_lemma(last.form, "NNS") if pos == "noun" else last.form
+        return plain_lemma(target.text[target.start : last.start] + lemma)
+    if words[0].pos == "verb":
+        return words[0].lemma
+    return guessed_verb(words[0].form) if is_english else words[0].form
+
+
+def pos_of(lemma: str, uses: Sequence[Target], senses: Iterable[str], parser: str) -> str:
+    """The part of speech of a word whose rows name none: that of its WordNet keys, or else of some of its uses.
+
+    Parsers often take a verb for a noun in a short example, so a third of the uses are enough to make it a verb.
+    """
+    if keyed := next(filter(None, map(wordnet.pos_of, senses)), None):
+        return keyed
+    votes = Counter[str]()
+    for use in uses[:: len(uses) // USES_PARSED + 1]:
+        is_plain = _can_only_be_verb(use.text[use.start : use.end].lower(), lemma, parser)
+        words = [] if is_plain else _words_in(use, parser)
+        votes["verb" if not words or words[0].pos == "verb" else words[-1].pos] += 1
+        if votes["verb"] >= USES_PARSED / 3:
+            break
+    del votes["other"]
+    return "verb" if votes["verb"] >= votes.total() / 3 else votes.most_common(1)[0][0]
 
 
 def check_lemma(target: Target, lemma: str, parser: str, place: str) -> None:
@@ -94,8 +127,28 @@ def check_lemma(target: Target, lemma: str, parser: str, place: str) -> None:
         raise InputError(f"{place}: its target {typed!r} is no form of {lemma!r}; correct either")
 
 
-def _is_form(word: str, verb: str) -> bool:
-    return verb in (word.lower(), *base_forms(word.lower()))
+def _can_only_be_verb(form: str, lemma: str, parser: str) -> bool:
+    """So it is with "prepared" as a form of "prepare", and with "prepare" itself, which WordNet has as nothing else."""
+    if describe_parser(parser).language != "en":
+        return False
+    head = _first_word(lemma)
+    others = (each for pos in PARTS_OF_SPEECH[1:] for each in WORDNET.base_forms(form, pos))
+    return head in WORDNET.base_forms(form, "verb") and head not in others
+
+
+def _whole_uses(text: str, lemma: str, pos: str) -> list[tuple[int, int]]:
+    """The places of a compound, such as "interest rates". A verb's target is only its first word."""
+    *before, last = re.split("[ _]", lemma)
+    if not before or pos == "verb" or (not pos and (WORDNET.senses(lemma) or not WORDNET.senses(lemma, "noun"))):
+        return []
+    uses = re.finditer(rf"\b{r'[ -]'.join(map(re.escape, before))}[ -](\w+)", text, re.IGNORECASE)
+    return [use.span() for use in uses if _is_form(use[1], last)]
+
+
+def _is_form(word: str, lemma: str) -> bool:
+    lower = word.lower()
+    is_compared = lower.endswith(("er", "est")) and lemma in WORDNET.base_forms(lower, "adjective")
+    return is_compared or lemma in (lower, *base_forms(lower))
 
 
 def _covers_a_word(target: Target) -> bool:
@@ -123,7 +176,13 @@ def _may_be_form(typed: str, lemma: str) -> bool:
         return True
     words = re.findall(r"'?\w+", clean(typed).lower())
     is_alike = any(word[0] == "'" or word[:2] == head[:2] for word in words)
-    return is_alike or any(_is_form(word, head) or head in WORDNET.base_forms(word, "noun") for word in words)
+    forms = (form for word in words for pos in PARTS_OF_SPEECH for form in WORDNET.base_forms(word, pos))
+    last = re.split("[ _]", clean(lemma))[-1]
+    return is_alike or any(_is_form(word, head) or _is_form(word, last) for word in words) or head in forms
+
+
+def _words_in(target: Target, parser: str) -> list[_Word]:
+    return [word for word in _words(target.text, parser) if word.end > target.start and word.start < target.end]
 
 
 def _words(text: str, parser: str) -> Iterator[_Word]:
@@ -135,6 +194,7 @@ def _words(text: str, parser: str) -> Iterator[_Word]:
         while token < len(parse.words):
             last = clauses.verb_tokens(token)[-1]  # "Re-elected" has three tokens, and is one word.
             form, start, end = parse.located(parse.starts[token], parse.end(last))
-            verb = clauses.verb_lemma(last) if clauses.parse.pos[last] in ("VERB", "AUX") else ""
-            yield _Word(*paragraph.typed_span(start, end), form.lower(), verb.partition(" ")[0])
+            pos = POS_OF_TAG.get(clauses.pos[last], "other")
+            lemma = clauses.verb_lemma(last).partition(" ")[0] if pos == "verb" else clauses.lemmas[last].lower()
+            yield _Word(*paragraph.typed_span(start, end), form.lower(), pos, lemma)
             token = last + 1

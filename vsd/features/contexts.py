@@ -5,7 +5,7 @@ import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from itertools import chain
 from os.path import commonprefix
@@ -17,6 +17,7 @@ from vsd.features.cache import Cache, cached
 from vsd_indexer.jobs.chunks import RULES
 from vsd_indexer.parsing import Parse, Parser
 from vsd_indexer.records.arguments import Argument, Clauses
+from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.spreadsheets import marked
 from vsd_indexer.text.paragraphs import Paragraph, traced_paragraphs
@@ -31,10 +32,11 @@ _COLUMNS = [field.name for field in fields(Parse) if field.name != "text"]
 
 @dataclass(frozen=True)
 class Sentence:
-    """Some tokens of a parsed paragraph."""
+    """Some tokens of a parsed paragraph. `around` has the sentence before and the one after, where there are such."""
 
     clauses: Clauses
     tokens: range
+    around: tuple["Sentence", ...] = field(default=(), repr=False, compare=False)
 
     @property
     def start(self) -> int:
@@ -44,6 +46,11 @@ class Sentence:
     @cached_property
     def text(self) -> str:
         return self.clauses.parse.text[self.start : self.clauses.parse.end(self.tokens[-1])]
+
+    @cached_property
+    def verbs(self) -> list[int]:
+        """The tokens of those that can have senses."""
+        return [verb for verb in self.clauses.verbs if verb in self.tokens and is_word(self.clauses.words[verb])]
 
     @cached_property
     def open_words(self) -> dict[int, str]:
@@ -64,17 +71,19 @@ class Sentence:
 class Context:
     """A target: a token of a sentence, with its lemma and part of speech.
 
-    `around` is the sentence before and the one after. `particles` are those that the data itself marks.
-    `is_lemma_given` means that the lemma is the data's own, and not only the parser's guess.
+    A compound such as "interest rate" has a `size` in tokens, of which `token` is the last. `particles` are those
+    that the data itself marks. `is_lemma_given` means that the lemma is the data's own, and not only the parser's
+    guess. `rivals` are the same word in the other parts of speech that it may have.
     """
 
     lemma: str
     pos: str
     sentence: Sentence
     token: int
-    around: tuple[Sentence, ...]
     particles: tuple[str, ...] = ()
     is_lemma_given: bool = False
+    size: int = 1
+    rivals: tuple["Context", ...] = ()
 
     @property
     def clauses(self) -> Clauses:
@@ -86,7 +95,8 @@ class Context:
 
     @cached_property
     def arguments(self) -> list[Argument]:
-        return self.clauses.arguments(self.token)
+        """Only a verb has any."""
+        return self.clauses.arguments(self.token) if self.pos == "verb" else []
 
     def span(self, token: int) -> tuple[int, int]:
         """A token's place in the sentence's text."""
@@ -95,21 +105,31 @@ class Context:
     @cached_property
     def tokens(self) -> range:
         """All the target's tokens. "Re-elected" has three, of which `token` is the last."""
-        return self.clauses.verb_tokens(self.token) if self.pos == "verb" else range(self.token, self.token + 1)
+        if self.pos == "verb":
+            return self.clauses.verb_tokens(self.token)
+        return range(self.token + 1 - self.size, self.token + 1)
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """That of all its tokens in the sentence's text."""
+        return self.span(self.tokens[0])[0], self.span(self.token)[1]
 
     @property
     def target(self) -> tuple[str, tuple[int, int]]:
-        """The sentence and the target's place in it, as an encoder takes them."""
-        return self.sentence.text, (self.span(self.tokens[0])[0], self.span(self.tokens[-1])[1])
+        """The sentence and the place in it of the target's last word, as an encoder takes them."""
+        text = self.sentence.text
+        start, end = self.place
+        return text, (max(start, text.rfind(" ", start, end) + 1), end)
 
     @property
     def mark(self) -> int:
         """Its `mark_of`."""
-        return mark_of(self.sentence.text, self.span(self.tokens[0])[0])
+        text, (start, _) = self.target
+        return mark_of(text, start)
 
     def marked_sentence(self) -> str:
         """The sentence, with the target like [[this]]."""
-        return marked(*self.target)
+        return marked(self.sentence.text, self.place)
 
     def noun(self, token: int) -> str:
         """An argument as the index spells it, or failing that its lemma."""
@@ -136,17 +156,22 @@ def sentences_of(parse: Parse) -> list[Sentence]:
     return [Sentence(clauses, tokens) for tokens in clauses.parse.sentences()]
 
 
-def around(sentences: Sequence[Sentence], number: int) -> tuple[Sentence, ...]:
-    """The sentence before one and the sentence after it, where there are such."""
-    return (*sentences[max(number - 1, 0) : number], *sentences[number + 1 : number + 2])
+def with_around(sentences: Sequence[Sentence], number: int) -> Sentence:
+    """One of some sentences, which then knows the two beside it."""
+    around = (*sentences[max(number - 1, 0) : number], *sentences[number + 1 : number + 2])
+    return replace(sentences[number], around=around)
 
 
 class _Place(NamedTuple):
-    """A target's cleaned paragraph among any before and after it, which of them is its `own`, and its offset there."""
+    """A target's cleaned paragraph among any before and after it, and which of them is its `own`.
+
+    `first` and `last` are the offsets there of its first character and its last.
+    """
 
     paragraphs: list[str]
     own: int
-    offset: int
+    first: int
+    last: int
 
 
 def contexts_of(instances: Sequence[Instance], parser: Parser, cache: Cache | None = None) -> list[Context]:
@@ -166,21 +191,20 @@ def _place(instance: Instance, paragraphs: Sequence[Paragraph]) -> _Place:
     if number == len(paragraphs):
         raise InputError(f"The target of the instance {instance.id} is not in its text. Correct its place.")
     first = max(number - 1, 0)
-    offset = bisect_right(paragraphs[number].starts, instance.start) - 1
-    return _Place([paragraph.text for paragraph in paragraphs[first : number + 2]], number - first, offset)
+    ends = (bisect_right(paragraphs[number].starts, offset) - 1 for offset in (instance.start, instance.end - 1))
+    return _Place([paragraph.text for paragraph in paragraphs[first : number + 2]], number - first, *ends)
 
 
 def _context(instance: Instance, place: _Place, parsed: dict[str, list[Sentence]]) -> Context:
     paragraphs = [parsed[text] for text in place.paragraphs]
     own = paragraphs[place.own]
-    token = own[0].clauses.parse.token_at(place.offset)
-    if instance.pos == "verb":
-        token = own[0].clauses.verb_tokens(token)[-1]
+    clauses = own[0].clauses
+    first = clauses.parse.token_at(place.first)
+    token = clauses.verb_tokens(first)[-1] if instance.pos == "verb" else clauses.parse.token_at(place.last)
     number = next(number for number, sentence in enumerate(own) if token in sentence.tokens)
-    nearby = around(list(chain(*paragraphs)), sum(map(len, paragraphs[: place.own])) + number)
-    return Context(
-        instance.lemma, instance.pos, own[number], token, nearby, instance.particles, instance.is_lemma_given
-    )
+    sentence = with_around(list(chain(*paragraphs)), sum(map(len, paragraphs[: place.own])) + number)
+    size = token + 1 - max(first, sentence.tokens.start)
+    return Context(instance.lemma, instance.pos, sentence, token, instance.particles, instance.is_lemma_given, size)
 
 
 def _pack(parse: Parse) -> bytes:

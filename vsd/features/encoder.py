@@ -1,134 +1,100 @@
-"""A pretrained encoder's vector for a word in its sentence, run by ONNX Runtime on the CPU.
-
-A tuned encoder is stored as small named arrays that change a pretrained one, which is downloaded.
-"""
+"""An encoder's vector for a word in its sentence, run by ONNX Runtime on the CPU."""
 
 import hashlib
 import json
-import shutil
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from vsd.features.cache import Cache, cached
 from vsd.features.pieces import Pieces, Span, Window
-from vsd_indexer.resources.cache import cache_folder
-from vsd_indexer.resources.downloads import TOKENIZER, base_files, encoder_files, provide_prepared
-from vsd_indexer.resources.table import BASES, ENCODER_REVISIONS, RESOURCES
-from vsd_indexer.support.errors import InputError, VsdError
+from vsd.features.weights import Weights
+from vsd_indexer.resources.downloads import encoder_files
+from vsd_indexer.resources.table import ENCODER_REVISIONS
+from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.workers import worker_count
-
-# Raise it when `network` changes, so that networks in the cache are made again.
-GRAPH = 1
 
 # With more pieces in one run of the network, its states would not fit in the processor's cache.
 PIECES_A_RUN = 512
 
 
 @dataclass(frozen=True, eq=False)
-class Tuning:
-    """Changes to the pretrained encoder `base`, whose files have that `checksum`.
+class TunedNetwork:
+    """An encoder that was tuned on senses, whole: its `rounded` weights, and its tokenizer's file."""
 
-    For each matrix `NAME.weight`, the product of `NAME.up`, `NAME.steps` and `NAME.down` is added to it. Any other
-    array takes the place of the one with its name.
-    """
-
-    base: str
-    checksum: str
-    arrays: Mapping[str, np.ndarray] = field(repr=False)
+    weights: Weights = field(repr=False)
+    tokenizer: bytes = field(repr=False)
 
     @cached_property
     def fingerprint(self) -> str:
-        """A checksum of the base and the changes together."""
-        digest = hashlib.sha256(self.checksum.encode())
-        for name, array in sorted(self.arrays.items()):
+        digest = hashlib.sha256(self.tokenizer)
+        for name, array in sorted(self.weights.items()):
             digest.update(name.encode() + array.tobytes())
         return digest.hexdigest()[:16]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tuning) and self.fingerprint == other.fingerprint
+    def embeddings(self, ids: np.ndarray) -> np.ndarray:
+        """The graph's input for some rows of pieces."""
+        weights = self.weights
+        return weights["pieces"][ids] * weights["pieces.steps"][ids, None] + weights["places"][: ids.shape[1]]
 
-    def __hash__(self) -> int:
-        return hash(self.fingerprint)
 
-    def files(self) -> tuple[Path, Path]:
-        """The tuned network and its tokenizer, which are made once and kept in the cache."""
-        if self.base not in BASES or RESOURCES[self.base].checksum != self.checksum:
-            raise InputError(f"The model's encoder is tuned from {self.base!r}, which this vsd lacks. Upgrade vsd.")
-        folder = cache_folder() / "encoders" / f"tuned-{GRAPH}-{self.fingerprint}"
-        provide_prepared(folder, self._write, needs=lambda: base_files(self.base))
-        return folder / "model.onnx", folder / TOKENIZER
-
-    def _applied_to(self, weights: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-        for name, array in self.arrays.items():
-            matrix, _, part = name.rpartition(".")
-            if part == "up":
-                change = (array * self.arrays[f"{matrix}.steps"]) @ self.arrays[f"{matrix}.down"]
-                weights[f"{matrix}.weight"] += change
-            elif part not in ("down", "steps"):
-                weights[name] = array.astype(np.float32)
-        return weights
-
-    def _write(self, folder: Path) -> None:
-        from vsd.features.network import base_weights, network_of
-
-        weights, tokenizer = base_files(self.base)
-        try:
-            network = network_of(self._applied_to(base_weights(weights)))
-        except (KeyError, ValueError) as error:
-            raise InputError(f"The model's tuned weights do not fit {self.base} ({error}). Train again.") from None
-        (folder / "model.onnx").write_bytes(network)
-        shutil.copyfile(tokenizer, folder / TOKENIZER)
+def graph_file(weights: Weights) -> Path:
+    """The ONNX graph that runs a tuned encoder, once it is given the weights. `recipes/networks.py` makes it."""
+    return Path(__file__).with_name("data") / ("mpnet.onnx" if "distances" in weights else "minilm.onnx")
 
 
 class Encoder:
     """A BERT-like network and its tokenizer, which threads may share. `open_encoder` gives one.
 
-    With a `tuning`, `name` is its base.
+    Unless it is `tuned`, its files are found by its `name`.
     """
 
-    def __init__(self, name: str, tuning: Tuning | None = None) -> None:
+    def __init__(self, name: str, tuned: TunedNetwork | None = None) -> None:
         import onnxruntime
 
         self.name = name
-        self.tuning = tuning
-        self._network, tokenizer = tuning.files() if tuning else encoder_files(name)
+        self.tuned = tuned
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        if tuning:  # The higher levels would fuse each sum and its norm into a kernel that is eight times as slow.
-            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.log_severity_level = 3
+        if not tuned:
+            self._file, tokenizer_file = encoder_files(name)
         try:
+            if tuned:
+                given = {name: it for name, it in tuned.weights.items() if not name.startswith(("pieces", "places"))}
+                values = list(map(onnxruntime.OrtValue.ortvalue_from_numpy, given.values()))
+                options.add_external_initializers(list(given), values)
+                # Optimising would fuse each sum and its norm into a kernel that is eight times as slow.
+                options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
             self._session = onnxruntime.InferenceSession(self._source(), options, ["CPUExecutionProvider"])
-            self._pieces = Pieces(tokenizer)
+            self._pieces = Pieces(tuned.tokenizer if tuned else tokenizer_file.read_bytes())
             self._inputs = [each.name for each in self._session.get_inputs()]
             self.width = self._encode([("a", [(0, 1)])], map)[0].shape[1]
         except Exception as error:  # Neither library has a class for its errors.
             reason = str(error).partition("\n")[0]
-            raise VsdError(
-                f"Cannot run the encoder in {self._network.parent} ({reason}). It must be a BERT-like ONNX export."
-            ) from error
+            advice = "The model is damaged: train again" if tuned else "It must be a BERT-like ONNX export"
+            raise VsdError(f"Cannot run the encoder {name} ({reason}). {advice}.") from error
 
     @cached_property
     def fingerprint(self) -> str:
         """A checksum of the network. A pinned network is known by its revision."""
-        if self.tuning:
-            return self.tuning.fingerprint
+        if self.tuned:
+            return self.tuned.fingerprint
         is_pinned = self.name in ENCODER_REVISIONS
-        network = ENCODER_REVISIONS[self.name].encode() if is_pinned else self._network.read_bytes()
+        network = ENCODER_REVISIONS[self.name].encode() if is_pinned else self._file.read_bytes()
         return hashlib.sha256(network).hexdigest()[:16]
 
     @property
     def about(self) -> dict[str, str]:
         """What a model records of it."""
-        base = {"checksum": self.tuning.checksum} if self.tuning else {}
-        return {"name": self.name, "fingerprint": self.fingerprint, **base}
+        return {"name": self.name, "fingerprint": self.fingerprint}
 
     def vectors(
         self, targets: Sequence[tuple[str, Span]], cache: Cache | None = None, threads: int = 1
@@ -147,7 +113,7 @@ class Encoder:
         return [encoded[sentence][spans[sentence].index(span)] for sentence, span in targets]
 
     def _source(self) -> str | bytes:
-        return str(self._network)
+        return graph_file(self.tuned.weights).read_bytes() if self.tuned else str(self._file)
 
     def _encode_in_bulk(
         self, sentences: list[tuple[str, list[Span]]], cache: Cache | None, threads: int
@@ -169,7 +135,7 @@ class Encoder:
         runs = []
         for length, alike in by_length.items():
             # Others' networks in 8 bits scale by the range of a whole run, so a sentence must have one to itself.
-            size = PIECES_A_RUN // length if self.tuning else 1
+            size = PIECES_A_RUN // length if self.tuned else 1
             runs += [alike[start : start + size] for start in range(0, len(alike), size)]
         found: dict[tuple[int, int], np.ndarray] = {}
         for run, rows in zip(runs, mapper(self._run, ([window for _, window in run] for run in runs)), strict=True):
@@ -188,14 +154,15 @@ class Encoder:
                 firsts.append(len(wanted))
                 wanted += [(row, place) for place in range(pieces.start, pieces.stop)]
         ids = np.array([window.ids for window in windows], np.int64)
-        given = {
+        given: dict[str, Any] = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
+            "embeddings": self.tuned and self.tuned.embeddings(ids),
             "wanted": np.array(wanted, np.int64),
         }
         output = self._session.run(None, {name: given[name] for name in self._inputs})[0]
-        sums = np.add.reduceat(output if self.tuning else output[tuple(given["wanted"].T)], firsts)
+        sums = np.add.reduceat(output if self.tuned else output[tuple(given["wanted"].T)], firsts)
         return (sums / np.linalg.norm(sums, axis=1, keepdims=True)).astype(np.float16)
 
 
@@ -203,9 +170,9 @@ _pinned = lru_cache(3)(Encoder)
 _opening = threading.Lock()
 
 
-def open_encoder(name: str, tuning: Tuning | None = None) -> Encoder:
+def open_encoder(name: str, tuned: TunedNetwork | None = None) -> Encoder:
     """The encoder of that name or folder. One of vsd's own cannot change, so it is opened once in a process."""
-    if tuning or name in ENCODER_REVISIONS:
+    if tuned or name in ENCODER_REVISIONS:
         with _opening:
-            return _pinned(name, tuning)
+            return _pinned(name, tuned)
     return Encoder(str(Path(name).resolve()) if Path(name).is_dir() else name)

@@ -11,6 +11,7 @@ from vsd.features.cache import Cache, cached
 from vsd.features.contexts import Context
 from vsd.features.encoder import Encoder
 from vsd.features.neighbours import Neighbours, slot
+from vsd.features.partners import partners_of
 from vsd.features.vectors import Vector, key_of, keys_of
 from vsd.inventories import Sense, wordnet
 from vsd_indexer.parsing import Parser
@@ -42,7 +43,7 @@ def lexical(context: Context) -> Blocks:
         tag = parse.tags[token] if token in sentence.tokens else "(none)"
         window += [f"word {distance:+}: {word}", f"tag {distance:+}: {tag}"]
     words = [word for token, word in sentence.open_words.items() if token != target]
-    words += [word for other in context.around for word in other.open_words.values()]
+    words += [word for other in context.sentence.around for word in other.open_words.values()]
     return {"window": window, "nearby": [f"nearby: {word}" for word in words]}
 
 
@@ -60,6 +61,8 @@ def object_head(context: Context) -> Blocks:
 
 def syntactic(context: Context) -> Blocks:
     """Arguments with heads, tags and paths; voice, clauses, prepositions, particles and the subcategorisation frame."""
+    if context.pos != "verb":
+        return _of_other_word(context)
     parse = context.parse
     verb = context.token
     clauses = context.clauses
@@ -92,6 +95,20 @@ def syntactic(context: Context) -> Blocks:
     particle = clauses.particle(verb)
     particles = context.particles or ([] if particle is None else [parse.words[particle].lower()])
     return {"structure": structure, "heads": heads, "particle": [f"particle: {' '.join(particles) or '(none)'}"]}
+
+
+def _of_other_word(context: Context) -> Blocks:
+    """The syntax of a noun, an adjective or an adverb: its form, its place in the parse, and its partners."""
+    parse = context.parse
+    word = context.token
+    head = parse.heads[word]
+    children = [token for token in context.sentence.tokens if parse.heads[token] == word and token != word]
+    structure = [f"tag: {parse.tags[word]}", f"label: {parse.labels[word]}", f"governor tag: {parse.tags[head]}"]
+    structure += [f"dependent: {parse.labels[child]}" for child in children]
+    heads = [f"governor: {parse.lemmas[head].lower()}"]
+    heads += [f"{parse.labels[child]}: {parse.lemmas[child].lower()}" for child in children]
+    heads += [f"{relation}: {partner}" for _, relation, partner in partners_of(context)]
+    return {"structure": structure, "heads": heads}
 
 
 def hypernyms(context: Context) -> Blocks:
@@ -170,7 +187,7 @@ class Vectoriser:
     def vectors(self, contexts: Sequence[Context], cache: Cache | None = None, threads: int = 1) -> list[Vector]:
         """A vector for each context."""
         vectors = []
-        is_tuned = bool(self.encoder and self.encoder.tuning)
+        is_tuned = bool(self.encoder and self.encoder.tuned)
         for context, blocks in zip(contexts, self._named(contexts, cache), strict=True):
             vector = Vector({block: keys_of(names) for block, names in blocks.items()}, is_tuned=is_tuned)
             vectors.append(vector | self.neighbours.vector(context) if self.neighbours else vector)
@@ -183,7 +200,7 @@ class Vectoriser:
     def names(self, context: Context) -> dict[int | str, str]:
         """Words for each key and each dense block of a context's vector."""
         (blocks,) = self._named([context], None)
-        names: dict[int | str, str] = {"encoder": "encoder: the verb in its sentence"}
+        names: dict[int | str, str] = {"encoder": "encoder: the word in its sentence"}
         names |= {key_of(name): name for block in blocks.values() for name in block}
         if self.neighbours:
             names |= self.neighbours.names(context)

@@ -1,6 +1,7 @@
-"""The `ddn` feature group: what the counts say about a verb's arguments, in a form that a model can carry."""
+"""The `ddn` feature group: what the counts say about a word's partners, in a form that a model can carry."""
 
-from collections.abc import Iterator
+import heapq
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -10,14 +11,20 @@ import numpy as np
 from msgspec import msgpack
 
 from vsd.features.contexts import Context
+from vsd.features.partners import partners_of
 from vsd.features.vectors import Vector, key_of
-from vsd_indexer.records.record import OBJECT, SUBJECT, head_word
+from vsd_indexer.records.record import MODIFIER, OBJECT, SUBJECT, head_word
+from vsd_indexer.store.counts.entries import Partners
 from vsd_search.collocations.measures import Ranking
 
 if TYPE_CHECKING:
     from vsd_search.collocations.profiles import CountMatrix
 
 SLOTS = ("object", "subject", "oblique")
+# A noun's slots, by the relation of the partner that fills each. Only so many of the commonest partners are kept.
+OF_NOUNS = ("object of", "subject of", "modified by")
+SLOT_OF_RELATION = dict(zip((OBJECT, SUBJECT, MODIFIER), OF_NOUNS, strict=True))
+MOST_PARTNERS = 10_000
 CONTEXT = "context"
 DIMENSIONS = 160
 # A noun four words from the verb has the weight 1 / sqrt(4). One in the sentence before or after has this weight.
@@ -38,14 +45,18 @@ class Form:
     dense: tuple[str, ...]
 
 
-FORMS = {"paper": Form((OBJECT,), ()), "blended": Form((OBJECT,), (*SLOTS, CONTEXT))}
+FORMS = {
+    "paper": Form((OBJECT, *OF_NOUNS), ()),
+    "blended": Form((OBJECT, *OF_NOUNS), (*SLOTS, *OF_NOUNS, CONTEXT)),
+}
 
 
 @dataclass(frozen=True)
 class Neighbours:
     """What a model knows of each noun: the verbs that take it as their object, and a dense vector of all its contexts.
 
-    Noun `n`'s neighbours, best first, are the `verbs` numbered by `lists[bounds[n]:bounds[n + 1]]`.
+    Noun `n`'s neighbours, best first, are the `verbs` numbered by `lists[bounds[n]:bounds[n + 1]]`. A model
+    of nouns has rows for verbs and modifiers too, named like "object of\\teat", whose neighbours are nouns.
     """
 
     form: Form
@@ -70,6 +81,21 @@ class Neighbours:
             np.empty((0, 0), np.int8) if vectors is None else vectors,
         )
 
+    def with_partners(self, partners: Iterable[tuple[str, str, Partners]], top: int) -> "Neighbours":
+        """With a row for each relation and word: its `top` nouns, and the mean of their vectors."""
+        words = {word: number for number, word in enumerate(self.verbs)}
+        names, lists, vectors = [], [], [self.vectors]
+        for relation, word, listed in heapq.nlargest(MOST_PARTNERS, partners, key=lambda each: each[2].total):
+            pairs = [(noun, count) for noun, count in listed.pairs(top or None) if noun in self._numbers]
+            names.append(f"{SLOT_OF_RELATION[relation]}\t{word}")
+            lists.append([words.setdefault(noun, len(words)) for noun, _ in pairs])
+            if self.form.dense:
+                own = _unit(self.vectors[[self._numbers[noun] for noun, _ in pairs]])
+                vectors.append(_in_bytes(np.log1p([[count for _, count in pairs]]) @ own))
+        bounds = np.append(self.bounds, self.bounds[-1] + np.cumsum(list(map(len, lists)))).astype(np.int32)
+        joined = np.concatenate([self.lists, *lists]).astype(np.min_scalar_type(len(words)))
+        return Neighbours(self.form, self.nouns + names, list(words), bounds, joined, np.vstack(vectors))
+
     def packed(self) -> bytes:
         """For the cache."""
         arrays = [(array.dtype.str, array.shape, array.tobytes()) for array in (self.bounds, self.lists, self.vectors)]
@@ -93,7 +119,7 @@ class Neighbours:
         for place, _, row in self._rows(context):
             if place in self.form.listed:
                 block = f"ddn blended {place}" if self.form.dense else f"ddn {place}"
-                sparse.setdefault(block, []).append(self._keys[place][self._list(row)])
+                sparse.setdefault(block, []).append(self._keys(place)[self._list(row)])
             if place in self.form.dense:
                 dense[f"ddn dense {place}"] = dense.get(f"ddn dense {place}", 0) + _unit(self.vectors[row])
         if CONTEXT in self.form.dense and (nearby := self._nearby(context)):
@@ -113,11 +139,22 @@ class Neighbours:
             if place in self.form.listed:
                 names |= {key_of(f"ddn {place}: {verb}"): f"ddn: {noun} has the neighbour {verb}" for verb in verbs}
             known = f", with neighbours {', '.join(verbs[:4])}" if verbs else ""
-            names.setdefault(f"ddn dense {place}", f"ddn: the {place} {noun}{known}")
+            names.setdefault(
+                f"ddn dense {place}", f"ddn: {place if place in OF_NOUNS else f'the {place}'} {noun}{known}"
+            )
         return names
 
     def _rows(self, context: Context) -> Iterator[tuple[str, str, int]]:
-        """Each argument's slot, noun and row. A noun that is not known stands for its kind."""
+        """Each argument's slot, noun and row. A noun that is not known stands for its kind.
+
+        A noun has its verbs and modifiers instead, and an adjective has what it describes as its subject.
+        """
+        for kind, relation, word in partners_of(context) if context.pos != "verb" else ():
+            place = SLOT_OF_RELATION.get(relation)
+            if place and (row := self._numbers.get(f"{place}\t{word}")):
+                yield place, word, row
+            elif kind in ("modifiers", "describes") and (known := self._known(word)):
+                yield SUBJECT, word, self._numbers[known]
         for relation, token in context.arguments:
             if noun := context.clauses.noun_lemma(token):
                 yield slot(relation), noun, self._numbers[self._known(noun) or (A_NOUN if noun.islower() else A_NAME)]
@@ -125,7 +162,7 @@ class Neighbours:
     def _nearby(self, context: Context) -> list[tuple[str, float]]:
         own = context.sentence.nouns.items()
         weighted = [(noun, abs(token - context.token) ** -0.5) for token, noun in own if token != context.token]
-        weighted += [(noun, AROUND_WEIGHT) for sentence in context.around for noun in sentence.nouns.values()]
+        weighted += [(noun, AROUND_WEIGHT) for sentence in context.sentence.around for noun in sentence.nouns.values()]
         return [(known, weight) for noun, weight in weighted if (known := self._known(noun))]
 
     def _known(self, noun: str) -> str | None:
@@ -143,10 +180,15 @@ class Neighbours:
     def _numbers(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
 
+    def _keys(self, place: str) -> np.ndarray:
+        """That of each of the `verbs` as a feature."""
+        if place not in self._keys_by_slot:
+            self._keys_by_slot[place] = np.array([key_of(f"ddn {place}: {verb}") for verb in self.verbs], np.uint32)
+        return self._keys_by_slot[place]
+
     @cached_property
-    def _keys(self) -> dict[str, np.ndarray]:
-        keys = {place: [key_of(f"ddn {place}: {verb}") for verb in self.verbs] for place in self.form.listed}
-        return {place: np.array(listed, np.uint32) for place, listed in keys.items()}
+    def _keys_by_slot(self) -> dict[str, np.ndarray]:
+        return {}
 
 
 def slot(relation: str) -> str:
@@ -168,6 +210,10 @@ def dense_vectors(matrix: "CountMatrix", seed: int, dimensions: int = DIMENSIONS
     is_rare = sizes <= np.quantile(sizes, 0.8)
     is_name = np.array([not noun.islower() for noun in matrix.nouns])
     vectors = np.vstack([vectors, vectors[is_rare & is_name].sum(axis=0), vectors[is_rare & ~is_name].sum(axis=0)])
+    return _in_bytes(vectors)
+
+
+def _in_bytes(vectors: np.ndarray) -> np.ndarray:
     return np.rint(vectors * 63 / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-9)).astype(np.int8)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
@@ -21,10 +20,10 @@ class Window(NamedTuple):
 
 
 class Pieces:
-    """An encoder's own tokenizer."""
+    """An encoder's own tokenizer, from the contents of its file."""
 
-    def __init__(self, tokenizer_file: Path) -> None:
-        self._encode = open_tokenizer(tokenizer_file)
+    def __init__(self, tokenizer: bytes) -> None:
+        self._encode = open_tokenizer(tokenizer)
         self._opening, self._closing = self._encode("").ids
 
     def windows(self, text: str, targets: Sequence[Span]) -> list[Window]:
@@ -60,9 +59,9 @@ class Pieces:
         return self._encode(text, add_special_tokens=False).ids
 
 
-def open_tokenizer(file: Path) -> Callable[..., Any]:
+def open_tokenizer(file: bytes) -> Callable[..., Any]:
     """A tokenizer's `encode`, set to pad and cut nothing, and to take a user's "[SEP]" as text like any other."""
-    tokenizer: Any = Tokenizer.from_file(str(file))
+    tokenizer: Any = Tokenizer.from_str(file.decode())
     if hasattr(tokenizer, "compile"):
         return partial(tokenizer.compile().encode, padding=None, truncation=None, encode_special_tokens=True)
     # The library before its version 1, which is all that can be installed beside `transformers`.

@@ -1,6 +1,6 @@
 """What senses there are. `Inventory` is the protocol in front of each source of them."""
 
-from vsd.inventories.inventory import Inventory, Links, Sense, find_lemma
+from vsd.inventories.inventory import PARTS_OF_SPEECH, Inventory, Links, Sense, find_lemma
 from vsd.inventories.propbank import PROPBANK
 from vsd.inventories.wordnet import WORDNET
 
@@ -16,4 +16,15 @@ def inventory_of(label: str) -> Inventory | None:
     return next((inventory for inventory in INVENTORIES if inventory.is_key(label)), None)
 
 
-__all__ = ["INVENTORIES", "NAMED", "PROPBANK", "WORDNET", "Inventory", "Links", "Sense", "find_lemma", "inventory_of"]
+__all__ = [
+    "INVENTORIES",
+    "NAMED",
+    "PARTS_OF_SPEECH",
+    "PROPBANK",
+    "WORDNET",
+    "Inventory",
+    "Links",
+    "Sense",
+    "find_lemma",
+    "inventory_of",
+]

@@ -9,8 +9,8 @@ from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import log
 
-# The parts of speech whose senses a user can list. Where the counts are equal, the first is meant.
-_LISTED = ("verb", "noun")
+# Where a word is equally common in two, the earlier is meant.
+PARTS_OF_SPEECH = ("verb", "noun", "adjective", "adverb")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Sense:
 class Links:
     """What a sense is called elsewhere: PropBank's roleset, VerbNet's classes, and WordNet's file and interlingual id.
 
-    Only a roleset itself has `roles`.
+    `roles` are the roleset's.
     """
 
     roleset: str | None = None
@@ -50,6 +50,7 @@ class Inventory(Protocol):
     """
 
     name: str
+    parts_of_speech: tuple[str, ...] = ("verb",)
 
     def is_key(self, label: str) -> bool:
         """Whether a label has the form of this inventory's keys."""
@@ -74,75 +75,97 @@ class Inventory(Protocol):
         """The inventory's lemmas that a word may be a form of."""
         return sorted(base_forms(word))
 
-    def verbs(self) -> list[str]:
-        """Every verb, in alphabetical order."""
+    def lemmas(self, pos: str) -> list[str]:
+        """All that it has in a part of speech, in alphabetical order."""
+
+
+def parts_named(pos: str) -> tuple[str, ...]:
+    """What `--pos` stands for: one part of speech, or `all`."""
+    if pos not in (*PARTS_OF_SPEECH, "all"):
+        raise UsageError(f"--pos cannot be {pos!r}. Use one of: {', '.join(PARTS_OF_SPEECH)}, all.")
+    return PARTS_OF_SPEECH if pos == "all" else (pos,)
+
+
+def parts_meant(pos: str | None) -> tuple[str, ...]:
+    """Where one word is named, the parts of speech that it may be in."""
+    if pos not in (None, *PARTS_OF_SPEECH):
+        raise UsageError(f"--pos cannot be {pos!r} here. Use one of: {', '.join(PARTS_OF_SPEECH)}.")
+    return (pos,) if pos else PARTS_OF_SPEECH
 
 
 def find_lemma(inventory: Inventory, word: str, pos: str | None) -> tuple[str, str]:
     """The lemma and part of speech that a user means by a word or a key.
 
-    With no `pos` it is the commoner of the verb and the noun, by the inventory's counts, and a message names the other.
+    With no `pos` it is the commonest, by the inventory's counts, and a message names the others.
     """
-    if pos not in (None, *_LISTED):
-        raise UsageError(f"A word is looked up as a verb or a noun, not as {pos!r}.")
+    parts = parts_meant(pos)
     if sense := inventory.sense(word.strip()):
         lemma = inventory.lemma_of(sense.key).replace("_", " ")
-        if own := next((each for each in _LISTED if sense in inventory.senses(lemma, each)), None):
+        if own := next((each for each in PARTS_OF_SPEECH if sense in inventory.senses(lemma, each)), None):
             return lemma, own
-    tried = [pos] if pos else [*_LISTED, "adjective"]
-    lemmas = {each: lemma for each in tried if (lemma := _lemma(inventory, word, each))}
-    counts = {each: sum(sense.count for sense in inventory.senses(lemma, each)) for each, lemma in lemmas.items()}
-    listed = sorted((each for each in lemmas if each in _LISTED), key=lambda each: -counts[each])
-    if not listed:
+    lemmas = {each: lemma for each in parts if (lemma := _lemma(inventory, word, each))}
+    if not lemmas:
         raise _not_found(inventory, word, pos)
-    best, *others = listed
-    remarks = [f"It is also a {other}: give --pos {other}." for other in others]
-    if counts.get("adjective", 0) > counts[best]:
-        remarks.append("It is commoner as an adjective, whose senses are not listed.")
-    if remarks:
+    best, *others = sorted(lemmas, key=lambda each: -sum(it.count for it in inventory.senses(lemmas[each], each)))
+    if others:
+        remarks = (f"It is also {with_article(other)}: give --pos {other}." for other in others)
         log.info("Showing the %s %r. %s", best, lemmas[best], " ".join(remarks))
     return lemmas[best], best
 
 
+def with_article(pos: str) -> str:
+    return f"an {pos}" if pos.startswith("a") else f"a {pos}"
+
+
 def _lemma(inventory: Inventory, word: str, pos: str) -> str:
-    """The inventory's lemma for a word as it is typed, or "". Only the first word of "gave up" is inflected."""
-    first, *rest = word.lower().replace("_", " ").split() or [""]
-    spellings = (first, *prefixed_spellings(first)) if pos == "verb" else (first,)
-    forms = (form for spelling in spellings for form in (spelling, *inventory.base_forms(spelling, pos)))
-    lemmas = (" ".join([form, *rest]) for form in forms)
-    return next((lemma for lemma in lemmas if inventory.senses(lemma, pos)), "")
+    """The inventory's lemma for a word as it is typed, or "". "Gave up" and "ice creams" have one word inflected."""
+    words = word.lower().replace("_", " ").split()
+    for place in (0, len(words) - 1) if words else ():
+        spellings = (words[place], *prefixed_spellings(words[place])) if pos == "verb" else (words[place],)
+        for form in (form for spelling in spellings for form in (spelling, *inventory.base_forms(spelling, pos))):
+            if inventory.senses(lemma := " ".join([*words[:place], form, *words[place + 1 :]]), pos):
+                return lemma
+    return ""
 
 
 def _not_found(inventory: Inventory, word: str, pos: str | None) -> NotFoundError:
     if inventory.is_key(word.strip()):
         return NotFoundError(f"{inventory.name} has no such sense as {word!r}. `vsd senses WORD` lists a word's keys.")
-    near = get_close_matches(word.lower(), inventory.verbs(), 3, 0.75)
+    opening = word.lower()[:1]
+    lemmas = {lemma for each in parts_meant(pos) for lemma in inventory.lemmas(each) if lemma.startswith(opening)}
+    near = get_close_matches(word.lower(), lemmas, 3, 0.75)
     advice = f"Did you mean: {', '.join(near).replace('_', ' ')}?" if near else "Check its spelling."
-    return NotFoundError(f"{inventory.name} has no {pos or 'verb or noun'} {word!r}. {advice}")
+    return NotFoundError(f"{inventory.name} has no {pos or 'word'} {word!r}. {advice}")
 
 
 class Entry(NamedTuple):
-    """One sense of one verb. Its `examples` have the verb marked like [[this]], and `wordnet` has keys or synsets."""
+    """One sense of one word. Its `examples` have the word marked like [[this]], and `wordnet` has keys or synsets."""
 
     lemma: str
     sense: str
     gloss: str
     examples: list[str]
     wordnet: list[str]
+    pos: str = "verb"
 
 
 class Dictionary(Inventory):
-    """The `Inventory` of some entries. Different verbs may use the same labels, so a label alone is no key."""
+    """The `Inventory` of some entries. Different words may use the same labels, so a label alone is no key."""
+
+    parts_of_speech = PARTS_OF_SPEECH
 
     def __init__(self, name: str, entries: Iterable[Entry]) -> None:
         self.name = name
-        self.entries: dict[str, list[Entry]] = {}
-        for entry in entries:
-            self.entries.setdefault(entry.lemma, []).append(entry)
+        self.entries = list(entries)
+        self._by_word: dict[tuple[str, str], list[Entry]] = {}
+        for entry in self.entries:
+            self._by_word.setdefault((entry.lemma, entry.pos), []).append(entry)
+
+    def entries_of(self, lemma: str, pos: str) -> list[Entry]:
+        return self._by_word.get((lemma.replace("_", " "), pos), [])
 
     def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
-        entries = self.entries.get(lemma.replace("_", " "), ()) if pos == "verb" else ()
-        return tuple(Sense(entry.sense, entry.gloss, examples=tuple(entry.examples)) for entry in entries)
+        return tuple(Sense(it.sense, it.gloss, examples=tuple(it.examples)) for it in self.entries_of(lemma, pos))
 
-    def verbs(self) -> list[str]:
-        return sorted(self.entries)
+    def lemmas(self, pos: str) -> list[str]:
+        return sorted(lemma for lemma, own in self._by_word if own == pos)

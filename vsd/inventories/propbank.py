@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from vsd.inventories import tables
 from vsd.inventories.inventory import Inventory, Links, Sense
+from vsd_indexer.languages.inflections import american_spellings
 
 _KEY = re.compile(r"[^\s.]+\.(\d\d+|LV)")
 
@@ -46,11 +47,13 @@ class PropBank(Inventory):
         return Sense(key, meaning, count=count)
 
     def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
-        keys = tables.read("propbank")["verbs"].get(lemma.replace("_", " "), ()) if pos == "verb" else ()
+        """PropBank lacks most British spellings."""
+        verbs = tables.read("propbank")["verbs"] if pos == "verb" else {}
+        keys = next(filter(None, map(verbs.get, american_spellings(lemma.replace("_", " ")))), ())
         return tuple(filter(None, map(self.sense, keys)))
 
-    def verbs(self) -> list[str]:
-        return list(tables.read("propbank")["verbs"])
+    def lemmas(self, pos: str) -> list[str]:
+        return list(tables.read("propbank")["verbs"]) if pos == "verb" else []
 
 
 PROPBANK = PropBank()

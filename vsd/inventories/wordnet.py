@@ -18,25 +18,21 @@ is first wanted. A column has a line for each lemma or for each synset, and spac
 """
 
 import re
-import sys
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from vsd.inventories import tables
-from vsd.inventories.inventory import Inventory, Links, Sense
-
-if sys.version_info >= (3, 14):
-    import zipfile
-else:
-    from backports.zstd import zipfile
+from vsd.inventories.inventory import PARTS_OF_SPEECH, Inventory, Links, Sense
+from vsd.inventories.propbank import PROPBANK
+from vsd_indexer.support.compression import zipfile
 
 TABLE = tables.FOLDER / "wordnet.zip"
 # An adjective that is a "satellite" of another has the letter s.
 POS_OF_LETTER = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
-PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 # A key is `lemma%type:file:number:head:number`, and its type is the part of speech.
 _KEY = re.compile(r".+%([1-5]):(\d+):\d+(:.*)?")
+_SYNSET = re.compile(r".+\.([nvasr])\.\d\d")
 _POS_OF_TYPE = {"1": "noun", "2": "verb", "3": "adjective", "4": "adverb", "5": "adjective"}
 
 Pointer = Literal[
@@ -172,6 +168,7 @@ class WordNet(Inventory):
     """The `Inventory` of WordNet's senses, whose keys are like `prepare%2:36:01::`."""
 
     name = "WordNet"
+    parts_of_speech = PARTS_OF_SPEECH
 
     def is_key(self, label: str) -> bool:
         return bool(_KEY.fullmatch(label))
@@ -180,8 +177,7 @@ class WordNet(Inventory):
         return key.partition("%")[0]
 
     def sense(self, key: str) -> Sense | None:
-        match = _KEY.fullmatch(key)
-        listed = senses(self.lemma_of(key), _POS_OF_TYPE[match[1]]) if match else ()
+        listed = senses(self.lemma_of(key), pos) if self.is_key(key) and (pos := pos_of(key)) else ()
         return next((sense for sense in listed if sense.key == key), None)
 
     def links(self, key: str) -> Links:
@@ -190,7 +186,7 @@ class WordNet(Inventory):
         ili, roleset, classes = tables.read("links").get(key, (None, None, ()))
         files = column("all", "files")
         supersense = files[int(match[2])] if match and int(match[2]) < len(files) else None
-        return Links(roleset, verbnet=list(classes), supersense=supersense, ili=ili)
+        return Links(roleset, PROPBANK.links(roleset).roles if roleset else {}, list(classes), supersense, ili)
 
     def senses(self, lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
         return senses(lemma, pos)
@@ -198,11 +194,18 @@ class WordNet(Inventory):
     def base_forms(self, word: str, pos: str) -> list[str]:
         return base_forms(word, pos)
 
-    def verbs(self) -> list[str]:
-        return list(column("verb", "lemmas"))
+    def lemmas(self, pos: str) -> list[str]:
+        return list(column(pos, "lemmas"))
 
 
 WORDNET = WordNet()
+
+
+def pos_of(name: str) -> str | None:
+    """The part of speech of a key or of a synset's name. Anything else has none."""
+    if match := _KEY.fullmatch(name):
+        return _POS_OF_TYPE[match[1]]
+    return POS_OF_LETTER[match[1]] if (match := _SYNSET.fullmatch(name)) else None
 
 
 def tidy_gloss(definition: str) -> str:
@@ -210,10 +213,20 @@ def tidy_gloss(definition: str) -> str:
     return _LOOSE_ENDS.sub("", _REMAINS_OF_EXAMPLES.sub("", definition))
 
 
-@cache
+@lru_cache(50_000)
 def senses(lemma: str, pos: str = "verb") -> tuple[Sense, ...]:
-    """A lemma's senses in WordNet's order, commonest first. `pos` may also be "adjective" or "adverb"."""
+    """A lemma's senses in WordNet's order, commonest first."""
     return tuple(_sense(lemma, synset, count) for synset, count in synset_counts(lemma, pos).items())
+
+
+def senses_named(name: str) -> list[Sense]:
+    """The sense with a key, which may lack the colons at its end; or each word's sense in a synset."""
+    name = name.lower()
+    if sense := WORDNET.sense(name) or WORDNET.sense(f"{name}::"):
+        return [sense]
+    pos = pos_of(name)
+    synsets = [each for each in synset_counts(name.rsplit(".", 2)[0], pos) if each.name == name] if pos else []
+    return [sense for synset in synsets for sense in map(WORDNET.sense, synset.keys) if sense]
 
 
 def _sense(lemma: str, synset: Synset, count: int) -> Sense:

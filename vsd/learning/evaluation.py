@@ -1,4 +1,4 @@
-"""Scoring a tagger, another system's answers, or a cross-validation, which trains and tests a verb at a time."""
+"""Scoring a tagger, another system's answers, or a cross-validation, which trains and tests a word at a time."""
 
 import os
 import random
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from vsd.datasets import Dataset
 from vsd.datasets.formats import read_key, write_answers
-from vsd.datasets.instance import Instance, by_lemma
+from vsd.datasets.instance import Instance, by_word
 from vsd.datasets.rows import essence
 from vsd.features.contexts import Context, contexts_of
 from vsd.features.vectors import Vector
@@ -32,7 +32,7 @@ AT_ONCE = 500
 
 @dataclass(frozen=True)
 class VerbResult:
-    """One verb's part of an `Evaluation`, in percent."""
+    """One word's part of an `Evaluation`, in percent. Any but a verb is named like `bank.n`, here and below."""
 
     verb: str
     instances: int
@@ -54,7 +54,7 @@ class SenseResult:
 
 @dataclass(frozen=True)
 class Confusion:
-    """How often one sense of a verb was answered where another was right."""
+    """How often one sense of a word was answered where another was right."""
 
     verb: str
     right: str
@@ -112,12 +112,12 @@ def score_folds(dataset: Dataset, plan: Plan, folds: int, by_document: bool) -> 
     chosen = plan.settings.vsd
     instances = dataset.instances
     contexts = plan.contexts(dataset)
-    vectoriser = plan.fair_to(contexts).vectoriser()
+    vectoriser = plan.fair_to(contexts).vectoriser(contexts)
     vectors = plan.vectors(vectoriser, contexts)
     assigned = assign_folds(instances, contexts, folds, chosen.seed, by_document)
     senses: list[str | None] = [None] * len(instances)
     baselines = senses.copy()
-    for numbers in tracked(by_lemma(instances).values(), "Cross-validating"):
+    for numbers in tracked(by_word(instances).values(), "Cross-validating"):
         verb = VerbFolds(
             vectors=[vectors[number] for number in numbers],
             senses=[instances[number].senses for number in numbers],
@@ -190,7 +190,7 @@ def _scored(
 
     overall = result("", range(len(instances)))
     low, high = wilson_interval(sum(credit), len(credit))
-    mistakes = Counter((it.lemma, it.senses[0], given[0]) for it, given in pairs if given and given[0] not in it.senses)
+    mistakes = Counter((it.word, it.senses[0], given[0]) for it, given in pairs if given and given[0] not in it.senses)
     return Evaluation(
         instances=overall.instances,
         accuracy=overall.accuracy,
@@ -198,7 +198,7 @@ def _scored(
         baseline=overall.baseline,
         unanswered=answers.count(()),
         passed_over=dataset.passed_over,
-        verbs=[result(verb, numbers) for verb, numbers in by_lemma(instances).items()],
+        verbs=[result(verb, numbers) for verb, numbers in by_word(instances).items()],
         senses=_by_sense(pairs),
         confusions=[Confusion(*mistake, count) for mistake, count in mistakes.most_common(CONFUSIONS_LISTED)],
         about={
@@ -218,10 +218,10 @@ def _by_sense(pairs: list[tuple[Instance, tuple[str, ...]]]) -> list[SenseResult
     hits = Counter[tuple[str, str]]()
     for instance, given in pairs:
         is_right = bool(given) and given[0] in instance.senses
-        truths[instance.lemma, given[0] if is_right else instance.senses[0]] += 1
+        truths[instance.word, given[0] if is_right else instance.senses[0]] += 1
         if given:
-            answers[instance.lemma, given[0]] += 1
-            hits[instance.lemma, given[0]] += is_right
+            answers[instance.word, given[0]] += 1
+            hits[instance.word, given[0]] += is_right
     results = []
     for name in sorted(truths | answers, key=lambda name: (name[0], -truths[name], name[1])):
         precision, recall = (
@@ -289,7 +289,7 @@ def assign_folds(
 ) -> list[int]:
     """Each instance's fold. Copies of a sentence stay together, and each verb's senses are spread evenly."""
     assigned = [0] * len(instances)
-    for lemma, numbers in by_lemma(instances).items():
+    for lemma, numbers in by_word(instances).items():
         ties = []
         for number in numbers:
             ties.append((number, ("sentence", contexts[number].sentence.text.casefold())))

@@ -1,7 +1,8 @@
 """What a model is to be trained with, checked before any slow work."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -14,12 +15,13 @@ from vsd.features.groups import GROUPS, Vectoriser
 from vsd.features.neighbours import FORMS, Neighbours, dense_vectors
 from vsd.features.vectors import Vector
 from vsd.taggers.modelfile import FORMAT
-from vsd.taggers.models import MOST_FAMILIAR, builtin_tuning, familiar_share, is_builtin
+from vsd.taggers.models import MOST_FAMILIAR, builtin_encoder, familiar_share, is_builtin
 from vsd_indexer.languages.detection import check_text_language
 from vsd_indexer.parsing import Parser, load_parser
 from vsd_indexer.readers import naming_errors
-from vsd_indexer.records.record import OBJECT
+from vsd_indexer.records.record import MODIFIER, OBJECT, SUBJECT
 from vsd_indexer.resources.table import ENCODER
+from vsd_indexer.store.counts.entries import Partners
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
 from vsd_indexer.support.reporting import log
@@ -76,9 +78,10 @@ class Plan:
         log.info("The tuned encoder was trained on %.0f%% of these sentences, so an untuned one is used.", 100 * share)
         return replace(self, settings=self.settings.updated(encoder=ENCODER))
 
-    def vectoriser(self) -> Vectoriser:
-        """Work out the neighbours and open the encoder, as the groups need."""
-        neighbours = self._neighbours(self.counts) if self.counts else None
+    def vectoriser(self, contexts: Iterable[Context] = ()) -> Vectoriser:
+        """Work out the neighbours and open the encoder, as the groups need for such contexts, or for verbs."""
+        has_nouns = any(context.pos == "noun" for context in contexts)
+        neighbours = self._neighbours(self.counts, has_nouns) if self.counts else None
         encoder = self._encoder() if "encoder" in self.groups else None
         return Vectoriser(self.groups, neighbours, encoder, self.parser)
 
@@ -129,16 +132,17 @@ class Plan:
     def _cache_for(self, corpora: Iterable[StoredCorpus]) -> Cache | None:
         return index_cache(corpora, self.settings.vsd.cache_megabytes) or self.cache
 
-    def _neighbours(self, counts: Counts) -> Neighbours:
+    def _neighbours(self, counts: Counts, has_nouns: bool) -> Neighbours:
         """They depend only on the counts and the settings, so they are kept in the cache."""
         chosen = self.settings.vsd
         kind = f"neighbours {version('vsd')} {self.ranking} {chosen.ddn_form} {chosen.ddn_nouns} {chosen.seed}"
-        name = f"{counts.fingerprint} {sorted(counts.relations.items())}"
+        name = f"{counts.fingerprint} {sorted(counts.relations.items())} {has_nouns}"
         cache = self._cache_for(counts.corpora)
-        packed = cached(cache, kind, [name], lambda _: [self._new_neighbours(counts).packed()], "Finding neighbours")
+        made = partial(self._new_neighbours, counts, has_nouns)
+        packed = cached(cache, kind, [name], lambda _: [made().packed()], "Finding neighbours")
         return Neighbours.unpacked(FORMS[chosen.ddn_form], packed[name])
 
-    def _new_neighbours(self, counts: Counts) -> Neighbours:
+    def _new_neighbours(self, counts: Counts, has_nouns: bool) -> Neighbours:
         chosen = self.settings.vsd
         matrix = CountMatrix.of(counts).commonest(chosen.ddn_nouns)
         form = FORMS[chosen.ddn_form]
@@ -148,14 +152,11 @@ class Plan:
             raise VsdError(
                 f"No object record is seen {self.ranking.least} times. Lower --min-count, or index more text."
             )
-        return neighbours
+        return neighbours.with_partners(_partners(counts), self.ranking.top) if has_nouns else neighbours
 
     def _encoder(self) -> Encoder:
         name = self.settings.vsd.encoder
-        if not is_builtin(name):
-            return open_encoder(name)
-        tuning = builtin_tuning(name)
-        return open_encoder(tuning.base, tuning=tuning)
+        return builtin_encoder() if is_builtin(name) else open_encoder(name)
 
 
 def make_plan(
@@ -180,6 +181,13 @@ def make_plan(
     fell_back = counts is not None and not corpus and counts.names == [BUILTIN]
     own_text = _own_text(reader, corpus, where) if unlabelled else None
     return Plan(settings, parser, groups, counts, fell_back, own_text, _cache_for_rows(settings, reader))
+
+
+def _partners(counts: Counts) -> Iterator[tuple[str, str, Partners]]:
+    """Each verb with its objects and with its subjects, and each modifier with its nouns."""
+    for each, relations in ((counts, (OBJECT, SUBJECT)), (counts.grammar, (MODIFIER,) if counts.has_text else ())):
+        for word, entry in each.entries("verb") if relations else ():
+            yield from ((relation, word, entry[relation]) for relation in relations if relation in entry)
 
 
 def _cache_for_rows(settings: Settings, reader: IndexReader) -> Cache | None:

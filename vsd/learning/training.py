@@ -1,4 +1,4 @@
-"""From sense-tagged data to a model, with what a verb's untagged uses in the index can add."""
+"""From sense-tagged data to a model, with what a word's untagged uses in the index can add."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from vsd.datasets import Dataset
-from vsd.datasets.instance import by_lemma, plain_lemma
+from vsd.datasets.instance import by_word, plain_lemma
 from vsd.features.contexts import Context
 from vsd.features.groups import Vectoriser
 from vsd.features.vectors import Vector, points_of
@@ -18,13 +18,13 @@ from vsd.taggers.scorer import Contents
 from vsd.taggers.svm import SHARPNESS, Classifier
 from vsd.taggers.tags import softmax
 from vsd.taggers.trained import SvmScorer, centres_of
-from vsd.usage.uses import VerbUses
+from vsd.usage.uses import Uses
 from vsd_indexer.support.reporting import log, tracked
 
 # No score is at stake in training, so a few rows that the encoder has seen do no harm.
 MOST_FAMILIAR_IN_TRAINING = 1 / 3
 
-# The most untagged uses of one verb that are looked at.
+# The most untagged uses of one word that are looked at.
 POOL = 1_000
 # However sure the model is of a use, it keeps this much weight, since it may have a sense that nobody has labelled.
 LEAST_DOUBT = 0.02
@@ -38,39 +38,41 @@ GUESS_SHARPNESS = 1.5
 
 
 def train(dataset: Dataset, plan: Plan) -> Model:
-    """Fit one linear SVM for each verb."""
+    """Fit one linear SVM for each word."""
     plan.check_language(dataset)
     chosen = plan.settings.vsd
     contexts = plan.contexts(dataset)
-    vectoriser = plan.fair_to(contexts, MOST_FAMILIAR_IN_TRAINING).vectoriser()
+    vectoriser = plan.fair_to(contexts, MOST_FAMILIAR_IN_TRAINING).vectoriser(contexts)
     vectors = plan.vectors(vectoriser, contexts)
     encoder = vectoriser.encoder
     classifiers = {}
-    for verb, numbers in tracked(by_lemma(dataset.instances).items(), "Training"):
+    for numbers in tracked(by_word(dataset.instances).values(), "Training"):
+        first = dataset.instances[numbers[0]]
         answers = [dataset.instances[number].senses for number in numbers]
         own = [vectors[number] for number in numbers]
-        pool = _unlabelled(verb, [contexts[number] for number in numbers], plan, vectoriser)
+        pool = _unlabelled([contexts[number] for number in numbers], plan, vectoriser)
         classifier = fit_with_pool(own, answers, pool, chosen.cost, chosen.seed)
-        if encoder and encoder.tuning:  # An untuned encoder's distances say little about senses.
+        if encoder and encoder.tuned:  # An untuned encoder's distances say little about senses.
             classifier = replace(classifier, centres=centres_of(own, answers))
-        classifiers[verb, "verb"] = classifier
+        classifiers[first.lemma, first.pos] = classifier
     senses = {sense for classifier in classifiers.values() for sense in classifier.senses}
     contents = Contents(
         about=plan.about(dataset, encoder) | {"scorer": "svm"},
         classifiers=classifiers,
         neighbours=vectoriser.neighbours,
         glosses=_glosses(sorted(senses)) if plan.parser.info.language == "en" else {},
-        tuning=encoder.tuning if encoder else None,
+        network=encoder.tuned if encoder else None,
     )
     return Model(SvmScorer(contents), plan.settings.indexer.parser)
 
 
-def _unlabelled(verb: str, labelled: list[Context], plan: Plan, vectoriser: Vectoriser) -> list[Vector]:
+def _unlabelled(labelled: list[Context], plan: Plan, vectoriser: Vectoriser) -> list[Vector]:
     if plan.unlabelled is None:
         return []
-    pool = pool_of(VerbUses(plan.unlabelled, plain_lemma(verb)), labelled, plan.settings.vsd.seed)
+    lemma = plain_lemma(labelled[0].lemma)
+    pool = pool_of(Uses(plan.unlabelled, lemma, labelled[0].pos), labelled, plan.settings.vsd.seed)
     if not pool:
-        log.info("The index has no other use of %r to learn from.", verb)
+        log.info("The index has no other use of %r to learn from.", lemma)
     return plan.vectors(vectoriser, list(pool.values()), [it.corpus for it in plan.unlabelled.selections])
 
 
@@ -84,7 +86,7 @@ def _glosses(labels: Iterable[str]) -> dict[str, list[str]]:
     return glosses
 
 
-def pool_of(uses: VerbUses, labelled: Sequence[Context], seed: int, size: int = POOL) -> dict[int, Context]:
+def pool_of(uses: Uses, labelled: Sequence[Context], seed: int, size: int = POOL) -> dict[int, Context]:
     """A sample by number, with no sentence twice and none that is labelled."""
     seen = {context.mark for context in labelled}
     pool = {}
@@ -128,7 +130,7 @@ def most_telling(
 def fit_with_pool(
     labelled: Sequence[Vector], senses: Sequence[tuple[str, ...]], pool: Sequence[Vector], cost: float, seed: int
 ) -> Classifier:
-    """One verb's SVM, from its labelled rows and from the senses that spread to a pool of its other uses."""
+    """One word's SVM, from its labelled rows and from the senses that spread to a pool of its other uses."""
     first = svm.fit(labelled, senses, cost, seed)
     if not pool or len(first.senses) < 2:
         return first

@@ -1,7 +1,7 @@
 """The scorer by which a built-in model tags with a user's own dictionary, with no training.
 
 A sense that only gathers WordNet senses has the sum of their confidences. Any other is known by the vectors of its
-gloss and its examples: by how near they are to the verb's, and by whether they point to the same WordNet senses.
+gloss and its examples: by how near they are to the word's, and by whether they point to the same WordNet senses.
 """
 
 from dataclasses import replace
@@ -12,11 +12,12 @@ import numpy as np
 from vsd.datasets.instance import Instance
 from vsd.datasets.targets import at_mark
 from vsd.features.contexts import Context, contexts_of
-from vsd.inventories.inventory import Dictionary, Entry
-from vsd.taggers.expressions import EXPRESSION_SIGNALS, Expressions, Reading, spaced
+from vsd.inventories import WORDNET, Sense, wordnet
+from vsd.inventories.inventory import Dictionary, Entry, with_article
+from vsd.taggers.expressions import READING_SIGNALS, Reading, spaced
 from vsd.taggers.glosses import GlossScorer, as_example, evidence_of
 from vsd.taggers.scorer import Contents, Options
-from vsd.taggers.tags import Decision, Evidence, ranked_choices, softmax, strongest, undecided
+from vsd.taggers.tags import Choice, Decision, Evidence, ranked_choices, softmax, strongest, undecided
 from vsd_indexer.parsing import Parser
 from vsd_indexer.support.errors import InputError
 
@@ -26,10 +27,10 @@ SHARPNESS = 12
 SLACK = 0.02
 LEAST_GATHERED = 0.1
 _REASONS = {
-    "encoder: the verb in its sentence is nearer this sense's gloss and examples": SIGNALS[:4],
-    "WordNet: the verb has the same senses there as this sense's gloss and examples": ("agreement",),
+    "encoder: the word in its sentence is nearer this sense's gloss and examples": SIGNALS[:4],
+    "WordNet: the word has the same senses there as this sense's gloss and examples": ("agreement",),
     "order: this sense is earlier in the dictionary": ("order",),
-    "expression: the words after the verb": EXPRESSION_SIGNALS,
+    "expression: the words after the verb": READING_SIGNALS,
 }
 
 
@@ -42,56 +43,46 @@ class _Profile(NamedTuple):
 
 
 class DictionaryScorer(GlossScorer):
-    """A sense's vectors are worked out when its verb is first met."""
+    """A sense's vectors are worked out when its word is first met."""
+
+    inventory: Dictionary
 
     def __init__(self, contents: Contents, dictionary: Dictionary) -> None:
-        entries = [entry for listed in dictionary.entries.values() for entry in listed]
-        super().__init__(contents)
+        super().__init__(contents, dictionary)
         self.about = contents.about | {"inventory": "dictionary", "dictionary": dictionary.name}
-        self.contents = replace(contents, about=self.about, tables={**contents.tables, "dictionary": entries})
-        self.inventory = dictionary
+        self.contents = replace(contents, about=self.about, tables=contents.tables | {"dictionary": dictionary.entries})
+        self._take_own_parts()
         self._wordnet = GlossScorer(contents)
-        self._entries = dictionary.entries
-        self._expressions = Expressions(self._entries)
-        self._profiles: dict[str, list[_Profile]] = {}
-        gathering = [entry for entry in entries if entry.wordnet]
-        by_name = _keys_by_name(contents) if gathering else {}
-        self._gathered = {(entry.lemma, entry.sense): self._keys_gathered(entry, by_name) for entry in gathering}
+        self._profiles: dict[tuple[str, str], list[_Profile]] = {}
+        self._gathered = {_choice(entry): self._senses_gathered(entry) for entry in dictionary.entries if entry.wordnet}
 
     def lemmas(self, pos: str) -> list[str]:
-        return [lemma for lemma in self._entries if self.senses(lemma, pos)]
-
-    def senses(self, lemma: str, pos: str) -> list[str]:
-        return [entry.sense for entry in self._entries.get(spaced(lemma), ())] if pos == "verb" else []
-
-    def describe(self, sense: str, lemma: str) -> tuple[str | None, str | None]:
-        entries = self._entries.get(spaced(lemma), ())
-        return None, next((entry.gloss or None for entry in entries if entry.sense == sense), None)
+        return self.inventory.lemmas(pos)
 
     def readings(self, context: Context) -> list[Reading]:
-        return self._expressions.readings(context, is_settled=False)
+        return self._own_readings(context)
 
     def signals(self, readings: list[Reading], vector: np.ndarray, options: Options) -> np.ndarray:
-        """A row for each sense of each reading in turn: its `SIGNALS`, and then its `EXPRESSION_SIGNALS`."""
+        """A row for each sense of each reading in turn: its `SIGNALS`, and then its `READING_SIGNALS`."""
         rows = []
         for reading in readings:
-            shares = self._shares(reading.lemma, vector[None])[0]
-            for place, profile in enumerate(self._profiles_of(reading.lemma, options.parser)):
+            shares = self._shares(reading.lemma, reading.pos, vector[None])[0]
+            for place, profile in enumerate(self._profiles_of(reading.lemma, reading.pos, options.parser)):
                 nearness = profile.centre @ vector
                 if len(profile.examples):
                     own = [nearness, (profile.examples @ vector).max(), 0, 0]
                 else:
                     own = [0, 0, nearness, 1]
-                rows.append([*own, np.log(profile.shares @ shares + SLACK), -np.log1p(place), *reading.signals])
+                rows.append([*own, np.log(profile.shares @ shares + SLACK), -np.log1p(place), *reading.marks])
         return np.array(rows)
 
     def _is_verb(self, lemma: str) -> bool:
         """WordNet's verbs count too, or with only *found* in the dictionary, "she found it" would be a use of that."""
-        return (" " not in lemma and self._expressions.has_head(lemma)) or super()._is_verb(lemma)
+        return super()._is_verb(lemma) or self._wordnet._is_verb(lemma)
 
     def _needs_features(self, readings: list[Reading], options: Options) -> bool:
         choices = self.choices(readings)
-        return len(choices) > 1 or any(choice in self._gathered or " " in choice[0] for choice in choices)
+        return len(choices) > 1 or any(choice in self._gathered or " " in choice.lemma for choice in choices)
 
     def choose_among(self, context: Context, readings: list[Reading], vector: np.ndarray, options: Options) -> Decision:
         choices = self.choices(readings)
@@ -100,92 +91,95 @@ class DictionaryScorer(GlossScorer):
         if self._only_gathers(readings):
             return self._summed(context, choices, vector, options)
         weights = self.about["dictionary_weights"]
-        parts = self.signals(readings, vector, options) * [weights[name] for name in (*SIGNALS, *EXPRESSION_SIGNALS)]
+        parts = self.signals(readings, vector, options) * [weights[name] for name in (*SIGNALS, *READING_SIGNALS)]
         decision = ranked_choices(choices, softmax(parts.sum(axis=1)), "dictionary")
         if not options.explain:
             return decision
-        return decision._replace(evidence=evidence_of(parts, (*SIGNALS, *EXPRESSION_SIGNALS), _REASONS))
+        return decision._replace(evidence=evidence_of(parts, (*SIGNALS, *READING_SIGNALS), _REASONS))
 
     def _is_plain_verb(self, context: Context, readings: list[Reading], vector: np.ndarray, options: Options) -> bool:
         """Whether a verb that the dictionary has only in expressions is used alone, as in "gave up to $5 million"."""
-        if any(" " not in each.lemma or not self._wordnet.senses(each.lemma, each.pos) for each in readings):
+        if context.pos != "verb" or not all(
+            " " in it.lemma and self._wordnet.knows(it.lemma, it.pos) for it in readings
+        ):
             return False
-        return " " not in next(iter(self._in_wordnet(context, vector, options).lemmas), " ")
+        return any(" " not in best.lemma for best in self._in_wordnet(context, vector, options).choices[:1])
 
     def _in_wordnet(self, context: Context, vector: np.ndarray, options: Options) -> Decision:
-        readings = self._wordnet.readings(replace(context, is_lemma_given=False))
+        readings = self._wordnet.readings(replace(context, is_lemma_given=False, rivals=()))
         if not readings:
             return undecided("")
         return self._wordnet.choose_among(context, readings, vector, options._replace(explain=False))
 
     def _only_gathers(self, readings: list[Reading]) -> bool:
-        """Whether each sense has no examples, and gathers WordNet senses of its own verb."""
-        for entry in (entry for reading in readings for entry in self._entries[reading.lemma]):
-            keys = self._gathered.get((entry.lemma, entry.sense), [])
-            if entry.examples or not keys or any(_head(key) != _head(entry.lemma) for key in keys):
+        """Whether each sense has no examples, and gathers WordNet senses of its own word."""
+        for entry in (entry for lemma, pos, _ in readings for entry in self.inventory.entries_of(lemma, pos)):
+            senses = self._gathered.get(_choice(entry), [])
+            if entry.examples or not senses or not all(_is_own(sense, entry) for sense in senses):
                 return False
         return True
 
-    def _summed(
-        self, context: Context, choices: list[tuple[str, str]], vector: np.ndarray, options: Options
-    ) -> Decision:
+    def _summed(self, context: Context, choices: list[Choice], vector: np.ndarray, options: Options) -> Decision:
         """If no sense gathers WordNet's "lift", then "raised his hand" has next to no confidence, and gets no sense."""
         confidences = dict(self._in_wordnet(context, vector, options).ranked)
-        sums = np.array([sum(confidences.get(key, 0) for key in self._gathered[choice]) for choice in choices])
+        sums = np.array([sum(confidences.get(it.key, 0) for it in self._gathered[choice]) for choice in choices])
         if options.abstains and sums.sum() < LEAST_GATHERED:
             return undecided(f"no sense of {self.inventory.name} gathers this use's WordNet sense")
         decision = ranked_choices(choices, sums, "dictionary")
         best = self._gathered[choices[sums.argmax()]] if options.explain else []
-        found = [Evidence(f"WordNet: it gathers {key}", confidences.get(key, 0)) for key in best]
+        found = [Evidence(f"WordNet: it gathers {it.key}", confidences.get(it.key, 0)) for it in best]
         return decision._replace(evidence=strongest(found))
 
-    def _profiles_of(self, lemma: str, parser: Parser) -> list[_Profile]:
-        if lemma not in self._profiles:
-            self._profiles[lemma] = [self._profile(entry, Options(parser)) for entry in self._entries[lemma]]
-        return self._profiles[lemma]
+    def _profiles_of(self, lemma: str, pos: str, parser: Parser) -> list[_Profile]:
+        if (lemma, pos) not in self._profiles:
+            entries = self.inventory.entries_of(lemma, pos)
+            self._profiles[lemma, pos] = [self._profile(entry, Options(parser)) for entry in entries]
+        return self._profiles[lemma, pos]
 
     def _profile(self, entry: Entry, options: Options) -> _Profile:
-        instances = [Instance("", entry.lemma, *at_mark(example, "An example")) for example in entry.examples]
+        """A gathered sense that has no vector is known by its gloss."""
+        lemma, pos = entry.lemma, entry.pos
+        instances = [Instance("", lemma, *at_mark(example, "An example"), pos=pos) for example in entry.examples]
         examples = self.vectors([context.target for context in contexts_of(instances, options.parser)], options)
-        described = self.vectors([as_example(entry.lemma, entry.gloss)] if entry.gloss else [], options)
-        for key in self._gathered.get((entry.lemma, entry.sense), ()):
-            senses = self._lexicon.senses(spaced(key.partition("%")[0]), "verb")
-            described.append(senses.vectors[senses.keys.index(key)])
+        described = self.vectors([as_example(lemma, pos, entry.gloss)] if entry.gloss else [], options)
+        for sense in self._gathered.get(_choice(entry), ()):
+            senses = self._wordnet.listed(WORDNET.lemma_of(sense.key), pos)
+            vector = senses.vectors[senses.keys.index(sense.key)]
+            described += [vector] if vector.any() else self.vectors([as_example(lemma, pos, sense.gloss)], options)
         every = np.array(examples + described)
         centre = every.sum(axis=0)
-        return _Profile(centre / np.linalg.norm(centre), np.array(examples), self._shares(entry.lemma, every).mean(0))
+        return _Profile(centre / np.linalg.norm(centre), np.array(examples), self._shares(lemma, pos, every).mean(0))
 
-    def _shares(self, lemma: str, vectors: np.ndarray) -> np.ndarray:
-        """For each vector, its shares of the WordNet senses of a lemma's verb, plain and phrasal."""
-        lemmas = self._lexicon.expressions.beginning_with(_head(lemma))
-        if not lemmas:
-            return np.ones((len(vectors), 1))
-        meanings = np.concatenate([self._lexicon.senses(each, "verb").vectors for each in lemmas])
-        return softmax(SHARPNESS * vectors @ meanings.T)
+    def _shares(self, lemma: str, pos: str, vectors: np.ndarray) -> np.ndarray:
+        """For each vector, its shares of the WordNet senses of a word. A verb's take in those of its expressions."""
+        head = _head(lemma, pos)
+        lemmas = [head, *self._wordnet.expressions.beginning_with(head)] if pos == "verb" else [head]
+        meanings = np.concatenate([self._wordnet.listed(each, pos).vectors for each in lemmas])
+        return softmax(SHARPNESS * vectors @ meanings.T) if len(meanings) else np.ones((len(vectors), 1))
 
-    def _keys_gathered(self, entry: Entry, by_name: dict[str, list[str]]) -> list[str]:
-        """A synset stands for the verb's own sense in it, and failing that for a synonym's."""
+    def _senses_gathered(self, entry: Entry) -> list[Sense]:
+        """A synset stands for the word's own sense in it, and failing that for a synonym's."""
         gathered = []
         for name in entry.wordnet:
-            keys = by_name.get(name.lower().removesuffix("::"))
-            if not keys:
+            senses = [it for it in wordnet.senses_named(name) if wordnet.pos_of(it.key) == entry.pos]
+            if not senses:
                 raise InputError(
                     f"{self.inventory.name}: the sense {entry.sense!r} of {entry.lemma!r} gathers {name!r}, which is "
-                    f"no key or synset of a verb in WordNet 3.0; `vsd senses {_head(entry.lemma)}` lists them"
+                    f"no key or synset of {with_article(entry.pos)} in WordNet 3.0; "
+                    f"`vsd senses {_head(entry.lemma, entry.pos)} --pos {entry.pos}` lists them"
                 )
-            gathered += [key for key in keys if _head(key) == _head(entry.lemma)] or keys[:1]
+            gathered += [sense for sense in senses if _is_own(sense, entry)] or senses[:1]
         return list(dict.fromkeys(gathered))
 
 
-def _keys_by_name(contents: Contents) -> dict[str, list[str]]:
-    """WordNet's keys by themselves, without the colons at their ends, and by their synsets."""
-    keys: dict[str, list[str]] = {}
-    for key, (synset, _) in contents.glosses.items():
-        if synset:
-            keys[key.removesuffix("::")] = [key]
-            keys.setdefault(synset, []).append(key)
-    return keys
+def _choice(entry: Entry) -> Choice:
+    return Choice(entry.lemma, entry.pos, entry.sense)
 
 
-def _head(lemma_or_key: str) -> str:
-    return spaced(lemma_or_key.partition("%")[0]).partition(" ")[0]
+def _is_own(sense: Sense, entry: Entry) -> bool:
+    return _head(WORDNET.lemma_of(sense.key), entry.pos) == _head(entry.lemma, entry.pos)
+
+
+def _head(lemma: str, pos: str) -> str:
+    """A verb without the rest of its expression."""
+    return spaced(lemma).partition(" ")[0] if pos == "verb" else spaced(lemma)

@@ -1,7 +1,8 @@
 """Verbs of several words, such as "call off" and "take place", that a verb in a sentence may be the beginning of."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from vsd.features.contexts import Context, parsed_lemma
@@ -11,9 +12,16 @@ from vsd_indexer.records.arguments import Clauses
 LONGEST_GAP = 6
 LONGEST_EXPRESSION = 10
 # In "call the match off", the expression is `apart`, and `particle` if the parser took "off" for one. It is `detached`
-# if "off" depends on a word other than the verb. An `idiom` goes on with a noun, adjective or verb: "take place".
-EXPRESSION_SIGNALS = ("expression", "apart", "detached", "particle", "idiom")
-_PLAIN = (False,) * len(EXPRESSION_SIGNALS)
+# if "off" depends on a word other than the verb. An `idiom` goes on with a noun, adjective or verb: "take place". It
+# is `personal` if it has a place for a pronoun: "lose one's temper". The lemma "arms" is `inflected`, beside "arm".
+# The parser is `overruled` by a reading in another part of speech.
+READING_SIGNALS = ("expression", "apart", "detached", "particle", "idiom", "personal", "inflected", "overruled")
+# The words that may take the places of "one's" and "oneself".
+FILLERS = {
+    "one's": tuple("my your his her its our their".split()),
+    "oneself": tuple("myself yourself himself herself itself ourselves yourselves themselves".split()),
+}
+_SLOT_OF = {word: slot for slot, words in FILLERS.items() for word in words} | {"someone's": "one's"}
 _BREAKS = frozenset(",;:.!?()")
 _DAYS_AND_MONTHS = frozenset(
     """Monday Tuesday Wednesday Thursday Friday Saturday Sunday
@@ -23,38 +31,37 @@ _CONTENT = frozenset({"NOUN", "ADJ", "VERB"})
 
 
 class Reading(NamedTuple):
-    """A lemma and part of speech that a target may have, and its `EXPRESSION_SIGNALS`."""
+    """A lemma and part of speech that a target may have, and those of the `READING_SIGNALS` that hold for it."""
 
     lemma: str
     pos: str
-    signals: tuple[bool, ...] = _PLAIN
+    signals: frozenset[str] = frozenset()
+
+    @property
+    def marks(self) -> list[bool]:
+        """Whether each of the `READING_SIGNALS` holds."""
+        return [name in self.signals for name in READING_SIGNALS]
 
 
 class Expressions:
-    """An inventory's lemmas, whose words are joined by spaces."""
+    """Those among some verbs, whose words are joined by spaces."""
 
-    def __init__(self, lemmas: Collection[str]) -> None:
-        self._lemmas = lemmas
-        self._rests: dict[str, list[list[str]]] = defaultdict(list)
-        for lemma in lemmas:
-            if " " in lemma:
-                head, *rest = lemma.split()
-                self._rests[head].append(rest)
-
-    def has_head(self, verb: str) -> bool:
-        """Whether a word is a lemma, or the first word of one."""
-        return verb in self._lemmas or verb in self._rests
+    def __init__(self, lemmas: Iterable[str]) -> None:
+        # By their first words, and then by themselves, the rest of their words.
+        self._rests: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for lemma in sorted(lemma for lemma in lemmas if " " in lemma):
+            head, *rest = lemma.split()
+            self._rests[head][lemma] = with_slots(rest)
 
     def beginning_with(self, verb: str) -> list[str]:
-        """A plain verb if it is a lemma, and every expression that it begins."""
-        plain = [verb] if verb in self._lemmas else []
-        return plain + [" ".join([verb, *rest]) for rest in self._rests.get(verb, ())]
+        """Every expression that a plain verb begins."""
+        return list(self._rests.get(verb, ()))
 
-    def readings(self, context: Context, is_settled: bool) -> list[Reading]:
-        """The plain verb and the expressions that it may begin. If the lemma `is_settled`, that alone."""
+    def readings(self, context: Context, knows: Callable[[str, str], bool], is_settled: bool) -> list[Reading]:
+        """The plain verb if a scorer `knows` it, and the expressions that it may begin, unless it `is_settled`."""
         lemma = spaced(context.lemma)
         verb = lemma if is_settled else lemma.partition(" ")[0]
-        plain = [Reading(verb, context.pos)] if verb in self._lemmas else []
+        plain = [Reading(verb, context.pos)] if knows(verb, context.pos) else []
         if is_settled or verb not in self._rests:
             return plain
         following = context.parse.words[context.token + 1 : context.sentence.tokens.stop]
@@ -70,8 +77,9 @@ class Expressions:
                 continue
             # With only "give up" in the inventory, "gave it to the man up the road" must not become that by default.
             if plain or is_particle or not is_apart:
-                signals = True, is_apart, is_detached, is_particle, is_idiom
-                readings.append(Reading(expression, context.pos, signals))
+                is_personal = not FILLERS.keys().isdisjoint(self._rests[verb][expression])
+                holds = True, is_apart, is_detached, is_particle, is_idiom, is_personal
+                readings.append(Reading(expression, context.pos, frozenset(compress(READING_SIGNALS, holds))))
         return plain + readings
 
     def unbroken(self, clauses: Clauses, verb: int) -> str | None:
@@ -84,15 +92,20 @@ class Expressions:
         rests = self._rests.get(verb)
         if not rests:
             return {}
-        words = [word.lower() for word in following]
+        words = with_slots(following[: LONGEST_GAP + LONGEST_EXPRESSION])
         gaps: dict[str, int] = {}
         for gap, word in enumerate(words[: LONGEST_GAP + 1]):
             if word in _BREAKS:
                 break
-            for rest in rests:
+            for lemma, rest in rests.items():
                 if rest[0] == word and words[gap : gap + len(rest)] == rest:
-                    gaps.setdefault(" ".join([verb, *rest]), gap)
+                    gaps.setdefault(lemma, gap)
         return gaps
+
+
+def with_slots(words: Iterable[str]) -> list[str]:
+    """In small letters, and as a dictionary has them: "up her mind" is "up one's mind"."""
+    return [_SLOT_OF.get(word, word) for word in map(str.lower, words)]
 
 
 def spaced(lemma: str) -> str:

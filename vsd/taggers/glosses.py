@@ -1,12 +1,13 @@
-"""The scorer of the built-in models, which need no training data for a verb. `recipes/tagger.py` builds them.
+"""The scorer of the built-in model, which needs no training data for a word. `recipes/tagger.py` builds it.
 
-A sense's score is a weighted sum of its signals: how near the tuned encoder puts the verb to the sense's vector, how
-common the sense is, and for a verb of several words how well the sentence has them.
+A sense's score is a weighted sum of its signals: how near the tuned encoder puts the word to the sense's vector, how
+common the sense is, and how well the sentence has the sense's lemma, which may be such as "call off" or "arms".
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,17 +15,17 @@ import numpy as np
 from vsd.features.contexts import Context
 from vsd.features.pieces import Span
 from vsd.inventories import WORDNET, Inventory
-from vsd.taggers.expressions import EXPRESSION_SIGNALS, Expressions, Reading, spaced
+from vsd.taggers.expressions import READING_SIGNALS, Expressions, Reading, spaced
 from vsd.taggers.scorer import Contents, Options, StoredScorer
-from vsd.taggers.tags import Decision, Evidence, ranked_choices, softmax, strongest
+from vsd.taggers.tags import Choice, Decision, Evidence, ranked_choices, softmax, strongest
 
 FREQUENCY_SIGNALS = ("unseen", "count", "order")
-SIGNALS = ("nearness", *FREQUENCY_SIGNALS, *EXPRESSION_SIGNALS)
+SIGNALS = ("nearness", *FREQUENCY_SIGNALS, *READING_SIGNALS)
 
 _REASONS = {
-    "encoder: the verb in its sentence is nearer this sense's gloss and examples": ("nearness",),
+    "encoder: the word in its sentence is nearer this sense's gloss and examples": ("nearness",),
     "frequency: this sense's count in tagged text and its place in the inventory": FREQUENCY_SIGNALS,
-    "expression: the words after the verb": EXPRESSION_SIGNALS,
+    "expression: the word's form and the words after it": READING_SIGNALS,
 }
 
 
@@ -36,65 +37,65 @@ class Senses(NamedTuple):
     frequencies: np.ndarray
 
 
-class Lexicon:
-    """`table[pos][lemma]` has each sense's key, its row among the `meanings`, and its count in the training text."""
-
-    def __init__(self, table: Mapping[str, Mapping[str, list[tuple[str, int, int]]]], meanings: np.ndarray) -> None:
-        self.expressions = Expressions(table["verb"])
-        self._table = table
-        self._meanings = meanings
-        self._senses: dict[tuple[str, str], Senses] = {}
-
-    def lemmas(self, pos: str) -> list[str]:
-        """With underscores between their words, as WordNet has them."""
-        return [lemma.replace(" ", "_") for lemma in self._table.get(pos, ())]
-
-    def keys(self, lemma: str, pos: str) -> list[str]:
-        """The senses of any lemma, commonest first."""
-        return [key for key, _, _ in self._table.get(pos, {}).get(spaced(lemma), ())]
-
-    def senses(self, lemma: str, pos: str) -> Senses:
-        """Those of a lemma that it has, commonest first."""
-        if (lemma, pos) not in self._senses:
-            keys, rows, listed_counts = zip(*self._table[pos][lemma], strict=True)
-            vectors = self._meanings[list(rows)].astype(np.float32)
-            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-            counts = np.array(listed_counts)
-            frequencies = np.column_stack([counts == 0, np.log(counts + 0.5), -np.log1p(range(len(keys)))])
-            self._senses[lemma, pos] = Senses(list(keys), vectors, frequencies)
-        return self._senses[lemma, pos]
+def senses_in(contents: Contents, inventory: Inventory, lemma: str, pos: str) -> Senses:
+    """Commonest first. The only sense of a noun, an adjective or an adverb may have no vector, and then has zeros."""
+    senses = inventory.senses(lemma, pos)
+    rows = np.array([contents.tables["rows"].get(sense.synset or sense.key, -1) for sense in senses], int)
+    vectors = contents.extras["meanings"][rows].astype(np.float32)
+    vectors *= (rows >= 0)[:, None] / np.linalg.norm(vectors, axis=1, keepdims=True)
+    counts = np.array([contents.tables["counts"].get(sense.key, 0) for sense in senses])
+    frequencies = np.column_stack([counts == 0, np.log(counts + 0.5), -np.log1p(range(len(senses)))])
+    return Senses([sense.key for sense in senses], vectors, frequencies)
 
 
 class GlossScorer(StoredScorer):
-    """For WordNet or PropBank, whose senses the contents both hold."""
+    """For WordNet or PropBank, whose senses the contents both have vectors for."""
 
     reads_around = False
 
     def __init__(self, contents: Contents, inventory: Inventory = WORDNET) -> None:
         super().__init__(replace(contents, about=contents.about | {"inventory": inventory.name.lower()}))
         self.inventory: Inventory = inventory
-        self._lexicon = Lexicon(contents.tables[inventory.name.lower()], contents.extras["meanings"])
+        self.parts_of_speech = tuple(pos for pos in inventory.parts_of_speech if pos in self.about["parts_of_speech"])
+
+    @cached_property
+    def expressions(self) -> Expressions:
+        return Expressions(map(spaced, self.inventory.lemmas("verb")))
+
+    @cached_property
+    def listed(self) -> Callable[[str, str], Senses]:
+        """`senses_in` its inventory, for a lemma and a part of speech."""
+        return lru_cache(20_000)(partial(senses_in, self.contents, self.inventory))
 
     def lemmas(self, pos: str) -> list[str]:
-        return self._lexicon.lemmas(pos)
+        """With underscores between their words, as WordNet has them."""
+        return [lemma.replace(" ", "_") for lemma in self.inventory.lemmas(pos)]
 
     def senses(self, lemma: str, pos: str) -> list[str]:
-        return self._lexicon.keys(lemma, pos)
+        return [sense.key for sense in self.inventory.senses(lemma, pos)] if pos in self.parts_of_speech else []
+
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
+        own = (each for each in self.inventory.senses(lemma, pos) if each.key == sense)
+        found = next(own, None) or self.inventory.sense(sense)
+        return (found.synset or None, found.gloss or None) if found else (None, None)
 
     def readings(self, context: Context) -> list[Reading]:
-        """Only WordNet's tagged data tells a phrasal verb by its lemma."""
-        is_settled = context.is_lemma_given and self.inventory.name == WORDNET.name
-        return self._lexicon.expressions.readings(context, is_settled)
+        """A marked word may be in another part of speech, if the parser's has vectors to compare."""
+        readings = self._own_readings(context)
+        if context.rivals and all(self.listed(lemma, pos).vectors.any() for lemma, pos, _ in readings):
+            others = (reading for rival in context.rivals for reading in self._own_readings(rival))
+            readings += [reading._replace(signals=reading.signals | {"overruled"}) for reading in others]
+        return readings
 
     def signals(self, readings: list[Reading], vector: np.ndarray, options: Options) -> np.ndarray:
         """A row for each of the `choices`, and a column for each of `SIGNALS`."""
         blocks = []
         for reading in readings:
-            senses = self._lexicon.senses(reading.lemma, reading.pos)
+            senses = self.listed(reading.lemma, reading.pos)
             block = np.empty((len(senses.keys), len(SIGNALS)))
             block[:, 0] = senses.vectors @ vector
-            block[:, 1 : -len(EXPRESSION_SIGNALS)] = senses.frequencies
-            block[:, -len(EXPRESSION_SIGNALS) :] = reading.signals
+            block[:, 1 : -len(READING_SIGNALS)] = senses.frequencies
+            block[:, -len(READING_SIGNALS) :] = reading.marks
             blocks.append(block)
         return np.concatenate(blocks)
 
@@ -103,9 +104,20 @@ class GlossScorer(StoredScorer):
         decision = ranked_choices(*_merged(self.choices(readings), softmax(parts.sum(axis=1))), "gloss")
         return decision._replace(evidence=evidence_of(parts, SIGNALS, _REASONS)) if options.explain else decision
 
+    def _own_readings(self, context: Context) -> list[Reading]:
+        """Only WordNet's tagged data tells a phrasal verb by its lemma. "Arms" is a lemma beside "arm"."""
+        is_settled = context.is_lemma_given and self.inventory.name == WORDNET.name
+        if context.pos == "verb":
+            return self.expressions.readings(context, self.knows, is_settled)
+        readings = super().readings(context)
+        typed = context.parse.words[context.token].lower()
+        if not is_settled and context.size == 1 and typed != context.lemma and self.senses(typed, context.pos):
+            readings.append(Reading(typed, context.pos, frozenset({"inflected"})))
+        return readings
+
     def _is_verb(self, lemma: str) -> bool:
         """Only a plain verb will do. Whether it begins an expression is decided along with its sense."""
-        return " " not in lemma and self._lexicon.expressions.has_head(lemma)
+        return " " not in lemma and (self.knows(lemma, "verb") or bool(self.expressions.beginning_with(lemma)))
 
 
 def evidence_of(parts: np.ndarray, signals: Sequence[str], reasons: Mapping[str, Sequence[str]]) -> list[Evidence]:
@@ -117,19 +129,21 @@ def evidence_of(parts: np.ndarray, signals: Sequence[str], reasons: Mapping[str,
     return strongest([Evidence(reason, sum(lead[name] for name in names)) for reason, names in reasons.items()])
 
 
-def _merged(choices: list[tuple[str, str]], confidences: np.ndarray) -> tuple[list[tuple[str, str]], np.ndarray]:
+def _merged(choices: list[Choice], confidences: np.ndarray) -> tuple[list[Choice], np.ndarray]:
     """A roleset may be listed both with a particle and without. It is then one choice, under its likelier lemma."""
-    if len({key for _, key in choices}) == len(choices):
+    if len({choice.sense for choice in choices}) == len(choices):
         return choices, confidences
-    likeliest: dict[str, tuple[str, str]] = {}
+    likeliest: dict[str, Choice] = {}
     totals = Counter[str]()
     for number in np.argsort(-confidences, kind="stable"):
-        key = choices[number][1]
+        key = choices[number].sense
         likeliest.setdefault(key, choices[number])
         totals[key] += confidences[number]
     return list(likeliest.values()), np.array(list(totals.values()))
 
 
-def as_example(verb: str, gloss: str) -> tuple[str, Span]:
-    """A gloss as a sentence with its verb in it. The tuned encoders have learnt to read this form."""
-    return f"to {verb}: {gloss}", (3, 3 + len(verb.split()[0]))
+def as_example(lemma: str, pos: str, gloss: str) -> tuple[str, Span]:
+    """A gloss as a sentence with its word in it. The built-in encoder has learnt to read this form."""
+    if pos == "verb":
+        return f"to {lemma}: {gloss}", (3, 3 + len(lemma.split()[0]))
+    return f"{lemma}: {gloss}", (lemma.rfind(" ") + 1, len(lemma))

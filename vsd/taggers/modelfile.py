@@ -1,7 +1,6 @@
 """A model on disk: a zip file of JSON and NumPy arrays, which holds no code. docs/formats.md lists its members."""
 
 import json
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from vsd.features.encoder import Tuning
+from vsd.features.encoder import TunedNetwork
 from vsd.features.neighbours import Form, Neighbours
 from vsd.taggers import old_formats
 from vsd.taggers.scorer import Contents
 from vsd.taggers.svm import Classifier
 from vsd_indexer.support.atomic import output_file
+from vsd_indexer.support.compression import zipfile, zstd
 from vsd_indexer.support.errors import InputError, VsdError
 from vsd_search.corpora.builtin import BUILTIN
 
@@ -27,6 +27,7 @@ _NEIGHBOUR_ARRAYS = ("bounds", "lists", "vectors")
 _SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    zstd.ZstdError,
     EOFError,
     LookupError,
     ValueError,
@@ -44,8 +45,8 @@ def write(path: Path, contents: Contents) -> None:
         with output_file(path) as file, zipfile.ZipFile(file, "w") as archive:
             for name, value in _members(contents).items():
                 member = zipfile.ZipInfo(name)  # It has no date.
-                is_dense = name.endswith(".npy") and name != "neighbours/lists.npy"
-                member.compress_type = zipfile.ZIP_STORED if is_dense else zipfile.ZIP_DEFLATED
+                # An earlier release can read the header, and so say that it needs upgrading.
+                member.compress_type = zipfile.ZIP_DEFLATED if name == HEADER else zipfile.ZIP_ZSTANDARD
                 with archive.open(member, "w") as stream:
                     if name.endswith(".json"):
                         stream.write(json.dumps(value, indent=2 if name == HEADER else None).encode())
@@ -66,9 +67,9 @@ def read(path: Path) -> Contents:
         def folder(prefix: str) -> dict[str, Any]:
             return {name.removeprefix(prefix): value for name, value in members.items() if name.startswith(prefix)}
 
-        tuning = None
-        if changes := folder("tuning/"):
-            tuning = Tuning(about["encoder"]["name"], about["encoder"]["checksum"], changes)
+        network = None
+        if weights := folder("encoder/"):
+            network = TunedNetwork(weights, members["tokenizer"].tobytes())
         neighbours = None
         if "ddn" in about["features"]:
             stored = members["neighbours"]
@@ -76,7 +77,7 @@ def read(path: Path) -> Contents:
             neighbours = Neighbours(form, stored["nouns"], stored["verbs"], **folder("neighbours/"))
         classifiers = _classifiers(*(members[name] for name in ("classifiers", "keys", "weights", "centres")))
         return Contents(
-            about, classifiers, neighbours, members["glosses"], folder("extras/"), folder("tables/"), tuning
+            about, classifiers, neighbours, members["glosses"], folder("extras/"), folder("tables/"), network
         )
 
 
@@ -153,8 +154,9 @@ def _members(contents: Contents) -> dict[str, Any]:
         **{f"extras/{name}.npy": array for name, array in contents.extras.items()},
         **{f"tables/{name}.json": table for name, table in contents.tables.items()},
     }
-    if contents.tuning:
-        members |= {f"tuning/{name}.npy": array for name, array in contents.tuning.arrays.items()}
+    if contents.network:
+        members |= {f"encoder/{name}.npy": array for name, array in contents.network.weights.items()}
+        members["tokenizer.npy"] = np.frombuffer(contents.network.tokenizer, np.uint8)
     if neighbours := contents.neighbours:
         words = {"nouns": neighbours.nouns, "verbs": neighbours.verbs}
         members["neighbours.json"] = {"form": asdict(neighbours.form), **words}

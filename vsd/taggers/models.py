@@ -1,8 +1,7 @@
-"""Models: the built-in ones and users' files, opened for an inventory and with or without a fallback."""
+"""Models: the built-in one and users' files, opened for an inventory and with or without a fallback."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import starmap
 from pathlib import Path
@@ -12,7 +11,7 @@ import numpy as np
 
 from vsd.datasets.dataset import InventoryName, open_inventory
 from vsd.features.contexts import Context
-from vsd.features.encoder import Tuning
+from vsd.features.encoder import Encoder
 from vsd.inventories import NAMED, WORDNET, Inventory
 from vsd.inventories.inventory import Dictionary, Entry
 from vsd.taggers import modelfile, old_formats
@@ -27,10 +26,8 @@ from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
 
-SMALL = "builtin:small"
-LARGE = "builtin:large"
-# The large model's file has only its encoder and its weights. It shares the rest with the small one.
-FILES = {name: Path(__file__).with_name("data") / f"{name.partition(':')[2]}.vsd" for name in (SMALL, LARGE)}
+BUILTIN = "builtin:small"
+FILE = Path(__file__).with_name("data") / "small.vsd"
 # With a smaller share of familiar text, a score is flattered by less than a point.
 MOST_FAMILIAR = 0.05
 
@@ -49,7 +46,11 @@ class Model(Tagger):
     @property
     def verbs(self) -> list[str]:
         """The verbs that it can give a sense."""
-        return self.scorer.lemmas("verb")
+        return self.words("verb")
+
+    def words(self, pos: str) -> list[str]:
+        """The lemmas of a part of speech that it can give a sense."""
+        return self.scorer.lemmas(pos) if pos in self.parts_of_speech else []
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write one file. An earlier model there stays until the new one is whole."""
@@ -62,22 +63,24 @@ class Model(Tagger):
 
 
 class _ShippedScorer(GlossScorer):
-    """Every process has the package's files, so a pickle carries only two names."""
+    """Every process has the package's files, so a pickle carries only a name."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _shipped, (self.about["name"], self.about["inventory"])
+        return _shipped, (self.about["inventory"],)
 
 
 def is_builtin(name: object) -> bool:
-    """Whether a name is meant as that of a built-in model or encoder, and not as a path."""
+    """Whether a name is that of the built-in model and its encoder, and not a path. Release 1.0 had the second."""
+    if str(name).startswith("builtin:") and name not in (BUILTIN, "builtin:semcor"):
+        raise UsageError(f"There is no {name}. The one built-in model is {BUILTIN}, the default: leave the name out.")
     return str(name).startswith("builtin:")
 
 
-def builtin_model(name: str = SMALL, inventory: Inventory = WORDNET) -> Model:
+def builtin_model(inventory: Inventory = WORDNET) -> Model:
     """Each call's model has options of its own, and all share one copy of the file's contents."""
     if isinstance(inventory, Dictionary):
-        return Model(DictionaryScorer(_contents(name), inventory))
-    return Model(_shipped(name, inventory.name.lower()))
+        return Model(DictionaryScorer(_contents(), inventory))
+    return Model(_shipped(inventory.name.lower()))
 
 
 def gloss_scorer(contents: Contents, inventory: Inventory | None) -> GlossScorer:
@@ -89,17 +92,14 @@ def gloss_scorer(contents: Contents, inventory: Inventory | None) -> GlossScorer
     return GlossScorer(contents, inventory)
 
 
-def builtin_tuning(name: str) -> Tuning:
-    """A built-in model's encoder."""
-    tuning = _contents(SMALL if name == "builtin:semcor" else name).tuning  # Release 1.0 had that name for it.
-    assert tuning
-    return tuning
+def builtin_encoder() -> Encoder:
+    return _shipped("wordnet").encoder
 
 
 def are_familiar(contexts: Sequence[Context]) -> np.ndarray:
-    """For each target, whether the built-in encoders were taught its sense. A score on such text flatters them."""
+    """For each target, whether the built-in encoder was taught its sense. A score on such text flatters it."""
     marks = [context.mark for context in contexts]
-    known = _contents(SMALL).extras["familiar"]
+    known = _contents().extras["familiar"]
     return known.take(known.searchsorted(np.array(marks, np.uint32)), mode="clip") == marks
 
 
@@ -109,16 +109,13 @@ def familiar_share(contexts: Sequence[Context]) -> float:
 
 
 @cache
-def _shipped(name: str, inventory: str) -> GlossScorer:
-    return _ShippedScorer(_contents(name), NAMED[inventory])
+def _shipped(inventory: str) -> GlossScorer:
+    return _ShippedScorer(_contents(), NAMED[inventory])
 
 
 @cache
-def _contents(name: str) -> Contents:
-    if name not in FILES:
-        raise UsageError(f"There is no {name}. The built-in models are {' and '.join(FILES)}.")
-    own = modelfile.read(FILES[name])
-    return own if name == SMALL else replace(_contents(SMALL), about=own.about, tuning=own.tuning)
+def _contents() -> Contents:
+    return modelfile.read(FILE)
 
 
 def open_model(
@@ -133,13 +130,13 @@ def open_model(
     if model is None or is_builtin(model):
         if fallback and not isinstance(senses, Dictionary):
             raise UsageError("--fallback is for what your own senses leave out. Give --model, or --inventory FILE.")
-        own = builtin_model(str(model or SMALL), senses or WORDNET)
-        other = builtin_model(str(model or SMALL)) if fallback else None
+        own = builtin_model(senses or WORDNET)
+        other = builtin_model() if fallback else None
     else:
         own = _open_file(Path(model), None if fallback else senses, settings)
         if fallback and own.language != "en":
             raise UsageError(f"The built-in model is for English, and yours for {own.language!r}. Drop --fallback.")
-        other = builtin_model(SMALL, senses or WORDNET) if fallback else None
+        other = builtin_model(senses or WORDNET) if fallback else None
     tagger = Tagger(WithFallback(own.scorer, other.scorer), own.parser_name) if other else own
     return tagger.with_options(abstains=abstain)
 
@@ -158,10 +155,10 @@ def _open_file(path: Path, inventory: Inventory | None, settings: Settings) -> M
             return Model(gloss_scorer(contents, inventory), parser)
         if inventory:
             raise UsageError(
-                f"{owner} has senses of its own. Leave out --inventory, or add --fallback for other verbs."
+                f"{owner} has senses of its own. Leave out --inventory, or add --fallback for other words."
             )
         encoder = None
-        if contents.about["encoder"] and not contents.tuning:
+        if contents.about["encoder"] and not contents.network:
             encoder = _trusted_encoder(contents.about["encoder"]["name"], settings.named("encoder"), owner)
         return Model(SCORERS[contents.about["scorer"]](contents, encoder), parser)
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from vsd.features.cache import Cache
 from vsd.features.contexts import Context, parsed_lemma
-from vsd.features.encoder import Encoder, Tuning, open_encoder
+from vsd.features.encoder import Encoder, TunedNetwork, open_encoder
 from vsd.features.neighbours import Neighbours
 from vsd.features.pieces import Span
-from vsd.inventories import Inventory, Links, inventory_of
+from vsd.inventories import PARTS_OF_SPEECH, Inventory, Links, inventory_of
 from vsd.taggers.expressions import Reading
 from vsd.taggers.svm import Classifier
-from vsd.taggers.tags import Decision, only_sense, undecided
+from vsd.taggers.tags import Choice, Decision, only_sense, undecided
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.parsing import Parser
 from vsd_indexer.records.arguments import Clauses
@@ -37,8 +37,8 @@ class Contents:
     neighbours: Neighbours | None = None
     glosses: Mapping[str, list[str]] = field(default_factory=dict)
     extras: Mapping[str, np.ndarray] = field(default_factory=dict)
-    tables: Mapping[str, Any] = field(default_factory=dict)
-    tuning: Tuning | None = None
+    tables: dict[str, Any] = field(default_factory=dict)
+    network: TunedNetwork | None = None
 
 
 class Options(NamedTuple):
@@ -59,6 +59,11 @@ class Scorer(ABC):
     inventory: Inventory | None = None
     language = "en"
     parts_of_speech: tuple[str, ...] = ("verb",)
+    # Those that it tags unless a user asks for others, and those in which it tags a word that a user names.
+    usual_parts: tuple[str, ...] = ("verb",)
+    named_parts: tuple[str, ...] = ("verb",)
+    # Whether it takes "interest rate" for one word, if it has that lemma.
+    has_compounds = True
     # Whether the sentences around a target's own count.
     reads_around = True
     # Whether its encoder is a built-in model's.
@@ -74,8 +79,16 @@ class Scorer(ABC):
         """A lemma's senses, commonest first."""
 
     @abstractmethod
-    def describe(self, sense: str, lemma: str) -> tuple[str | None, str | None]:
-        """A sense's synset and gloss. In a user's dictionary they also depend on its lemma."""
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
+        """A sense's synset and gloss. In a user's dictionary they also depend on its word."""
+
+    def knows(self, lemma: str, pos: str) -> bool:
+        """Whether it has any sense for a lemma, as that is spelt."""
+        return bool(self.senses(lemma, pos))
+
+    def is_usual(self, lemma: str, pos: str) -> bool:
+        """Whether it tags a word unasked. Any verb is tagged, if only to say why it has no sense."""
+        return pos in self.usual_parts and (pos == "verb" or self.knows(self.spelt(lemma, pos), pos))
 
     def decide(self, contexts: Sequence[Context], options: Options) -> list[Decision]:
         """Rank the senses of each target. Only those that need it get features."""
@@ -88,8 +101,8 @@ class Scorer(ABC):
             if need:
                 decisions.append(self.choose_among(context, own, next(features), options))
             elif own:
-                ((lemma, sense),) = self.choices(own)
-                decisions.append(only_sense(sense)._replace(lemmas=[lemma]))
+                choices = self.choices(own)
+                decisions.append(only_sense(choices[0].sense)._replace(choices=choices))
             else:
                 decisions.append(undecided(self._why_unknown(context)))
         return decisions
@@ -98,15 +111,15 @@ class Scorer(ABC):
         """The known lemmas that a target may have."""
         return [Reading(context.lemma, context.pos)] if self.senses(context.lemma, context.pos) else []
 
-    def choices(self, readings: list[Reading]) -> list[tuple[str, str]]:
-        """Each sense of each reading, after its lemma."""
-        return [(lemma, sense) for lemma, pos, _ in readings for sense in self.senses(lemma, pos)]
+    def choices(self, readings: list[Reading]) -> list[Choice]:
+        """Each sense of each reading."""
+        return [Choice(lemma, pos, sense) for lemma, pos, _ in readings for sense in self.senses(lemma, pos)]
 
     def choose_among(self, context: Context, readings: list[Reading], features: Any, options: Options, /) -> Decision:
         """Decide on a target that has some readings, given what `_features` made of it."""
         raise NotImplementedError
 
-    def links(self, sense: str, lemma: str) -> Links:
+    def links(self, sense: str, lemma: str, pos: str) -> Links:
         """What one of a lemma's senses is called in other inventories."""
         inventory = self.inventory or inventory_of(sense)
         return inventory.links(sense) if inventory else Links()
@@ -137,7 +150,7 @@ class Scorer(ABC):
         return context if lemma == context.lemma else replace(context, lemma=lemma)
 
     def _is_verb(self, lemma: str) -> bool:
-        return bool(self.senses(lemma, "verb"))
+        return self.knows(lemma, "verb")
 
     def _spellings(self, clauses: Clauses, verb: int) -> Iterator[str]:
         """The lemmas that a verb may have, likeliest first."""
@@ -160,14 +173,14 @@ class StoredScorer(Scorer):
         self.contents = contents
         self.about = contents.about
         self.language = contents.about["language"]
-        self.is_tuned = contents.tuning is not None
+        self.is_tuned = contents.network is not None
         self._encoder_name = encoder_name or (contents.about["encoder"] or {}).get("name")
 
     @abstractmethod
     def lemmas(self, pos: str) -> list[str]:
         """Those that it has senses for."""
 
-    def describe(self, sense: str, lemma: str) -> tuple[str | None, str | None]:
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
         synset, gloss = self.contents.glosses.get(sense, (None, None))
         return synset or None, gloss
 
@@ -180,12 +193,16 @@ class StoredScorer(Scorer):
     def encoder(self) -> Encoder:
         """The one that the model was trained with."""
         encoder = self._open_encoder(self._encoder_name)
-        if encoder.fingerprint != self.about["encoder"]["fingerprint"]:
+        if not encoder.tuned and encoder.fingerprint != self.about["encoder"]["fingerprint"]:
             raise VsdError(f"The encoder {encoder.name} is not the one that the model was trained with. Train again.")
         return encoder
 
+    def _take_own_parts(self) -> None:
+        """A user's own senses are tagged unasked, in whichever parts of speech they are."""
+        self.parts_of_speech = self.usual_parts = self.named_parts = tuple(filter(self.lemmas, PARTS_OF_SPEECH))
+
     def _open_encoder(self, name: Any) -> Encoder:
-        return open_encoder(name, self.contents.tuning)
+        return open_encoder(name, self.contents.network)
 
     def _features(self, contexts: Sequence[Context], options: Options) -> Sequence[Any]:
         return self.vectors([context.target for context in contexts], options)
@@ -200,6 +217,11 @@ class WithFallback(Scorer):
         self._own = own
         self._other = other
         self.about = own.about | {"fallback": other.about}
+        self.parts_of_speech = tuple(dict.fromkeys(other.parts_of_speech + own.parts_of_speech))
+        self.usual_parts = self.named_parts = tuple(dict.fromkeys(other.usual_parts + own.usual_parts))
+
+    def is_usual(self, lemma: str, pos: str) -> bool:
+        return self._own.is_usual(lemma, pos) or self._other.is_usual(lemma, pos)
 
     def senses(self, lemma: str, pos: str) -> list[str]:
         return self._own.senses(self._own.spelt(lemma, pos), pos) + self._other.senses(lemma, pos)
@@ -218,12 +240,30 @@ class WithFallback(Scorer):
             decisions[number] = decision._replace(reason=decisions[number].reason) if has_abstained else decision
         return decisions
 
-    def describe(self, sense: str, lemma: str) -> tuple[str | None, str | None]:
-        return self._owner(sense, lemma).describe(sense, lemma)
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
+        return self._owner(sense, lemma, pos).describe(sense, lemma, pos)
 
-    def links(self, sense: str, lemma: str) -> Links:
-        return self._owner(sense, lemma).links(sense, lemma)
+    def links(self, sense: str, lemma: str, pos: str) -> Links:
+        return self._owner(sense, lemma, pos).links(sense, lemma, pos)
 
-    def _owner(self, sense: str, lemma: str) -> Scorer:
-        is_own = any(sense in self._own.senses(lemma, pos) for pos in self._own.parts_of_speech)
-        return self._own if is_own else self._other
+    def _owner(self, sense: str, lemma: str, pos: str) -> Scorer:
+        return self._own if sense in self._own.senses(lemma, pos) else self._other
+
+
+class NoSenses(Scorer):
+    """For a language that the built-in model does not know. Its verbs still have their arguments."""
+
+    parts_of_speech = PARTS_OF_SPEECH
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.about = {}
+
+    def senses(self, lemma: str, pos: str) -> list[str]:
+        return []
+
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
+        return None, None
+
+    def _why_unknown(self, context: Context) -> str:
+        return f"the built-in model is for English; for {self.language!r}, train one and give --model"

@@ -48,9 +48,9 @@ class Argument:
 class Tag:
     """A word of a text, and the sense that a tagger gave it. With no `sense`, `reason` says why.
 
-    `text` is `input[start:end]`, the verb without its particle. `sentence` is as it was parsed, with the verb marked
-    like [[this]]. `roleset`, `verbnet`, `supersense` and `ili` name the sense in other inventories, and a PropBank
-    tag has its `roles`.
+    `text` is `input[start:end]`: a whole compound, but a verb without its particle. `sentence` is as it was parsed,
+    with the word marked like [[this]]. `roleset`, `verbnet`, `supersense` and `ili` name the sense in other
+    inventories, and `roles` are the roleset's. Only a verb has `arguments`.
     """
 
     JSON_COLUMNS = ("alternatives", "evidence", "arguments", "roles", "verbnet")
@@ -74,6 +74,7 @@ class Tag:
     verbnet: list[str] = field(default_factory=list)
     supersense: str | None = None
     ili: str | None = None
+    pos: str = "verb"
 
     def moved(self, offset: int) -> "Tag":
         """The same tag in a text that has `offset` more characters before it."""
@@ -83,22 +84,35 @@ class Tag:
         return replace(self, start=self.start + offset, end=self.end + offset, arguments=arguments)
 
 
+class Choice(NamedTuple):
+    """One sense of one of the lemmas that a target may have."""
+
+    lemma: str
+    pos: str
+    sense: str
+
+
 class Decision(NamedTuple):
     """A target's senses with their confidences, best first, and the method that ranked them.
 
-    A tagger that chooses the lemma too gives that of each ranked sense.
+    A scorer that chooses the lemma too gives the whole of each ranked choice.
     """
 
     ranked: list[tuple[str, float]]
     method: str
     reason: str | None = None
     evidence: Sequence[Evidence] = ()
-    lemmas: Sequence[str] = ()
+    choices: Sequence[Choice] = ()
 
     @property
     def sense(self) -> str | None:
         """The best sense, if there is any."""
         return self.ranked[0][0] if self.ranked else None
+
+    @property
+    def confidence(self) -> float:
+        """That of the best sense, or 0."""
+        return self.ranked[0][1] if self.ranked else 0.0
 
 
 def undecided(reason: str) -> Decision:
@@ -122,12 +136,12 @@ def by_confidence(senses: Sequence[str], scores: np.ndarray) -> list[tuple[str, 
     return sorted(zip(senses, softmax(scores).tolist(), strict=True), key=lambda pair: -pair[1])
 
 
-def ranked_choices(choices: Sequence[tuple[str, str]], confidences: np.ndarray, method: str) -> Decision:
-    """The decision among pairs of a lemma and a sense. Ties keep their order."""
+def ranked_choices(choices: Sequence[Choice], confidences: np.ndarray, method: str) -> Decision:
+    """The decision among some choices. Ties keep their order."""
     order = np.argsort(-confidences, kind="stable").tolist()
     listed = confidences.tolist()
-    ranked = [(choices[number][1], listed[number]) for number in order]
-    return Decision(ranked, method, lemmas=[choices[number][0] for number in order])
+    ranked = [(choices[number].sense, listed[number]) for number in order]
+    return Decision(ranked, method, choices=[choices[number] for number in order])
 
 
 def strongest(found: list[Evidence], neighbours: Collection[Evidence] = ()) -> list[Evidence]:

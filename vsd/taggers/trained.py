@@ -26,6 +26,7 @@ class SvmScorer(StoredScorer):
         # Where the model has the plain verb too, only the parser's particles tell the two apart.
         verbs = {lemma for lemma, pos in self._classifiers if pos == "verb"}
         self._expressions = Expressions({verb for verb in verbs if verb.partition(" ")[0] not in verbs})
+        self._take_own_parts()
 
     def lemmas(self, pos: str) -> list[str]:
         return [lemma for lemma, own_pos in self.contents.classifiers if own_pos == pos]

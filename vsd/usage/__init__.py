@@ -1,1 +1,1 @@
-"""What a verb means in a corpus: its stored uses, tagged on demand, and what is made of them."""
+"""What a word means in a corpus: its stored uses, tagged on demand, and what is made of them."""

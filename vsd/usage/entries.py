@@ -1,34 +1,34 @@
-"""A verb's entry, which has each sense's share, arguments and sentences in a corpus, and comparisons of two.
-
-With no inventory, the uses are clustered by their vectors.
-"""
+"""A word's entry, which has each sense's share, partners and sentences in a corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vsd.features.contexts import Context
-from vsd.taggers.models import Model
+from vsd.features.partners import partners_of
 from vsd.taggers.tagger import Tagger
-from vsd.usage.uses import Meaning, TaggedUse, VerbUses
+from vsd.usage.uses import Meaning, TaggedUse, Uses, priorities_of
 from vsd_indexer.records.grammar import pattern_of
 from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
+from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows
-from vsd_search.collocations.clusters import Use, members_of, shared_verbs
-from vsd_search.collocations.measures import log_likelihood, log_ratio, wilson_interval
-from vsd_search.concordance.distributions import Bin, Parts
+from vsd_search.collocations.measures import wilson_interval
+from vsd_search.concordance.distributions import Bin, Part, Parts
 from vsd_search.concordance.results import Quotation, Value
-from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.scope import Scope
 
+# How many uses are tagged by default, and how many if they are to be divided into parts.
 SAMPLE = 500
-# At least this many uses are tagged in each part of a distribution, such as each year.
-LEAST_A_PART = 40
-EXAMPLES = 3
-# In choosing examples, a sentence's fault costs this much confidence, and a typical object or subject is worth that.
+SAMPLE_IN_PARTS = 2_000
+# A use is sure if its sense has this confidence. Most wrong tags have less.
+SURE = 0.8
+# The lists of partners that the senses of nouns, adjectives and adverbs have.
+OTHER_LISTS = ("verbs", "modifiers", "frames", "describes")
+# In choosing examples, a sentence's fault costs this much confidence, and a typical partner is worth that.
 FAULT = 0.04
 TYPICAL = 0.1
 
@@ -42,6 +42,17 @@ class NounCount:
 
     def __str__(self) -> str:
         return f"{self.noun} {self.frequency}"
+
+
+@dataclass(frozen=True)
+class WordCount:
+    """How often a word goes with a sense of a noun, an adjective or an adverb, in the uses that were tagged."""
+
+    word: str
+    frequency: int
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.frequency}"
 
 
 @dataclass(frozen=True)
@@ -78,13 +89,18 @@ class SenseShare(_HasInterval):
 
 @dataclass(frozen=True)
 class SenseUse(_HasInterval):
-    """One sense in an entry. `frequency` of the tagged uses have it, and `interval` is the 95% one of its `share`.
+    """One sense in an entry. It is the likeliest one of `frequency` tagged uses, with that mean `confidence`.
 
-    The uses that got no sense are listed with `sense` None.
+    Its `share`, whose 95% `interval` is given, adds up every use's confidence in it. Its partners and examples come
+    only from the uses that are `sure`. A verb has `objects`, `subjects` and `patterns`, a noun has `verbs`, `modifiers`
+    and `frames`, and any other word has what it `describes`. The uses that got no sense are listed with `sense` None.
     """
 
     KEY = ("sense", "lemma")
-    COLUMNS = (*KEY, "gloss", "frequency", "share", "low", "high", "objects", "subjects", "synset")
+    COLUMNS = (
+        *(*KEY, "gloss", "frequency", "share", "low", "high", "objects", "subjects", "synset"),
+        *("confidence", "sure", *OTHER_LISTS),
+    )
 
     sense: str | None
     lemma: str
@@ -97,12 +113,18 @@ class SenseUse(_HasInterval):
     subjects: list[NounCount]
     patterns: list[PatternCount]
     examples: list[Quotation]
+    confidence: float
+    sure: int
+    verbs: list[WordCount]
+    modifiers: list[WordCount]
+    frames: list[WordCount]
+    describes: list[WordCount]
     distribution: list[SenseShare] | None = None
 
 
 @dataclass(frozen=True)
 class VerbEntry(HasRows):
-    """A verb's senses in a corpus, commonest first, from `sampled` of its `total` uses."""
+    """A word's senses in a corpus, commonest first, from `sampled` of its `total` uses. `verb` is any `pos`'s lemma."""
 
     ROWS = "senses"
 
@@ -110,6 +132,7 @@ class VerbEntry(HasRows):
     total: int
     sampled: int
     senses: list[SenseUse]
+    pos: str = "verb"
 
 
 class Sampling(NamedTuple):
@@ -120,7 +143,7 @@ class Sampling(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """What to list for a sense: its `top` subjects and objects, with 0 for all, and so many `examples`."""
+    """What to list for a sense: its `top` partners of each kind, with 0 for all, and so many `examples`."""
 
     top: int
     examples: int = 0
@@ -131,70 +154,120 @@ class _Summary(NamedTuple):
     """All that an entry needs of a use, so that its parse can be let go."""
 
     number: int
+    confidences: dict[Meaning, float]
     confidence: float
     faults: int
-    pattern: str
-    objects: list[str]
-    subjects: list[str]
+    lists: dict[str, list[str]]
 
 
-def entry_of(scope: Scope, verb: str, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
-    """Tag a sample of a verb's uses, and gather them by sense."""
-    uses = VerbUses(scope, verb)
+def entry_of(uses: Uses, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
+    """Tag a sample of a word's uses, and gather them by sense."""
     numbers = uses.sample(*sampling)
     by_meaning = defaultdict(list)
     for use in uses.tagged(numbers, tagger):
         by_meaning[use.meaning].append(_summary(use, listing.pronouns))
     sampled = sum(map(len, by_meaning.values()))
-    ranked = sorted(by_meaning, key=lambda meaning: (-len(by_meaning[meaning]), str(meaning)))
-    senses = [_sense_use(meaning, by_meaning[meaning], sampled, uses, tagger, listing) for meaning in ranked]
-    return VerbEntry(verb, _scaled(uses.total, sampled, len(numbers)), sampled, senses)
+    counts = expected_counts((use.confidences for own in by_meaning.values() for use in own), by_meaning)
+    ranked = sorted(by_meaning, key=lambda meaning: (-counts[meaning], str(meaning)))
+    senses = [_sense_use(it, by_meaning[it], counts[it], sampled, uses, tagger, listing) for it in ranked]
+    return VerbEntry(uses.lemma, _scaled(uses.total, sampled, len(numbers)), sampled, senses, uses.pos)
+
+
+def expected_counts(uses: Iterable[Mapping[Meaning, float]], listed: Collection[Meaning]) -> dict[Meaning, float]:
+    """Each use is shared out among the `listed` meanings, by its confidences: 0.6 and 0.2 give 0.75 and 0.25."""
+    counts = dict.fromkeys(listed, 0.0)
+    for confidences in uses:
+        own = {meaning: confidence for meaning, confidence in confidences.items() if meaning in counts}
+        total = sum(own.values()) or 1
+        for meaning, confidence in own.items():
+            counts[meaning] += confidence / total
+    return counts
 
 
 def with_distributions(
     entry: VerbEntry, scope: Scope, tagger: Tagger, sampling: Sampling, by: str, bin: Bin
 ) -> VerbEntry:
-    """Each part of the text gets a sample of its own, so that a small one is measured as well as a large one."""
-    uses = VerbUses(scope, entry.verb, with_copies=True)
+    """The parts of the text have equal claims on a sample, so that a small one is measured as well as a large one."""
+    uses = Uses(scope, entry.verb, entry.pos, with_copies=True)
     parts = Parts(scope, by, bin).members(uses.hits.paragraphs())
-    size = sampling.size and max(sampling.size // max(len(parts), 1), min(LEAST_A_PART, sampling.size))
-    samples = [uses.sample(size, sampling.seed, part.numbers) for part in parts]
+    samples = _samples(parts, uses.total, sampling)
+    if left_out := sum(not len(sample) for sample in samples):
+        log.info("%s of the %s parts had no use tagged. Raise --sample for them.", f"{left_out:,}", f"{len(parts):,}")
     numbers = np.unique(np.concatenate([np.empty(0, int), *samples]))
-    meanings = {use.number: use.meaning for use in uses.tagged(numbers, tagger)}
+    tagged = {use.number: use.confidences for use in uses.tagged(numbers, tagger)}
     # The sample of the whole text may have missed a sense that only a small part has.
-    missed = sorted(set(meanings.values()) - {(sense.lemma, sense.sense) for sense in entry.senses}, key=str)
-    senses = entry.senses + [_sense_use(meaning, [], entry.sampled, uses, tagger, Listing(0)) for meaning in missed]
+    likeliest = {next(iter(confidences)) for confidences in tagged.values()}
+    missed = sorted(likeliest - {(sense.lemma, sense.sense) for sense in entry.senses}, key=str)
+    senses = entry.senses + [_sense_use(it, [], 0, entry.sampled, uses, tagger, Listing(0)) for it in missed]
     shares: dict[Meaning, list[SenseShare]] = {(sense.lemma, sense.sense): [] for sense in senses}
     for part, sample in zip(parts, samples, strict=True):
-        tally = Counter(meanings[number] for number in sample.tolist() if number in meanings)
-        sampled = tally.total()
-        total = _scaled(len(part.numbers), sampled, len(sample))
-        for meaning, listed in shares.items() if sampled else ():
-            share = tally[meaning] / sampled
+        own = [tagged[number] for number in sample.tolist() if number in tagged]
+        total = _scaled(len(part.numbers), len(own), len(sample))
+        for meaning, count in expected_counts(own, shares).items() if own else ():
+            share = count / len(own)
             rate = 1e6 * share * total / part.words
-            listed.append(SenseShare(part.value, total, sampled, share, wilson_interval(tally[meaning], sampled), rate))
+            shares[meaning].append(
+                SenseShare(part.value, total, len(own), share, wilson_interval(count, len(own)), rate)
+            )
     return replace(entry, senses=[replace(it, distribution=shares[it.lemma, it.sense]) for it in senses])
 
 
+def lists_of(context: Context, pronouns: bool) -> dict[str, list[str]]:
+    """What a use adds to the lists of a `SenseUse`, by their names."""
+    clauses = context.clauses
+    if context.pos == "verb":
+        use = clauses.use_of(context.token)
+        kinds = {OBJECT: "objects", SUBJECT: "subjects"}
+        found = [(kinds.get(relation), clauses.noun_lemma(token)) for relation, token in use.arguments]
+        found.append(("patterns", pattern_of(clauses, use)))
+    else:
+        found = [(kind, word) for kind, _, word in partners_of(context)]
+    lists = defaultdict(list)
+    for kind, word in found:
+        if kind and word and (pronouns or word.rpartition(" ")[2] not in PRONOUNS):
+            lists[kind].append(word)
+    return dict(lists)
+
+
+def _samples(parts: list[Part], total: int, sampling: Sampling) -> list[np.ndarray]:
+    """Each part in turn takes its next use, until the sample is full. A use that is in several parts counts once."""
+    if not 0 < sampling.size < total:
+        return [part.numbers for part in parts]
+    priorities = priorities_of(total, sampling.seed, sampling.size)
+    queues = [part.numbers[priorities[part.numbers].argsort()] for part in parts]
+    # Within one round, the part that goes first is chosen at random too.
+    turns = [np.arange(len(queue)) + priorities[queue] for queue in queues]
+    earliest = np.full(total, np.inf)
+    np.minimum.at(earliest, np.concatenate(queues), np.concatenate(turns))
+    last_turn = np.sort(earliest)[sampling.size - 1]
+    return [queue[own <= last_turn] for queue, own in zip(queues, turns, strict=True)]
+
+
 def _sense_use(
-    meaning: Meaning, own: list[_Summary], sampled: int, uses: VerbUses, tagger: Tagger, listing: Listing
+    meaning: Meaning, own: list[_Summary], count: float, sampled: int, uses: Uses, tagger: Tagger, listing: Listing
 ) -> SenseUse:
     lemma, sense = meaning
-    objects = _commonest([use.objects for use in own], listing.top)
-    subjects = _commonest([use.subjects for use in own], listing.top)
-    typical = {each.noun for each in objects[:3] + subjects[:3] if each.frequency > 1}
-    patterns = Counter(use.pattern for use in own).most_common()
+    sure = [use for use in own if use.confidence >= SURE]
+    shown = sure if sense else own
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for kind, words in (listed for use in shown for listed in use.lists.items()):
+        tallies[kind].update(words)
+    patterns = tallies.pop("patterns", Counter()).most_common()
+    typical = {word for tally in tallies.values() for word, times in _commonest(tally, 3) if times > 1}
+    kinds = dict.fromkeys(("objects", "subjects"), NounCount) | dict.fromkeys(OTHER_LISTS, WordCount)
+    lists: Any = {name: list(starmap(kind, _commonest(tallies[name], listing.top))) for name, kind in kinds.items()}
     return SenseUse(
         sense,
         lemma,
-        *(tagger.describe(sense, lemma) if sense else (None, None)),
+        *(tagger.describe(sense, lemma, uses.pos) if sense else (None, None)),
         frequency=len(own),
-        share=len(own) / sampled,
-        interval=wilson_interval(len(own), sampled),
-        objects=objects,
-        subjects=subjects,
-        patterns=[PatternCount(name, count, count / len(own)) for name, count in patterns],
-        examples=_examples(uses, own, typical, listing.examples) if listing.examples else [],
+        share=count / sampled,
+        interval=wilson_interval(count, sampled),
+        confidence=round(sum(use.confidence for use in own) / max(len(own), 1), 4),
+        sure=len(sure),
+        patterns=[PatternCount(name, times, times / len(shown)) for name, times in patterns],
+        examples=_examples(uses, shown, typical, listing.examples) if listing.examples else [],
+        **lists,
     )
 
 
@@ -204,109 +277,27 @@ def _scaled(places: int, kept: int, tagged: int) -> int:
 
 
 def _summary(use: TaggedUse, pronouns: bool) -> _Summary:
-    clauses = use.context.clauses
-    found = clauses.use_of(use.context.token)
-    nouns: dict[str, list[str]] = defaultdict(list)
-    for relation, token in found.arguments:
-        if (noun := clauses.noun_lemma(token)) and (pronouns or noun not in PRONOUNS):
-            nouns[relation].append(noun)
-    confidence = use.decision.ranked[0][1] if use.decision.ranked else 0
-    return _Summary(use.number, confidence, use.faults, pattern_of(clauses, found), nouns[OBJECT], nouns[SUBJECT])
+    return _Summary(use.number, use.confidences, use.decision.confidence, use.faults, lists_of(use.context, pronouns))
 
 
-def _commonest(nouns: list[list[str]], top: int) -> list[NounCount]:
-    tally = Counter(noun for listed in nouns for noun in listed)
-    ranked = sorted(tally, key=lambda noun: (-tally[noun], not noun.islower(), noun))
-    return [NounCount(noun, tally[noun]) for noun in ranked[: top or None]]
+def _commonest(tally: Counter[str], top: int) -> list[tuple[str, int]]:
+    """Among equals, common nouns come before names."""
+    return sorted(tally.items(), key=lambda pair: (-pair[1], not pair[0].islower(), pair[0]))[: top or None]
 
 
-def _examples(uses: VerbUses, own: list[_Summary], typical: set[str], wanted: int) -> list[Quotation]:
+def _examples(uses: Uses, own: list[_Summary], typical: set[str], wanted: int) -> list[Quotation]:
     """Sure, whole and typical sentences. "Raise money" and "raise funds" come before a second "raise money"."""
 
     def worth(use: _Summary) -> float:
-        return use.confidence - FAULT * use.faults + TYPICAL * bool(typical.intersection(use.objects + use.subjects))
+        is_typical = any(not typical.isdisjoint(words) for words in use.lists.values())
+        return use.confidence - FAULT * use.faults + TYPICAL * is_typical
+
+    def chief_partners(use: _Summary) -> tuple[str, ...]:
+        return tuple(word for kind in ("objects", "verbs", "describes") for word in use.lists.get(kind, ()))
 
     best = sorted(own, key=worth, reverse=True)[: 3 * wanted]
-    first_with = {tuple(use.objects) or use.number: use for use in reversed(best)}
-    numbers = [use.number for use in sorted(best, key=lambda use: use not in first_with.values())]
-    distinct = {quotation.text: quotation for quotation in uses.quotations(numbers[: wanted + 1])}
+    first_with = {chief_partners(use) or use.number: use for use in reversed(best)}
+    chosen = sorted(best, key=lambda use: use not in first_with.values())[: wanted + 1]
+    quotations = zip(uses.quotations([use.number for use in chosen]), chosen, strict=True)
+    distinct = {it.text: replace(it, confidence=round(use.confidence, 4)) for it, use in quotations}
     return list(distinct.values())[:wanted]
-
-
-@dataclass(frozen=True)
-class SenseContrast:
-    """A sense's frequency and share in each side's tagged uses. `log_ratio` is above 0 if the first has it more.
-
-    With a `log_likelihood` over 3.84, the difference would arise by chance less than one time in twenty.
-    """
-
-    sense: str | None
-    lemma: str
-    gloss: str | None
-    first: int
-    second: int
-    first_share: float
-    second_share: float
-    log_ratio: float
-    log_likelihood: float
-    objects: list[str]
-
-
-@dataclass(frozen=True)
-class SenseComparison(HasRows):
-    """A verb's senses in two texts, the surest differences first. Of each side's total uses, some were sampled."""
-
-    ROWS = "senses"
-
-    verb: str
-    first: str
-    second: str
-    totals: tuple[int, int]
-    sampled: tuple[int, int]
-    senses: list[SenseContrast]
-
-
-def compared(names: tuple[str, str], first: VerbEntry, second: VerbEntry) -> SenseComparison:
-    """From the entries of the two sides, which must both have uses."""
-    sides = [{(sense.lemma, sense.sense): sense for sense in entry.senses} for entry in (first, second)]
-    sizes = first.sampled, second.sampled
-    rows = []
-    for choice in sides[0] | sides[1]:
-        one, other = (side[choice].frequency if choice in side else 0 for side in sides)
-        lean = log_ratio(one, other, *sizes)
-        fuller = sides[0 if one >= other else 1][choice]
-        # The test is of the whole two-by-two table, since a sense may have most of the uses.
-        surprise = log_likelihood(one, other, *sizes) + log_likelihood(sizes[0] - one, sizes[1] - other, *sizes)
-        objects = [each.noun for each in fuller.objects]
-        shares = one / sizes[0], other / sizes[1]
-        rows.append(
-            SenseContrast(fuller.sense, fuller.lemma, fuller.gloss, one, other, *shares, lean, surprise, objects)
-        )
-    rows.sort(key=lambda row: -row.log_likelihood)
-    return SenseComparison(first.verb, *names, (first.total, second.total), sizes, rows)
-
-
-def uses_of(uses: VerbUses, counts: Counts, model: Model, sampling: Sampling) -> list[Use]:
-    """The largest cluster is first. A noun is listed under the cluster that has it most often."""
-    sample = uses.sample(*sampling)
-    numbers, contexts = uses.targets(sample)
-    clusters = members_of(np.array(model.vectors(contexts)))
-    pairs = Counter(
-        (noun, cluster)
-        for cluster, members in enumerate(clusters)
-        for member in sorted(members)
-        for noun in _objects(contexts[member])
-    )
-    homes = {noun: cluster for (noun, cluster), _ in reversed(pairs.most_common())}
-    found = []
-    for cluster, members in enumerate(clusters):
-        nouns = {noun: count for (noun, own), count in pairs.most_common() if own == cluster == homes[noun]}
-        frequency = round(len(members) * uses.total / len(sample))
-        examples = uses.quotations([numbers[member] for member in members])
-        found.append(Use(list(nouns), shared_verbs(counts, uses.verb, nouns), frequency, examples))
-    return sorted(found, key=lambda use: (-use.frequency, use.nouns))
-
-
-def _objects(context: Context) -> Sequence[str]:
-    nouns = (context.clauses.noun_lemma(token) for relation, token in context.arguments if relation == OBJECT)
-    return [noun for noun in nouns if noun and noun not in PRONOUNS]

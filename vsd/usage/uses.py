@@ -1,15 +1,17 @@
-"""The verbs of the stored text, as the targets that a tagger takes. Nothing is parsed again."""
+"""The words of the stored text, as the targets that a tagger takes. Nothing is parsed again."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from vsd.features.contexts import Context, around, sentences_of
-from vsd.taggers.expressions import LONGEST_GAP
-from vsd.taggers.tagger import Tagger, lemma_decided
+from vsd.features.contexts import Context, Sentence, sentences_of, with_around
+from vsd.taggers.expressions import FILLERS, LONGEST_GAP, with_slots
+from vsd.taggers.tagger import Tagger, word_decided
 from vsd.taggers.tags import Decision
+from vsd.taggers.words import plain_word, words_of
 from vsd_indexer.languages.table import ANY_LANGUAGE
 from vsd_indexer.records.record import recorded_spellings
 from vsd_indexer.support.errors import NotFoundError, UsageError
@@ -20,7 +22,7 @@ from vsd_search.concordance.results import Quotation
 from vsd_search.corpora.scope import Scope
 from vsd_search.patterns.tree import And, Is, Not, Or, Pattern, Repeat, Test, Token
 
-VERBS = ("VERB", "AUX")
+TAGS = {"verb": ("VERB", "AUX"), "noun": ("NOUN", "PROPN"), "adjective": ("ADJ",), "adverb": ("ADV",)}
 # An auxiliary, or a verb that works as a preposition, such as "including".
 NOT_USES = ("aux", "auxpass", "aux:pass", "prep", "case", "mark")
 # So many uses are tagged together, and only their parses are in memory.
@@ -42,141 +44,186 @@ class TaggedUse(NamedTuple):
 
     @property
     def meaning(self) -> Meaning:
-        return lemma_decided(self.context, self.decision), self.decision.sense
+        return word_decided(self.context, self.decision)[0], self.decision.sense
+
+    @property
+    def confidences(self) -> dict[Meaning, float]:
+        """That of each meaning that it may have, the likeliest first."""
+        ranked = self.decision.ranked
+        lemmas = [choice.lemma for choice in self.decision.choices] or [self.meaning[0]] * len(ranked)
+        listed = zip(lemmas, ranked, strict=True)
+        return {(lemma.replace("_", " "), sense): share for lemma, (sense, share) in listed} or {self.meaning: 1.0}
 
 
-class VerbUses:
-    """A verb's uses, numbered in reading order. Those of "give" include those of "give up".
+class Uses:
+    """A word's uses, numbered in reading order. Those of "give" include "give up", and those of "rate" "tax rate".
 
-    For "take place", every "take" with "place" soon after it has a number, and only tagging tells which are uses.
+    Some numbers turn out to be no uses: a "Bill" that is a name, or a "take" and a "place" that are not "take place".
     """
 
-    def __init__(self, scope: Scope, verb: str, with_copies: bool = False) -> None:
-        self.verb = verb
-        self.hits = Hits(scope, pattern_of(verb), with_copies)
+    def __init__(self, scope: Scope, lemma: str, pos: str, with_copies: bool = False) -> None:
+        self.lemma = lemma
+        self.pos = pos
+        self.hits = Hits(scope, pattern_of(lemma, pos), with_copies)
         self.total = self.hits.total
 
-    def sample(self, size: int, seed: int, among: np.ndarray | None = None) -> np.ndarray:
+    def sample(self, size: int, seed: int) -> np.ndarray:
         """The numbers of some uses."""
-        return sample_of(self.total, size, seed, among)
+        return sample_of(self.total, size, seed)
 
     def targets(self, numbers: np.ndarray) -> tuple[list[int], list[Context]]:
-        """The numbers and contexts of some uses, without tagging. "Take the place" is left out of "take place"."""
-        contexts = (context_of(passage, passage.tokens[0], self.verb) for passage in self.hits.passages(numbers, True))
-        pairs = zip(numbers.tolist(), contexts, strict=True)
-        kept = {number: context for number, context in pairs if " " not in self.verb or _is_spelt(context, self.verb)}
+        """The numbers and contexts of some uses, without tagging."""
+        contexts = zip(numbers.tolist(), map(self._target, self.hits.passages(numbers, True)), strict=True)
+        kept = {number: context for number, context in contexts if context}
         return list(kept), list(kept.values())
 
     def tagged(self, numbers: np.ndarray, tagger: Tagger) -> Iterator[TaggedUse]:
-        """Those of some uses that turn out to be the verb's."""
+        """Those of some uses that turn out to be the word's."""
         for start in range(0, len(numbers), AT_ONCE):
             batch = numbers[start : start + AT_ONCE]
-            passages = self.hits.passages(batch, tagger.reads_around)
-            contexts = [context_of(passage, passage.tokens[0], tagger) for passage in passages]
-            faults = (passage.faults for passage in passages)
-            uses = map(TaggedUse, batch.tolist(), contexts, tagger.decide(contexts), faults)
-            yield from (use for use in uses if " " not in self.verb or self._is_of_expression(use, tagger))
+            found = [
+                (number, context, passage.faults)
+                for number, passage in zip(batch.tolist(), self.hits.passages(batch, tagger.reads_around), strict=True)
+                for context in _words_at(passage, [self._head(passage)], tagger, [self.pos])
+            ]
+            decisions = tagger.decide([context for _, context, _ in found])
+            uses = (TaggedUse(*it[:2], decision, it[2]) for it, decision in zip(found, decisions, strict=True))
+            yield from (use for use in uses if " " not in self.lemma or self._is_of_expression(use, tagger))
 
     def quotations(self, numbers: list[int]) -> list[Quotation]:
         """The sentences of some uses."""
         quotations = []
         for line in self.hits.lines_of(np.array(numbers, int), 0):
             text = line.left + line.match + line.right
-            verb = len(line.left), len(line.left) + len(line.match.split()[0] if " " in self.verb else line.match)
-            quotations.append(Quotation(marked(text, verb), text, line.corpus, line.file, line.document))
+            word = line.match.split()[0] if self.pos == "verb" else line.match
+            sentence = marked(text, (len(line.left), len(line.left) + len(word)))
+            quotations.append(Quotation(sentence, text, line.corpus, line.file, line.document))
         return quotations
 
+    def _head(self, passage: Passage) -> int:
+        return passage.tokens[0 if self.pos == "verb" else -1]
+
+    def _target(self, passage: Passage) -> Context | None:
+        token = self._head(passage)
+        sentence = _sentence_of(passage, token)
+        context = Context(self.lemma, self.pos, sentence, token)
+        if self.pos == "verb":
+            return context if " " not in self.lemma or _is_spelt(context, self.lemma) else None
+        is_word = len(passage.tokens) > 1 or plain_word(sentence, token)
+        return replace(context, size=len(passage.tokens)) if is_word else None
+
     def _is_of_expression(self, use: TaggedUse, tagger: Tagger) -> bool:
-        return use.meaning[0] == self.verb if tagger.knows(self.verb) else _is_spelt(use.context, self.verb)
+        if self.pos != "verb":
+            return self.lemma in use.meaning[0]
+        return use.meaning[0] == self.lemma if tagger.knows(self.lemma) else _is_spelt(use.context, self.lemma)
 
 
-def sample_of(total: int, size: int, seed: int, among: np.ndarray | None = None) -> np.ndarray:
+def sample_of(total: int, size: int, seed: int) -> np.ndarray:
     """`size` of the numbers below a total, or with 0 all. With one seed, a sample of 100 has that of 50 in it."""
+    return np.sort(priorities_of(total, seed, size).argsort()[: size or None])
+
+
+def priorities_of(total: int, seed: int, size: int) -> np.ndarray:
+    """For each number below a total, a random one. Samples take those with the lowest."""
     if size < 0 or seed < 0:
         raise UsageError("--sample and --seed start at 0.")
-    numbers = np.arange(total) if among is None else among
-    priorities = np.random.default_rng(seed).random(total)[numbers]
-    return np.sort(numbers[priorities.argsort()[: size or None]])
+    return np.random.default_rng(seed).random(total)
 
 
-def pattern_of(verb: str) -> Pattern:
+def pattern_of(lemma: str, pos: str) -> Pattern:
+    """The places where a word may be used. A compound's last word may be inflected, and have any tag."""
+    if pos == "verb":
+        return _pattern_of_verb(lemma)
+    *before, last = re.findall(r"-|'s\b|[^\s-]+?(?='s\b|[\s-]|$)", lemma) or [lemma]
+    forms = Or((Is("lemma", (last,), any_case=True), Is("word", (last,), any_case=True)))
+    if not before:
+        return Pattern((Token(And((forms, Is("pos", TAGS[pos])))),))
+    return Pattern((*(Token(Is("word", (word,), any_case=True)) for word in before), Token(forms)))
+
+
+def _pattern_of_verb(verb: str) -> Pattern:
     """The uses of a verb that the counts have, with any particle, and soon after it the rest of an expression."""
     head, *rest = verb.split()
     spellings = tuple(sorted(recorded_spellings(head, "verb")))
     tests: list[Test] = [Is("verb", spellings)]
     tests += [Is("verb", expression=f"{re.escape(spelling)} .+", prefix=spelling) for spelling in spellings]
     if head in ANY_LANGUAGE.copulas:  # These are not counted.
-        tests.append(And((Is("lemma", spellings, any_case=True), Is("pos", VERBS), Not(Is("dep", NOT_USES)))))
+        tests.append(And((Is("lemma", spellings, any_case=True), Is("pos", TAGS["verb"]), Not(Is("dep", NOT_USES)))))
     first = Token(Or(tuple(tests)))
     if not rest:
         return Pattern((first,))
-    words = [Is("word", (word,), any_case=True) for word in rest]
+    words = [Is("word", (word, *FILLERS.get(word, ())), any_case=True) for word in rest]
     # In "give in or give up", the place of the second verb lies inside that of the first.
     return Pattern((first, Repeat(Token(Not(words[0])), 0, LONGEST_GAP), *map(Token, words)), nested=True)
 
 
-def context_of(passage: Passage, token: int, lemma: str | Tagger) -> Context:
-    """A token of a passage as a target, with a lemma or with the one that a tagger finds."""
+def _sentence_of(passage: Passage, token: int) -> Sentence:
     before = [sentence for parse in passage.before for sentence in sentences_of(parse)]
     own = sentences_of(passage.parse)
     after = [sentence for parse in passage.after for sentence in sentences_of(parse)]
     number = next(number for number, sentence in enumerate(own) if token in sentence.tokens)
-    found = lemma if isinstance(lemma, str) else lemma.lemma_of(own[number].clauses, token)
-    return Context(found, "verb", own[number], token, around([*before, *own, *after], len(before) + number))
+    return with_around([*before, *own, *after], len(before) + number)
+
+
+def _words_at(passage: Passage, tokens: Sequence[int], tagger: Tagger, parts: Collection[str]) -> Iterator[Context]:
+    """The words in some parts of speech that have any of some tokens."""
+    while tokens:
+        sentence = _sentence_of(passage, tokens[0])
+        yield from (word for word in words_of(sentence, tagger.scorer, parts) if set(word.tokens) & set(tokens))
+        tokens = [token for token in tokens if token not in sentence.tokens]
 
 
 def _is_spelt(context: Context, expression: str) -> bool:
     """Whether the rest of an expression is the verb's particle, or comes straight after it."""
-    rest = expression.split()[1:]
+    rest = with_slots(expression.split()[1:])
     following = context.parse.words[context.token + 1 : context.token + 1 + len(rest)]
-    return context.clauses.verb_lemma(context.token) == expression or [word.lower() for word in following] == rest
+    return context.clauses.verb_lemma(context.token) == expression or with_slots(following) == rest
 
 
 class TaggedHits(NamedTuple):
-    """How many hits were `tried`, the lemmas of their verbs, and the hits that have each sense or synset."""
+    """How many hits were `tried`, their `words`, and for each sense or synset its hits, with their confidences."""
 
     tried: int
-    lemmas: set[str]
-    numbers: dict[str, set[int]]
+    words: set[tuple[str, str]]
+    numbers: dict[str, dict[int, float]]
 
 
-def tagged_hits(hits: Hits, tagger: Tagger, seed: int, is_whole: bool) -> TaggedHits:
-    """Tag every verb in the matches of some hits."""
+def tagged_hits(hits: Hits, tagger: Tagger, parts: Collection[str], seed: int, is_whole: bool) -> TaggedHits:
+    """Tag every word in some parts of speech in the matches of some hits."""
     numbers = sample_of(hits.total, 0 if is_whole else MOST_TAGGED, seed)
     tagged = TaggedHits(len(numbers), set(), {})
     for start in tracked(range(0, len(numbers), AT_ONCE), "Tagging"):
         batch = numbers[start : start + AT_ONCE]
-        candidates = [
-            (number, context_of(passage, token, tagger))
+        targets = [
+            (number, context)
             for number, passage in zip(batch.tolist(), hits.passages(batch, tagger.reads_around), strict=True)
-            for token in passage.tokens
-            if passage.parse.pos[token] in VERBS and passage.parse.labels[token] not in NOT_USES
+            for context in _words_at(passage, passage.tokens, tagger, parts)
         ]
-        # The "going" of "going to pay" and the "pick" of "pick-up truck" are no verbs.
-        targets = [(number, context) for number, context in candidates if context.token in context.clauses.verbs()]
         for (number, context), decision in zip(targets, tagger.decide([it for _, it in targets]), strict=True):
-            lemma = lemma_decided(context, decision)
-            tagged.lemmas.add(lemma)
-            names = (decision.sense, tagger.describe(decision.sense, lemma)[0]) if decision.sense else ()
+            word = word_decided(context, decision)
+            tagged.words.add(word)
+            names = (decision.sense, tagger.describe(decision.sense, *word)[0]) if decision.sense else ()
             for name in filter(None, names):
-                tagged.numbers.setdefault(name, set()).add(number)
+                own = tagged.numbers.setdefault(name, {})
+                own[number] = max(own.get(number, 0), round(decision.confidence, 4))
     return tagged
 
 
-def keep_sense(hits: Hits, tagged: TaggedHits, sense: str, tagger: Tagger) -> None:
-    """Narrow some hits to those in which a verb has a sense, which may also be named by its synset."""
-    if tagged.lemmas and sense not in tagged.numbers:
-        _check_known(sense, tagged.lemmas, tagger)
-    hits.keep(np.array(sorted(tagged.numbers.get(sense, ())), int), tagged.tried)
+def keep_sense(hits: Hits, tagged: TaggedHits, sense: str, least_confidence: float, tagger: Tagger) -> None:
+    """Narrow some hits to those in which a word has a sense, which may also be named by its synset."""
+    if tagged.words and sense not in tagged.numbers:
+        _check_known(sense, tagged.words, tagger)
+    own = tagged.numbers.get(sense, {})
+    hits.keep({number: own[number] for number in sorted(own) if own[number] >= least_confidence}, tagged.tried)
 
 
-def _check_known(sense: str, lemmas: Collection[str], tagger: Tagger) -> None:
-    """A sense that the verbs do not have is a mistake, and not an empty answer."""
-    known = [(each, lemma) for lemma in sorted(lemmas) for each in tagger.senses_of(lemma)]
-    is_listed = any(sense in (each, tagger.describe(each, lemma)[0]) for each, lemma in known)
+def _check_known(sense: str, words: Collection[tuple[str, str]], tagger: Tagger) -> None:
+    """A sense that the words do not have is a mistake, and not an empty answer."""
+    known = [(each, word) for word in sorted(words) for each in tagger.senses_of(*word)]
+    is_listed = any(sense in (each, tagger.describe(each, *word)[0]) for each, word in known)
     if not is_listed and not (tagger.inventory and tagger.inventory.sense(sense)):
         some = ", ".join(each for each, _ in known[:8]) + ", …" * (len(known) > 8)
         advice = f"They have: {some}. " if known else ""
         raise NotFoundError(
-            f"The verbs found have no sense {sense!r}. {advice}For others, give --inventory or --model."
+            f"The words found have no sense {sense!r}. {advice}For others, give --inventory or --model."
         )

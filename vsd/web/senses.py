@@ -22,11 +22,12 @@ MOST_LABELLED = 2_000
 
 
 class LabelledRow(BaseModel):
-    """A sentence with its verb marked like [[this]]."""
+    """A sentence with its word marked like [[this]]."""
 
     text: str
     sense: Name | None = None
     lemma: Name | None = None
+    pos: Name | None = None
     document: str | int | None = None
 
 
@@ -56,19 +57,24 @@ def tag(
     explain: bool = True,
     alternatives: Annotated[int, Field(ge=0, le=100)] = 2,
 ) -> list[Tag] | list[list[Tag]]:
-    """Each verb's sense, or for `texts` a list of such lists. `inventory` may be the rows of a dictionary."""
+    """Each word's sense, or for `texts` a list of such lists. `inventory` may be the rows of a dictionary."""
     if (text is None) == (texts is None):
         raise HTTPException(422, "Give either text or texts.")
     tagger = request.taggers.for_text(inventory, "fallback" in request.options, "abstain" not in request.options)
+    asked: dict[str, Any] = {
+        "word": word,
+        "pos": request.options.get("pos"),
+        "explain": explain,
+        "alternatives": alternatives,
+    }
     if text is not None:
-        return tagger.tag(text, word=word, explain=explain, alternatives=alternatives)
-    texts_given = [each or "" for each in texts or ()]
-    return _TaggedTexts(tagger.pipe(texts_given, word=word, explain=explain, alternatives=alternatives))
+        return tagger.tag(text, **asked)
+    return _TaggedTexts(tagger.pipe([each or "" for each in texts or ()], **asked))
 
 
 @route("POST", "suggest", "suggest")
 def suggest(request: HttpCall, labelled: LabelledRows | None = None) -> Rows[Suggestion]:
-    """The sentences of a verb that are most worth labelling."""
+    """The sentences of a word that are most worth labelling."""
     return request.run(labelled=labelled or None)
 
 
@@ -90,7 +96,8 @@ def train(request: HttpCall, rows: LabelledRows) -> Response:
 @route("POST", "rows")
 def rows_as_csv(request: HttpCall, rows: LabelledRows) -> Response:
     """The labelled rows as a CSV file that `vsd train` reads."""
-    columns = "text", "sense", "lemma"
+    has_pos = any(row["pos"] for row in _labelled(rows))
+    columns = ("text", "sense", "lemma", "pos") if has_pos else ("text", "sense", "lemma")
     return csv_answer(Table(columns, [[row[name] for name in columns] for row in _labelled(rows)]), "rows")
 
 

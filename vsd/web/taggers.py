@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from vsd.api.tags import load
 from vsd.inventories import NAMED
-from vsd.taggers.models import is_builtin
+from vsd.taggers.models import BUILTIN
 from vsd.taggers.tagger import Tagger
 from vsd_indexer.support.settings import Settings
 
@@ -18,11 +18,10 @@ class Taggers:
 
     def __init__(self, settings: Settings, model: str | Path | None, inventory: str | None) -> None:
         self._settings = settings
-        self._model = model
+        self._model = None if model == BUILTIN else model
         self.inventory = inventory
-        self._builtin = model if is_builtin(model) else None
         self._opened = cache(self._open)
-        own = model if model and not self._builtin else inventory if inventory not in NAMED else None
+        own = self._model or (inventory if inventory not in NAMED else None)
         self.own = Path(own).name if own else None
         self.usual_inventory = None if own else inventory or "wordnet"
         if model or inventory:
@@ -37,9 +36,9 @@ class Taggers:
         """The keywords that choose a tagger in a method of `Index`."""
         if inventory is None and self.own:
             return {"model": self._opened(None, False)}
-        return {"model": self._builtin, "inventory": inventory or self.inventory}
+        return {"inventory": inventory or self.inventory}
 
     def _open(self, inventory: InventoryName | list[dict[str, Any]], fallback: bool) -> Tagger:
-        model = self._model if inventory is None or fallback else self._builtin
+        model = self._model if inventory is None or fallback else None
         named = self.inventory if inventory is None else inventory
         return load(model, inventory=named, fallback=fallback, settings=self._settings)

@@ -4,6 +4,7 @@
 """
 
 import re
+from collections.abc import Iterator
 
 
 def _lemmas_by_form(entries: str) -> dict[str, str]:
@@ -53,6 +54,18 @@ _ENDINGS = (
     *(("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"), ("ying", "ie"), ("cked", "c"), ("cking", "c")),
     *(("ices", "ex"), ("ices", "ix"), ("ae", "a"), ("i", "us"), ("ia", "ium"), ("ula", "ulum")),
 )
+# Where British spelling differs, and what Americans write there.
+_BRITISH = {
+    **{r"(?<=.{3}[iy])se\b": "ze", r"(?<=..)our\b": "or", r"(?<=.[bgt])re\b": "er", r"(?<=..)[ao]e(?=..)": "e"},
+    **{r"(?<=..)l\b": "ll", r"tise\b": "tice", r"ence\b": "ense", r"mme\b": "m", r"ogue\b": "og"},
+    **{"ould": "old", "plough": "plow", "draught": "draft", "oeuvre": "euver", "^grey": "gray", "^cosy": "cozy"},
+}
+
+
+def american_spellings(lemma: str) -> Iterator[str]:
+    """A lemma itself, and then what it might be in America, with many that are not words: "honor" for "honour"."""
+    yield lemma
+    yield from (re.sub(british, american, lemma) for british, american in _BRITISH.items())
 
 
 def base_forms(word: str) -> set[str]:

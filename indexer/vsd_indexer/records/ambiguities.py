@@ -23,7 +23,7 @@ class AmbiguousPhrase(NamedTuple):
 
 def ambiguous_phrases(clauses: Clauses) -> Iterator[AmbiguousPhrase]:
     """Each phrase that comes straight after a verb's object, whichever of the two the parser chose."""
-    for verb in clauses.verbs():
+    for verb in clauses.verbs:
         for head in _objects(clauses, verb):
             noun = _last_word(clauses, head)
             for site in (head, verb):

@@ -5,6 +5,7 @@ The rules here and in the modules beside it name no word or tag of any language:
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from vsd_indexer.records import nouns, subjects, verbs
@@ -51,11 +52,11 @@ class Clauses(Tree):
     subjects = subjects.subjects
     verb_lemma = verbs.verb_lemma
     verb_tokens = verbs.verb_tokens
-    verbs = verbs.verbs
+    verbs = cached_property(verbs.verbs)
 
     def uses(self) -> list[Clause]:
         """Every verb of the parse that can give records. Copulas give none."""
-        found = [self.use_of(verb) for verb in self.verbs() if self.lemmas[verb].lower() not in self.language.copulas]
+        found = [self.use_of(verb) for verb in self.verbs if self.lemmas[verb].lower() not in self.language.copulas]
         return [use for use in found if is_word(use.lemma)]
 
     def use_of(self, verb: int) -> Clause:

@@ -65,25 +65,6 @@ def base_files(name: str) -> tuple[Path, Path]:
     return folder / BASE_WEIGHTS, folder / TOKENIZER
 
 
-@cache
-def provide_prepared(folder: Path, write: Callable[[Path], None], needs: Callable[[], object]) -> None:
-    """Unless a folder of the cache is sound, `write` it anew, after the downloads that it `needs`."""
-    if is_sound(folder):
-        return
-    needs()
-    log.info("Preparing the encoder, once, in %s", cache_folder())
-    try:
-        with downloading() as scratch:
-            if not is_sound(folder):  # Another process may have made it meanwhile.
-                (scratch / "fresh").mkdir()
-                write(scratch / "fresh")
-                install(scratch / "fresh", folder)
-    except OSError as error:
-        raise VsdError(
-            f"Cannot write to {cache_folder()} ({error.strerror}). Set VSD_CACHE_DIR to a folder that you can write to."
-        ) from None
-
-
 def cached_pipelines() -> list[str]:
     """The names of the pipelines that have been downloaded."""
     return sorted(name for name in PIPELINES if _cached_pipeline(name).is_dir())
@@ -92,7 +73,6 @@ def cached_pipelines() -> list[str]:
 def check_again() -> None:
     """Forget which downloads this process has found sound."""
     provide.cache_clear()
-    provide_prepared.cache_clear()
 
 
 def _cached_pipeline(name: str) -> Path:

@@ -38,7 +38,7 @@ PARSERS = PIPELINES | {BUILTIN_PARSER}
 # The pipeline that finds named entities for the built-in parser.
 NAME_FINDER = "en_core_web_sm"
 
-# The encoder that is used untuned, and those that the built-in models are tuned from.
+# The encoder that is used untuned, and those that release 2.0's built-in models are tuned from.
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 ENCODER_REVISIONS = {ENCODER: RESOURCES[ENCODER].version}
 SMALL_BASE = "sentence-transformers/all-MiniLM-L12-v2"

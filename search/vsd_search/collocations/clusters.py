@@ -33,15 +33,17 @@ VERBS_SHOWN = 5
 class Use:
     """A cluster of a verb's uses: its objects, most typical first, and the other verbs that they share.
 
+    A noun's has its own `verbs` and `modifiers`, and the `nouns` of an adjective or adverb are what it describes.
     Where the uses themselves were clustered, `examples` has each that was sampled, the most typical first.
     """
 
-    COLUMNS = ("frequency", "nouns", "verbs")
+    COLUMNS = ("frequency", "nouns", "verbs", "modifiers")
 
     nouns: list[str]
     verbs: list[str]
     frequency: int
     examples: list[Quotation] = field(default_factory=list)
+    modifiers: list[str] = field(default_factory=list)
 
 
 def clustered(vectors: np.ndarray) -> np.ndarray:

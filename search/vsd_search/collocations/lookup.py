@@ -82,6 +82,12 @@ def classes_with(relation: str, pos: WordClass | None) -> Sequence[WordClass]:
     return ROLES if pos is None and relation in _NOT_OF_ADJECTIVES else WORD_CLASSES
 
 
+def lemma_in(counts: Counts, typed: str, pos: WordClass, exact: bool) -> str | None:
+    """What a word is counted as in one part of speech, if anything."""
+    match = _match(counts, _word(typed), pos, exact)
+    return match.lemma if match else None
+
+
 def readings(counts: Counts, typed: str, among: Sequence[WordClass], exact: bool) -> list[Match]:
     """A word in each part of speech that it has, the commonest first. There is at least one."""
     word = _word(typed)

@@ -66,6 +66,7 @@ class Hits:
         self.total = int(self._bounds[-1])
         self.sampled: int | None = None
         self._kept: Any = range(self.total)
+        self._confidences: dict[int, float] = {}
         volumes = [volume for found in self._found for volume in found.text.volumes]
         for message in filter(None, (unknown_label(test, volumes) for test in pattern.labels)):
             if not self.total:
@@ -77,11 +78,12 @@ class Hits:
         """The names of all the metadata that a line may have."""
         return self._scope.fields.metadata_names
 
-    def keep(self, numbers: np.ndarray, tried: int) -> None:
-        """Have `lines` give only those that passed a test. If not all were `tried`, `sampled` says how many were."""
+    def keep(self, confidences: dict[int, float], tried: int) -> None:
+        """Have `lines` give only the hits of a sense, by number. If not all were `tried`, `sampled` says how many."""
         self.sampled = tried if tried < self.total else None
-        self._kept = numbers
-        self.total = len(numbers)
+        self._kept = np.array(list(confidences), int)
+        self._confidences = confidences
+        self.total = len(confidences)
 
     def paragraphs(self) -> list[np.ndarray]:
         """For each corpus, the paragraph of each hit."""
@@ -133,7 +135,8 @@ class Hits:
             rows = zip(batch.places.tolist(), documents.tolist(), *_line_texts(batch, context), strict=True)
             for place, document, left, match, right, sentence in rows:
                 file, identifier, metadata = sources[document]
-                lines[place] = Line(left, match, right, corpus, file, identifier, dict(metadata), sentence)
+                confidence = self._confidences.get(numbers[place])
+                lines[place] = Line(left, match, right, corpus, file, identifier, dict(metadata), sentence, confidence)
         return lines.tolist()
 
     def _batches(self, numbers: np.ndarray) -> Iterator[_Batch]:

@@ -17,6 +17,7 @@ class Line:
     """One hit. `left`, `match` and `right` together are its sentence as it was parsed, with any context asked for.
 
     `sentence` has no context. It marks the match's verb like [[this]] if there is exactly one, and else the match.
+    A hit that was found by its sense has the `confidence` of that.
     """
 
     left: str
@@ -27,13 +28,14 @@ class Line:
     document: str
     metadata: dict[str, Value | list[Value]]
     sentence: str
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)
 class Concordance(HasRows):
     """Some of a query's hits, out of the exact `total`. `unsearched` are the files that have no stored text.
 
-    If a sense was asked for and there were too many hits to tag, the total is of the `sampled` ones.
+    If a `sense` was asked for and there were too many hits to tag, the total is of the `sampled` ones.
     `fields` names all the metadata that a line may have.
     """
 
@@ -44,23 +46,29 @@ class Concordance(HasRows):
     unsearched: list[str]
     sampled: int | None = None
     fields: list[str] = field(default_factory=list)
+    sense: str | None = None
 
     def table(self) -> Table:
         """The rows as `--tsv` prints them. If the hits are streamed, so are the rows."""
-        names = [f"meta.{name}" if name in LINE_COLUMNS + TRAINING_COLUMNS else name for name in self.fields]
-        rows = ([*(getattr(hit, name) for name in LINE_COLUMNS), *map(hit.metadata.get, self.fields)] for hit in self)
-        return Table((*LINE_COLUMNS, *names), list(rows) if isinstance(self.hits, list) else rows, verbatim=names)
+        own = (*LINE_COLUMNS, "confidence") if self.sense else LINE_COLUMNS
+        names = [f"meta.{name}" if name in own + TRAINING_COLUMNS else name for name in self.fields]
+        rows = ([*(getattr(hit, name) for name in own), *map(hit.metadata.get, self.fields)] for hit in self)
+        return Table((*own, *names), list(rows) if isinstance(self.hits, list) else rows, verbatim=names)
 
 
 @dataclass(frozen=True)
 class Quotation:
-    """A sentence of the corpus. `sentence` is its `text` with the verb marked like [[this]]."""
+    """A sentence of the corpus. `sentence` is its `text` with the word marked like [[this]].
+
+    An example of a sense has its `confidence`.
+    """
 
     sentence: str
     text: str
     corpus: str
     file: str
     document: str
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ def test_a_words_lemma(case):
 
 def test_a_verb_that_is_a_lemma_stays_one():
     changed = {
-        verb for verb in WORDNET.verbs() if verb.isalpha() and english_lemma(verb, "VBP") not in (verb, f"{verb}l")
+        verb
+        for verb in WORDNET.lemmas("verb")
+        if verb.isalpha() and english_lemma(verb, "VBP") not in (verb, f"{verb}l")
     }
     assert changed == set()
 

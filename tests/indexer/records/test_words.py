@@ -60,7 +60,7 @@ def test_a_verb_of_several_tokens_is_one_verb(parser, text, expected):
 )
 def test_a_prefixed_verb_in_a_parsed_file(rows):
     clauses = by_hand(rows)
-    (verb,) = clauses.verbs()
+    (verb,) = clauses.verbs
     assert records(clauses) == ["reelect object she", "reelect subject voter"]
     assert clauses.verb_tokens(1) == range(1, verb + 1)
 
@@ -92,11 +92,11 @@ def test_modifiers_and_semi_modals_are_not_verbs(parser, text, verbs):
 
 
 def test_a_verb_with_a_pronoun_joined_to_it_is_a_verb():
-    assert by_hand("Mangez manger VERB _ 0 root; - - PUNCT _ 1 punct; le le PRON _ 1 obj").verbs() == [0]
+    assert by_hand("Mangez manger VERB _ 0 root; - - PUNCT _ 1 punct; le le PRON _ 1 obj").verbs == [0]
 
 
 def test_a_modifier_that_a_file_keeps_whole_is_no_verb():
-    assert by_hand("pick-up pick-up VERB VB 2 compound; trucks truck NOUN NNS 0 root").verbs() == []
+    assert by_hand("pick-up pick-up VERB VB 2 compound; trucks truck NOUN NNS 0 root").verbs == []
 
 
 @pytest.mark.parametrize("parser", PARSERS)

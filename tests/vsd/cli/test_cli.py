@@ -96,7 +96,7 @@ def test_exploring_commands(cli, pie):
     assert cli("examples", "eat", "pie").out.splitlines()[::2] == ["[eat] [pie]", "[eat] [pie]", "2 of 2"]
     assert cli("sketch", "eat", "--tsv").out.splitlines()[1].split("\t")[:4] == ["eat", "object", "pie", "2"]
     use = cli("sketch", "eat", "--uses", "--json").json[0]
-    assert use == {"nouns": ["pie", "soup"], "verbs": [], "frequency": 3, "examples": []}
+    assert use == {"nouns": ["pie", "soup"], "verbs": [], "frequency": 3, "examples": [], "modifiers": []}
 
 
 def test_text_stays_text_in_a_spreadsheet_and_survives_import(cli):

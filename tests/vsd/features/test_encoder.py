@@ -1,11 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
-import pytest
 
-import vsd
 from vsd.features.encoder import Encoder
-from vsd.taggers.models import SMALL, builtin_tuning
 from vsd_indexer.resources.table import ENCODER
 
 
@@ -18,8 +13,3 @@ def test_a_long_context_is_cut_around_the_target():
     targets.append((targets[0][0], (len(filler) + 13, len(filler) + 19)))
     near, far, other = Encoder(ENCODER).vectors(targets)
     assert np.array_equal(near, far) and near @ other < 0.9
-
-
-def test_tuned_weights_are_refused_for_another_base():
-    with pytest.raises(vsd.VsdError, match="Upgrade vsd"):
-        replace(builtin_tuning(SMALL), checksum="0" * 16).files()

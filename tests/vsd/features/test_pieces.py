@@ -40,8 +40,8 @@ def pieces_of(file, text, word):
     vocabulary = json.loads(file.read_bytes())["model"]["vocab"]
     names = SENTENCEPIECES if isinstance(vocabulary, list) else sorted(vocabulary, key=vocabulary.get)
     start = text.index(word)
-    (window,) = Pieces(file).windows(text, [(start, start + len(word))])
-    assert window.ids == open_tokenizer(file)(text).ids
+    (window,) = Pieces(file.read_bytes()).windows(text, [(start, start + len(word))])
+    assert window.ids == open_tokenizer(file.read_bytes())(text).ids
     return [names[piece] for piece in window.ids[window.targets[0]]]
 
 
@@ -75,7 +75,7 @@ def test_wordpiece(wordpiece, text, word, expected):
 
 def test_a_long_sentence_has_a_window_around_each_target_that_stays_inside_it(wordpiece):
     spans = [(3 * word, 3 * word + 2) for word in (0, 10, 150, 299)]
-    windows = Pieces(wordpiece).windows("go " * 300, spans)
+    windows = Pieces(wordpiece.read_bytes()).windows("go " * 300, spans)
     assert [len(window.ids) for window in windows] == [WINDOW + 2] * 3
     assert [window.targets for window in windows] == [
         {0: slice(1, 2), 1: slice(11, 12)},

@@ -32,7 +32,7 @@ class Tiny:
     def base_forms(self, word, pos):
         return [word.removesuffix("d")]
 
-    def verbs(self):
+    def lemmas(self, pos):
         return ["prepare"]
 
 

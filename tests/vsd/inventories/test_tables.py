@@ -40,7 +40,7 @@ def test_an_outdated_class_gives_way_to_its_successor(roleset, classes):
 def test_every_class_roleset_and_key_that_a_table_names_exists():
     classes, links, propbank = map(tables.read, ("verbnet", "links", "propbank"))
     rolesets = propbank["rolesets"].keys()
-    keys = {sense.key for verb in WORDNET.verbs() for sense in WORDNET.senses(verb)}
+    keys = {sense.key for verb in WORDNET.lemmas("verb") for sense in WORDNET.senses(verb)}
     assert {name for key in rolesets for name in PROPBANK.links(key).verbnet} <= classes.keys()
     assert {key for listed in propbank["verbs"].values() for key in listed} == rolesets
     assert links.keys() == keys
@@ -54,5 +54,5 @@ def test_every_class_roleset_and_key_that_a_table_names_exists():
 @pytest.mark.parametrize("name", NAMED)
 def test_the_built_in_model_has_the_inventorys_senses(name):
     model = vsd.load(inventory=name)
-    for verb in NAMED[name].verbs():
+    for verb in NAMED[name].lemmas("verb"):
         assert model.senses_of(verb.replace("_", " ")) == [sense.key for sense in NAMED[name].senses(verb)]

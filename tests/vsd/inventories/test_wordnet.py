@@ -113,7 +113,7 @@ def test_base_forms(word, pos, lemmas):
     [
         ("interest", None, ("interest", "noun"), "Showing the noun 'interest'. It is also a verb: give --pos verb."),
         ("raises", None, ("raise", "verb"), "Showing the verb 'raise'. It is also a noun: give --pos noun."),
-        ("free", None, ("free", "verb"), "give --pos noun. It is commoner as an adjective"),
+        ("free", None, ("free", "adjective"), "It is also a verb: give --pos verb."),
         ("interest", "verb", ("interest", "verb"), ""),
         ("interest%2:37:00::", None, ("interest", "verb"), ""),
         ("gave up", None, ("give up", "verb"), ""),

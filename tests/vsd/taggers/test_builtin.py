@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 import vsd
 from tests.helpers import ROOT
 from vsd.inventories import PROPBANK, WORDNET
-from vsd.taggers.models import FILES
+from vsd.taggers.models import FILE
 
 
 def test_a_sentence_with_no_training_and_no_index(cli):
@@ -56,11 +60,56 @@ def test_an_unknown_verb_does_not_get_the_senses_of_its_last_part():
     assert (tag.text, tag.sense) == ("de-listed", None)
 
 
-def test_it_covers_every_wordnet_verb_in_30_megabytes():
-    assert (
-        set(vsd.load().verbs) == set(WORDNET.verbs())
-        and sum(file.stat().st_size for file in FILES.values()) <= 30_000_000
-    )
+def test_it_covers_every_wordnet_verb_in_45_megabytes():
+    assert set(vsd.load().verbs) == set(WORDNET.lemmas("verb")) and FILE.stat().st_size <= 45_000_000
+
+
+def test_it_needs_no_network_and_no_cache(tmp_path):
+    environment = os.environ | {"VSD_CACHE_DIR": str(tmp_path / "empty"), "VSD_MIRROR": "no-such-scheme://"}
+    command = [sys.executable, "-m", "vsd", "tag", "She prepared dinner.", "--pos", "all"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
+    assert "cook.v.02" in done.stdout and "dinner.n.01" in done.stdout and not done.stderr
+    assert not list(tmp_path.rglob("*.*"))
+
+
+def test_the_large_model_of_release_2_is_gone():
+    with pytest.raises(vsd.VsdError, match="leave the name out"):
+        vsd.load("builtin:large")
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"), [("The farmer has two cows.", "give_birth.v.01"), ("They fired the cook.", "fire.v.03")]
+)
+def test_a_noun_nearby_does_not_bring_a_far_fetched_sense(text, wrong):
+    assert vsd.tag(text)[0].synset != wrong
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [
+        ("The buyer made up her mind.", "make up one's mind"),
+        ("The coach lost his temper.", "lose one's temper"),
+        ("The coach lost his keys.", "lose"),
+    ],
+)
+def test_an_idiom_may_have_any_possessive(text, lemma):
+    assert vsd.tag(text)[0].lemma == lemma
+
+
+BRITISH = """organise organize, recognise recognize, analyse analyze, honour honor, favour favor, centre center,
+    manoeuvre maneuver, fulfil fulfill, practise practice, plough plow, mould mold, programme program,
+    catalogue catalog, licence license, criticise criticize, apologise apologize"""
+
+
+@pytest.mark.parametrize("pair", BRITISH.split(","))
+def test_a_british_spelling_has_the_american_ones_rolesets(pair):
+    british, american = pair.split()
+    assert {it.key for it in PROPBANK.senses(british)} & {it.key for it in PROPBANK.senses(american)}
+
+
+def test_a_wordnet_tag_has_the_roles_of_its_roleset():
+    (tag,) = vsd.tag("The union organised a march.")
+    assert tag.roleset == "organize.01" and tag.roles == PROPBANK.links("organize.01").roles != {}
 
 
 def test_a_sense_with_no_tagged_instance_can_win():
@@ -125,7 +174,7 @@ def test_rolesets_come_with_their_names_and_roles(cli):
     tags = cli("tag", text, "--inventory", "propbank", "--json").json
     assert [tag["sense"] for tag in tags] == ["raise.02", "raise.01", "give_up.07"]
     assert tags[0]["gloss"] and tags[0]["synset"] is None and len(tags[0]["roles"]) >= 2
-    assert len(vsd.load(inventory="propbank").verbs) == len(list(PROPBANK.verbs())) > 5_000
+    assert len(vsd.load(inventory="propbank").verbs) == len(list(PROPBANK.lemmas("verb"))) > 5_000
 
 
 def test_a_tag_does_not_depend_on_its_batch():

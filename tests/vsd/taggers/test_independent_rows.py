@@ -59,7 +59,7 @@ def alone(kind, row):
 @few
 @given(tables, st.sampled_from([1, 200, 60_000]))
 def test_in_python(monkeypatch, kind, rows, batch_size):
-    monkeypatch.setattr("vsd.taggers.tagger.CHARACTERS_A_BATCH", batch_size)
+    monkeypatch.setattr("vsd.taggers.texts.CHARACTERS_A_BATCH", batch_size)
     expected = [alone(kind, row) for row in rows]
     assert list(opened(kind).pipe(rows, alternatives=2, explain=True)) == expected
     assert opened(kind).tag_batch(rows, None, True, 2) == expected
@@ -85,7 +85,7 @@ def test_in_a_file(cli, rows):
 
 def test_on_several_workers(cli, monkeypatch):
     monkeypatch.setattr("vsd.api.tagged_files.TOO_SMALL_FOR_WORKERS", 0)
-    monkeypatch.setattr("vsd.taggers.tagger.CHARACTERS_A_BATCH", 200)
+    monkeypatch.setattr("vsd.taggers.texts.CHARACTERS_A_BATCH", 200)
     assert tagged_file(cli, ROWS[::-1], "--workers", 2) == tagged_alone(ROWS[::-1])
 
 

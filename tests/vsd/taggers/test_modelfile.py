@@ -1,4 +1,5 @@
 import json
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -64,6 +65,23 @@ def test_an_old_model_is_saved_whole_in_todays_format(name):
     text = f"{UNSEEN} The meeting took place."
     assert copy.about["vsd_model_format"] == 3 and copy.verbs == old.verbs
     assert copy.tag(text, explain=True, alternatives=9) == old.tag(text, explain=True, alternatives=9)
+
+
+def test_a_model_with_release_2s_encoder_tags_as_it_did_and_is_saved_whole(monkeypatch):
+    shown = subprocess.run(["git", "show", "68af43a:vsd/taggers/data/small.vsd"], cwd=ROOT, capture_output=True)
+    if shown.returncode:
+        pytest.skip("It needs the history in git.")
+    Path("old.vsd").write_bytes(shown.stdout)
+    old = vsd.load("old.vsd")
+    text = "She prepared dinner, and the wedding took place."
+    tags = old.tag(text, pos="all")
+    assert [(tag.synset, tag.confidence) for tag in tags] == [
+        ("cook.v.02", pytest.approx(0.83, abs=0.02)),
+        ("happen.v.01", pytest.approx(1, abs=0.02)),
+    ]
+    old.save("new.vsd")
+    monkeypatch.setattr("vsd.taggers.old_formats.base_files", None)
+    assert vsd.load("new.vsd").tag(text) == tags
 
 
 def test_glosses_that_release_1_stored_untidy_are_shown_tidy():

@@ -19,6 +19,16 @@ def test_tagging_refuses_another_language_unless_the_parser_is_named():
     assert any(tag.sense for tag in vsd.load(parser="builtin:en").tag(GERMAN))
 
 
+def test_a_tag_in_a_language_with_no_senses_has_its_arguments(cli):
+    _, tag = cli("tag", GERMAN, "--parser", "de_core_news_sm", "--json").json
+    assert (tag["lemma"], tag["sense"]) == ("trinken", None) and "is for English" in tag["reason"]
+    assert [(each["relation"], each["text"]) for each in tag["arguments"]] == [
+        ("subject", "Eltern"),
+        ("object", "Kaffee"),
+    ]
+    assert "Use another" in cli("tag", GERMAN, "--parser", "de_core_news_sm", "--inventory", "propbank", status=2).err
+
+
 def test_a_foreign_row_among_english_ones_gets_no_senses():
     first, foreign, last = vsd.load().pipe([ENGLISH, GERMAN, ENGLISH])
     assert first == last == vsd.tag(ENGLISH)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.vsd.helpers import Certain
+
 from tests.helpers import RAISING
 
 # Green has 12 uses, all of money, in 96 words. Blue has 6 of money and 6 of children, in 96 words too.
@@ -12,7 +14,7 @@ def figures(sense):
 
 
 def test_a_senses_rate_is_its_uses_in_a_million_words_of_the_part(raising):
-    money, child = raising.sketch("raise", senses=True, by="party")
+    money, child = raising.sketch("raise", senses=True, by="party", model=Certain())
     assert figures(money) == [("Blue", 12, 12, 0.5, 62_500), ("Green", 12, 12, 1, 125_000)]
     assert figures(child) == [("Blue", 12, 12, 0.5, 62_500), ("Green", 12, 12, 0, 0)]
     # Wilson's intervals: 6 of 12 gives 0.5 ± 0.246, and 0 of 12 ends at 1.96² / (12 + 1.96²).
@@ -23,12 +25,12 @@ def test_a_senses_rate_is_its_uses_in_a_million_words_of_the_part(raising):
 
 
 def test_a_samples_share_is_scaled_to_all_the_uses(raising):
-    (money,) = raising.sketch("raise", senses=True, by="party", where="party:Green", sample=4)
+    (money,) = raising.sketch("raise", senses=True, by="party", where="party:Green", sample=4, model=Certain())
     assert (money.frequency, figures(money)) == (4, [("Green", 12, 4, 1, 125_000)])
 
 
 def test_a_comparison_tests_the_whole_table(raising):
-    compared = raising.compare("raise", senses=True, where="party:Blue")
+    compared = raising.compare("raise", senses=True, where="party:Blue", model=Certain())
     money, child = sorted(compared.senses, key=lambda row: row.log_ratio)
     assert compared.totals == compared.sampled == (12, 12)
     assert (money.first, money.second, money.first_share, money.second_share) == (6, 12, 0.5, 1)

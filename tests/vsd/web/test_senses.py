@@ -54,9 +54,9 @@ def test_the_servers_own_senses_are_the_default_and_others_can_be_named(raising)
     assert client.get("find?query=raise&sense=child").json()["total"] == 6
     assert client.get("find?query=raise&sense=raise.02&inventory=propbank").json()["total"] == 18
     lines = rows_of(client.get("sketch?word=raise&senses=true&by=party&format=csv"))
-    assert [(it["sense"], it["value"], it["share"]) for it in lines][-2:] == [
-        ("child", "Blue", "0.5"),
-        ("child", "Green", "0.0"),
+    assert [(it["sense"], it["value"], round(float(it["share"]), 1)) for it in lines][-2:] == [
+        ("child", "Blue", 0.5),
+        ("child", "Green", 0),
     ]
 
 

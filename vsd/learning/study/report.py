@@ -13,7 +13,7 @@ from jinja2 import Template
 from scipy.stats import binomtest
 
 from vsd.datasets import Dataset
-from vsd.datasets.instance import by_lemma
+from vsd.datasets.instance import by_word
 from vsd.features.counts import counts_for_senses
 from vsd.learning.evaluation import REPORT_FORMAT, assign_folds
 from vsd.learning.plan import Plan, has_english_encoder
@@ -84,7 +84,7 @@ def run_study(
         tabled += _by_verb(systems["syntactic_blended"], systems["syntactic"], trials)
         findings = [_finding(claim, trials) for claim in design.claims]
 
-    numbers_by_verb = by_lemma(dataset.instances).values()
+    numbers_by_verb = by_word(dataset.instances).values()
     tallies = [Counter(dataset.instances[number].senses[0] for number in numbers) for numbers in numbers_by_verb]
     figures = {
         "about": about,
@@ -163,7 +163,7 @@ def _by_kind_of_object(system: System, against: System, trials: Trials) -> Figur
 def _by_verb(system: System, against: System, trials: Trials) -> list[Figures]:
     """Two tables of a contrast on all instances: the verbs that gain most, and those that lose most."""
     statement = _too_small(trials, system)
-    rows = [] if statement else _parts(system, against, trials, by_lemma(trials.instances))
+    rows = [] if statement else _parts(system, against, trials, by_word(trials.instances))
     changed = {"gain": [row for row in rows if row["gain"] > 0], "lose": [row for row in rows if row["gain"] < 0]}
     note = "Adding blended DDN to lexical + syntactic. Among many verbs, some differ by chance."
     tables = []

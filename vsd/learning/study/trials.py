@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vsd.datasets import Instance
-from vsd.datasets.instance import by_lemma
+from vsd.datasets.instance import by_word
 from vsd.features.contexts import Context
 from vsd.features.neighbours import Form, Neighbours, dense_vectors
 from vsd.features.vectors import Vector
@@ -101,7 +101,7 @@ class Trials:
     def _run(self, system: System, label: str) -> Outcome:
         costs = self.outcome(self.systems[system.costs_of], label).costs if system.costs_of else None
         scored = self.scored(system)
-        places_by_verb = by_lemma([self.instances[number] for number in scored]).values()
+        places_by_verb = by_word([self.instances[number] for number in scored]).values()
         numbers_by_verb = [[scored[place] for place in places] for places in places_by_verb]
         verbs = list(self._verbs(system, numbers_by_verb))
         rounds = 1 if costs else 1 + len(COSTS)

@@ -133,7 +133,7 @@ class Target:
         clauses = self.context.clauses
         slots = [
             (clauses.verb_lemma(verb), relation)
-            for verb in clauses.verbs()
+            for verb in clauses.verbs
             if verb in self.context.sentence.tokens
             for relation, token in clauses.arguments(verb)
             if token == self.context.token

@@ -45,7 +45,8 @@ class KnowledgeScorer(Scorer):
     """One of the `METHODS`. It opens the counts only when a clue needs them."""
 
     inventory = WORDNET
-    parts_of_speech = ("verb", "noun")
+    parts_of_speech = named_parts = ("verb", "noun")
+    has_compounds = False
 
     def __init__(self, name: str, reader: IndexReader, corpus: Corpora, settings: SenseSettings) -> None:
         if name not in METHODS:
@@ -61,7 +62,7 @@ class KnowledgeScorer(Scorer):
     def senses(self, lemma: str, pos: str) -> list[str]:
         return [sense.key for sense in WORDNET.senses(lemma, pos)]
 
-    def describe(self, sense: str, lemma: str) -> tuple[str | None, str | None]:
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
         found = WORDNET.sense(sense)
         return (found.synset, found.gloss) if found else (None, None)
 

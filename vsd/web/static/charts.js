@@ -108,7 +108,7 @@ async function ofWords(state, texts, forms, division, { scope, extent }) {
 
 async function ofSenses(state, division, { scope, extent }) {
   const { word, inventory } = state;
-  const asked = { word, senses: true, inventory, by: division.field.name, bin: division.bin, ...scope };
+  const asked = { word, pos: "verb", senses: true, inventory, by: division.field.name, bin: division.bin, ...scope };
   const made = await api("sketch", asked);
   const senses = made.senses.filter((sense, at) => sense.share >= LEAST_SHARE || !at).slice(0, COLOURS);
   const parts = senses[0].distribution;

@@ -95,7 +95,7 @@ async function ofPartners({ word, pos, rank = "frequency", relation: named }, se
 }
 
 async function ofSenses({ word, inventory }, second, { scope }) {
-  const asked = { word, senses: true, inventory, ...scope, ...second.asked };
+  const asked = { word, pos: "verb", senses: true, inventory, ...scope, ...second.asked };
   const made = await api("compare", asked);
   const share = (sense, value, side) =>
     (value && sense.sense ? link(linesOfSense(made.verb, sense, inventory), percent(value), { class: "count" }, side) : percent(value));

@@ -102,7 +102,7 @@ class Desk {
     this.isSuggesting = true;
     const labelled = [...this.labels.rows, ...this.waiting.map(({ text, lemma }) => ({ text, lemma }))];
     try {
-      const found = await api("suggest", {}, { verb: this.labels.verb, labelled, top: SUGGESTED_AT_ONCE, ...this.scope });
+      const found = await api("suggest", {}, { verb: this.labels.verb, pos: "verb", labelled, top: SUGGESTED_AT_ONCE, ...this.scope });
       // Labels are kept under the lemma, so "raised" leads to those of "raise".
       if (!labelled.length && found[0].lemma !== this.labels.verb) return replace({ word: found[0].lemma });
       this.waiting.push(...found);

@@ -27,7 +27,7 @@ export class Labels {
   /** As the server takes them. */
   get rows() {
     const { senses, rows } = this.all;
-    return rows.map(({ text, lemma, sense }) => ({ text, lemma, sense: senses[sense] ?? null }));
+    return rows.map(({ text, lemma, sense }) => ({ text, lemma, pos: "verb", sense: senses[sense] ?? null }));
   }
 
   get labelled() {

@@ -32,8 +32,8 @@ export function senses(state, { scope, extent, overview }) {
   if (!word) return askForWord("Senses", { view: "senses" }, "Search for a verb to see what it means in this text.", extent.verbs);
   const choices = [...inventoryChoices(overview), ["none", "none: cluster the uses"]];
   const content = inventory === "none" || !extent.has_text
-    ? later("Clustering its uses", clusters({ verb: word, sample, ...scope }, extent))
-    : later("Tagging its uses", entry({ word, senses: true, inventory, sample, top: 6, ...scope }, extent));
+    ? later("Clustering its uses", clusters({ verb: word, pos: "verb", sample, ...scope }, extent))
+    : later("Tagging its uses", entry({ word, pos: "verb", senses: true, inventory, sample, top: 6, ...scope }, extent));
   return [
     h("h1", {}, word, " ", h("small", {}, "senses")),
     extent.has_text

@@ -85,16 +85,16 @@ def test_no_evidence_gives_the_first_sense_under_any_hash_seed():
     assert first == second and b'"run%2:38:00::"' in first and b"first-sense fallback" in first
 
 
-def test_a_method_scores_nouns_and_a_model_does_not():
+def test_a_method_scores_nouns_and_no_adjectives():
     rows = [{"text": "They felled the [[ash]].", "lemma": "ash", "pos": "noun", "sense": "ash%1:20:00::"}]
     result = vsd.evaluate(rows, vsd.load(method="selectional"), pos="noun")
     assert (result.accuracy, result.baseline) == (100, 0)
-    with pytest.raises(vsd.VsdError, match="--method"):
-        vsd.evaluate(rows, pos="noun")
+    with pytest.raises(vsd.VsdError, match="has no adjectives"):
+        vsd.evaluate(rows, vsd.load(method="selectional"), pos="adjective")
 
 
 def test_a_plural_noun_is_not_taken_for_the_verb_that_it_looks_like():
-    assert [tag.lemma for tag in vsd.load(method="first-sense").tag("The leaves fell.", word="leaves")] == ["leaves"]
+    assert [tag.lemma for tag in vsd.load(method="first-sense").tag("The leaves fell.", word="leaves")] == ["leaf"]
 
 
 def test_the_datas_lemma_may_have_a_hyphen_that_wordnets_lacks():

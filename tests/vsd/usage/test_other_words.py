@@ -1,0 +1,72 @@
+"""The entries, lines, clusters and suggestions of nouns, adjectives and adverbs."""
+
+import pytest
+
+import vsd
+
+MONEY, RIVER = "depository_financial_institution.n.01", "bank.n.01"
+
+
+@pytest.fixture
+def banks(index):
+    loans = [f"The big bank lent money to the {who}." for who in ("farmer", "firm", "student", "builder", "shop")]
+    reeds = [f"The {who} climbed the steep bank of the river." for who in ("boy", "otter", "angler")]
+    rest = [
+        "We bank on you.",
+        "The World Bank met.",
+        "She opened a bank account.",
+        "The cliff is steep.",
+        "It rose steeply.",
+    ]
+    index.add_texts([{"text": text, "side": "a" if text in loans else "b"} for text in loans + reeds + rest])
+    return index
+
+
+def counts(listed):
+    return {each.word: each.frequency for each in listed}
+
+
+def test_a_word_is_taken_in_its_commonest_part_of_speech(cli, banks):
+    result = cli("sketch", "banks", "--senses", "--json")
+    assert (result.json["verb"], result.json["pos"], result.json["total"]) == ("bank", "noun", 9)
+    assert "--pos verb gives 'bank', with 1 use" in result.err
+    assert banks.sketch("bank", senses=True, pos="verb").total == 1
+    assert banks.sketch("bank", senses=True, inventory="propbank").pos == "verb"
+
+
+def test_a_nouns_entry_has_each_senses_verbs_modifiers_and_frames(cli, banks):
+    money, river, account = banks.sketch("bank", senses=True)
+    assert (money.synset, counts(money.verbs), counts(money.modifiers)) == (MONEY, {"lend": 5}, {"big": 5})
+    assert (river.synset, counts(river.verbs), counts(river.frames)) == (RIVER, {"climb": 3}, {"of river": 3})
+    assert (account.lemma, account.frequency, money.objects, money.patterns) == ("bank account", 1, [], [])
+    assert "[[bank]]" in river.examples[0].sentence
+    assert "frames: of river 3" in cli("sketch", "bank", "--senses").out
+    (compound,) = banks.sketch("bank accounts", senses=True)
+    assert compound.examples[0].sentence == "She opened a [[bank account]]."
+    assert [(it.synset, it.frequency) for it in vsd.senses("bank", index=banks)[:2]] == [
+        (RIVER, pytest.approx(3, abs=1)),
+        (MONEY, pytest.approx(5, abs=1)),
+    ]
+
+
+def test_an_adjectives_and_an_adverbs_entries_have_what_they_describe(banks):
+    assert counts(banks.sketch("steep", senses=True).senses[0].describes) == {"bank": 3, "cliff": 1}
+    entry = banks.sketch("steeply", senses=True)
+    assert (entry.pos, counts(entry.senses[0].describes)) == ("adverb", {"rise": 1})
+
+
+def test_the_lines_of_a_nouns_sense(banks):
+    for query in ("bank", "[lemma='bank']", "steep bank"):
+        assert [line.left[:7] for line in banks.find(query, sense=RIVER)] == ["The boy", "The ott", "The ang"]
+    assert banks.find("bank", sense="bank%1:14:00::").total == 5
+
+
+def test_a_nouns_senses_are_compared_clustered_and_suggested(banks):
+    by_gloss = {row.sense: row for row in banks.compare("bank", senses=True, where="side:a")}
+    assert (by_gloss["bank%1:17:01::"].second, by_gloss["bank%1:17:01::"].partners) == (3, ["climb", "steep"])
+    assert {(use.verbs[0], *use.modifiers) for use in banks.uses("bank")} >= {("lend", "big"), ("climb", "steep")}
+    rows = vsd.suggest("bank", top=20, index=banks)
+    assert len(rows) == 9 and {(row.lemma, row.pos) for row in rows} == {("bank", "noun")}
+    labelled = [vars(row) | {"sense": "river" if "river" in row.text else "money"} for row in rows]
+    (tag,) = vsd.train(labelled, features="encoder", index=banks, unlabelled=True).tag("The river burst its banks.")
+    assert tag.sense == "river"

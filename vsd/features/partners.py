@@ -1,0 +1,54 @@
+"""The words that go with a noun, an adjective or an adverb in its sentence, as a verb's arguments go with it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vsd.features.contexts import Context
+from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.grammar import grammar_of
+from vsd_indexer.records.labels import MODIFIER_LABELS, SUBJECTS
+from vsd_indexer.records.record import FRAME_PREFIXES, MODIFIER, is_relation, is_word
+
+_PREDICATES = ("acomp", "attr", "oprd", "pd", "xcomp")
+
+
+class Partner(NamedTuple):
+    """A word, and the list of an entry that it belongs in: `verbs`, `modifiers`, `frames` or `describes`.
+
+    A verb's `relation` is that of a record, such as `object`. A frame's word is such as "over money".
+    """
+
+    kind: str
+    relation: str
+    word: str
+
+
+def partners_of(context: Context) -> Iterator[Partner]:
+    """A noun's verbs, modifiers and frames; or what an adjective or an adverb describes, and an adjective's frames."""
+    clauses = context.clauses
+    uses = [clauses.use_of(verb) for verb in context.sentence.verbs]
+    uses = [use for use in uses if use.lemma not in clauses.language.copulas]
+    prefix = FRAME_PREFIXES.get(context.pos, "no prefix")
+    for (first, relation, second), of_first, of_second in (*clauses.occurrences(uses), *grammar_of(clauses, uses)):
+        if of_first == context.token and relation.startswith(prefix):
+            yield Partner("frames", relation, f"{relation.removeprefix(prefix).replace('_', ' ')} {second}")
+        elif of_second == context.token and of_first not in context.tokens:
+            if relation == MODIFIER:
+                yield Partner("modifiers", relation, first)
+            elif is_relation(relation):
+                yield Partner("verbs", relation, first)
+    for token in _described(clauses, context.token) if context.pos != "noun" else ():
+        if is_word(word := context.noun(token)) and token not in context.tokens:
+            yield Partner("describes", "describes", word)
+
+
+def _described(clauses: Clauses, token: int) -> list[int]:
+    """The "trade" of both "free trade" and "trade is free", and the verb or adjective of an adverb."""
+    first = clauses.first_conjunct(token)
+    head = clauses.heads[first]
+    if clauses.pos[token] != "ADJ" or clauses.labels[first] in (*MODIFIER_LABELS, "nk"):
+        return [head]
+    # In Universal Dependencies the subject hangs on the adjective itself.
+    own = [subject for link in SUBJECTS for subject in clauses.dependents(first, link)]
+    subjects = own or (clauses.subjects(head)[0] if clauses.labels[first] in _PREDICATES else [])
+    return [subject for subject in subjects if clauses.noun_lemma(subject)]
