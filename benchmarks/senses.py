@@ -14,7 +14,8 @@ from vsd.datasets.instance import by_word
 from vsd.features.contexts import contexts_of
 from vsd.inventories import PARTS_OF_SPEECH, WORDNET
 from vsd.taggers.tags import Decision
-from vsd.usage.entries import SURE, expected_counts
+from vsd.usage.entries import SURE
+from vsd.usage.uses import shares_of
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.support.spreadsheets import marked
 
@@ -89,7 +90,7 @@ def _shares(instances: list[Instance], decisions: list[Decision]) -> None:
         for senses in (instances[number].senses for number in numbers):
             labelled.update(dict.fromkeys(senses, 1 / len(senses)))
         counted = Counter(decisions[number].sense for number in numbers)
-        expected = Counter(expected_counts((dict(decisions[number].ranked) for number in numbers), counted))
+        expected = sum((Counter(shares_of(decisions[number])) for number in numbers), Counter())
         distances.append([(labelled - each).total() / len(numbers) for each in (expected, counted)])
     by_confidence, by_count = np.mean(distances, axis=0)
     print(f"  Error in {len(distances)} words' shares: {by_confidence:.3f} by confidences, {by_count:.3f} by counting")

@@ -44,8 +44,8 @@ def commands(news: list[str], pipeline: str) -> None:
         seconds = median_seconds({"ours": command, "load": loading}, 7)
         del os.environ["VSD_CACHE_DIR"]
     print(
-        f"One sentence, with an empty cache: {seconds['ours']:.2f} s, {seconds['ours'] / seconds['load']:.2f} times loading spaCy, "
-        f"{run(*command).megabytes} MB"
+        f"One sentence, with an empty cache: {seconds['ours']:.2f} s, "
+        f"{seconds['ours'] / seconds['load']:.2f} times loading spaCy, {run(*command).megabytes} MB"
     )
 
 

@@ -81,7 +81,8 @@ def suggest(
         contexts = plan.contexts(rows)
         pool = pool_of(uses, contexts, chosen.vsd.seed, max(POOL, 2 * top))
         if not pool:
-            raise NotFoundError(f"No use of {word.lemma!r} in {counts.label} is left to label. Index more text.")
+            why = "Names cannot be labelled." if word.pos == "noun" and not contexts else "Index more text."
+            raise NotFoundError(f"No use of {word.lemma!r} in {counts.label} is left to label. {why}")
         vectoriser = plan.vectoriser()
         answered = [(it.senses, context) for it, context in zip(rows.instances, contexts, strict=True) if it.senses]
         places = most_telling(

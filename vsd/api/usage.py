@@ -4,14 +4,13 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from vsd.api.operations import OpenIndex
 from vsd.datasets.dataset import InventoryName
 from vsd.datasets.instance import plain_lemma
 from vsd.features.cache import index_cache
-from vsd.inventories import NAMED, PROPBANK, wordnet
+from vsd.inventories import NAMED, PARTS_OF_SPEECH, PROPBANK, wordnet
 from vsd.inventories.inventory import Dictionary, parts_meant
 from vsd.taggers.models import builtin_model, is_builtin, open_model
 from vsd.taggers.tagger import Tagger
@@ -37,6 +36,7 @@ MOST_CLUSTERED = 5_000
 AnyTagger = TypeVar("AnyTagger", bound=Tagger)
 # The tags under which an English word may be inflected.
 _INFLECTED = {"noun": ("NNS",), "adjective": ("JJR", "JJS"), "adverb": ("RBR", "RBS")}
+_NO_NAMES = "Names get no sense. Try another --pos, or other documents."
 
 
 class Word(NamedTuple):
@@ -87,24 +87,31 @@ class UseTagger:
 
         A message names the others. "Building" is the noun, however common the verb "build" is.
         """
-        parts = parts_meant(pos)
-        if is_tagged:
-            tagger = self.model_for(counts)
-            parts = tagger.parts_asked(pos or "all")
-        found = {word: total for part in parts for word, total in self._in_text(counts, typed, part, exact)}
-        if not found:
+        tagger = self.model_for(counts) if is_tagged else None
+        parts = tagger.parts_asked(pos) if tagger and pos in PARTS_OF_SPEECH else parts_meant(pos)
+        totals = {
+            word: total
+            for part in parts
+            for word in _spellings(counts, typed, part, exact)
+            if (pos or _may_be(word, tagger)) and (total := Uses(self.index.reader.scope(counts), *word).total)
+        }
+        if not totals:
             if roles := [role for role in ROLES if role in parts]:
                 look_up(counts, typed, None, exact, roles)  # Its error has suggestions.
-            raise NotFoundError(f"There is no {pos or 'use of'} {typed!r} in {counts.label}. Try another --pos.")
-        if is_tagged:
-            found = {word: total for word, total in found.items() if _knows(tagger, word)} or found
-        is_lemma = any(word.lemma == plain_lemma(typed) for word in found if word.pos in ("verb", "noun"))
-        best, *others = sorted(found, key=lambda word: (is_lemma and word.lemma != plain_lemma(typed), -found[word]))
-        remarks = [
-            f" --pos {it.pos} gives {it.lemma!r}, with {counted(found[it], 'use')}."
-            for it in others
-            if 100 * found[it] >= found[best] or found[it] >= 20
-        ]
+            raise NotFoundError(f"There is no {pos or 'use of'} {typed!r} in {counts.label}. {_NO_NAMES}")
+        known = [word for word in totals if tagger and _knows(tagger, word)] or list(totals)
+        firsts = {word.pos: word for word in reversed(known)}
+        is_noun = Word(plain_lemma(typed), "noun") in known
+        best = max(
+            reversed(firsts.values()), key=lambda it: (not is_noun or it.lemma == plain_lemma(typed), totals[it])
+        )
+        remarks = []
+        for other in {
+            word.pos: firsts.get(word.pos, word) for word in reversed(totals) if word.pos != best.pos
+        }.values():
+            if totals[other] >= min(totals[best] / 100, 20):
+                found = f"the {other.pos} {other.lemma!r}, with about {counted(totals[other], 'use')}"
+                remarks.append(f" --pos {other.pos} gives {found}." if other in known else f" No senses cover {found}.")
         if remarks or best.lemma != typed:
             instead = f" for {typed!r}" if best.lemma != typed else ""
             log.info("Showing the %s %r%s.%s", best.pos, best.lemma, instead, "".join(remarks))
@@ -130,13 +137,14 @@ class UseTagger:
         return clusters_of(found, counts, self._in_bulk(builtin_model(), counts), self.sampling)
 
     def hits(self, counts: Counts, query: str, nested: bool, sense: str, least: float, is_whole: bool) -> Hits:
-        """One plain word stands for a lemma in all its forms. A roleset needs no `inventory`."""
+        """One plain word or lemma stands for itself in all its forms. A roleset needs no `inventory`."""
         is_roleset = self.model is None and self.inventory is None and PROPBANK.is_key(sense)
         chosen = replace(self, inventory="propbank") if is_roleset else self
         tagger = chosen.model_for(counts)
         parts = _parts_with(sense, plain_lemma(query), tagger)
         pattern = parse_query(query, nested)
-        if pattern.is_phrase and query.strip().replace("-", "").isalpha():
+        is_lemma = any(tagger.knows(plain_lemma(query), pos) for pos in parts)
+        if pattern.is_phrase and (is_lemma or query.strip().replace("-", "").isalpha()):
             word = chosen.word(counts, query, parts[0] if len(parts) == 1 else None)
             pattern = pattern_of(*word)
             parts = (word.pos,)
@@ -148,22 +156,6 @@ class UseTagger:
         if hits.sampled is not None:
             log.info("%s of the %s hits were tagged. --top 0 tags them all.", f"{hits.sampled:,}", f"{everything:,}")
         return hits
-
-    def _in_text(self, counts: Counts, typed: str, pos: str, exact: bool) -> list[tuple[Word, int]]:
-        """The lemma in a part of speech, with its number of uses, if it has any."""
-        lemma = plain_lemma(typed)
-        lemmas: list[str] = []
-        if pos == "verb":  # The index has no records of *be*, or of an expression such as *take place*.
-            lemmas += filter(None, [lemma_in(counts, typed, "verb", exact)])
-            head, space, rest = lemma.partition(" ")
-            lemmas += [lemma] if exact else [lemma, guessed_verb(head) + space + rest]
-        elif exact or counts.language not in ("en", None):
-            lemmas += [lemma]
-        else:
-            lemmas += [*(english_lemma(lemma, tag) for tag in _INFLECTED[pos]), lemma]
-        scope = self.index.reader.scope(counts)
-        totals = ((Word(each, pos), Uses(scope, each, pos).total) for each in dict.fromkeys(lemmas) if lemma)
-        return list(islice((pair for pair in totals if pair[1]), 1))
 
     def _in_bulk(self, tagger: AnyTagger, counts: Counts) -> AnyTagger:
         """On all the cores, and with the index's cache, so that asking again is quick."""
@@ -177,8 +169,28 @@ class UseTagger:
             raise NotFoundError(f"{owner} has no {word.pos} {word.lemma!r}. `vsd sketch --uses` needs no inventory.")
         made = entries.entry_of(Uses(self.index.reader.scope(counts), *word), tagger, sampling, listing)
         if not made.sampled:
-            raise NotFoundError(f"There is no use of {word.lemma!r} in {counts.label}. Try other documents.")
+            raise NotFoundError(f"There is no use of {word.lemma!r} in {counts.label}. {_NO_NAMES}")
         return made
+
+
+def _spellings(counts: Counts, typed: str, pos: str, exact: bool) -> list[Word]:
+    """The lemmas that a word may have in one part of speech, likeliest first."""
+    lemma = plain_lemma(typed)
+    lemmas = [lemma]
+    if pos == "verb":  # The index has no records of *be*, or of an expression such as *take place*.
+        head, space, rest = lemma.partition(" ")
+        guessed = guessed_verb(head) + space + rest if not exact and (typed[1:].islower() or not rest) else ""
+        lemmas = [lemma_in(counts, typed, "verb", exact) or "", lemma, guessed]
+    elif not exact and counts.language in ("en", None):
+        lemmas = [*(english_lemma(lemma, tag) for tag in _INFLECTED[pos]), lemma]
+    return [Word(each, pos) for each in dict.fromkeys(lemmas) if each]
+
+
+def _may_be(word: Word, tagger: Tagger | None) -> bool:
+    """The text does not tell a compound's part of speech. The tagger or WordNet does, or else it is a noun."""
+    if word.pos == "verb" or word.lemma.isalpha() or (tagger and tagger.knows(*word)):
+        return True
+    return word.pos in ([pos for pos in PARTS_OF_SPEECH if wordnet.senses(word.lemma, pos)] or ["noun"])
 
 
 def _knows(tagger: Tagger, word: Word) -> bool:

@@ -31,7 +31,7 @@ class InGroups(TyperGroup):
 def make_app(arguments: list[str]) -> typer.Typer:
     app = typer.Typer(
         cls=InGroups,
-        help="Find out what a verb means in your own text, and who does it to whom.",
+        help="Find out what a word means in your own text, and who does it to whom.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -59,7 +59,7 @@ def _show_uses(call: Invocation) -> None:
     word = call.options.pop("word")
     found = call.run(Index.uses, "with --uses", verb=word)
     call.show(found, print_uses)
-    require(found, f"{word!r} has no objects to sort.")
+    require(found, f"{word!r} has no uses to sort. A name has none.")
 
 
 def _show_sketch(call: Invocation) -> None:
@@ -127,13 +127,14 @@ def _print_comparison(made: Comparison, with_rows: bool) -> None:
 
 
 def print_entry(entry: "VerbEntry", by: str | None = None) -> None:
-    tagged = "" if entry.sampled == entry.total else f", of which {entry.sampled:,} were tagged"
-    say(f"{entry.verb}{'' if entry.pos == 'verb' else f' ({entry.pos})'}: {counted(entry.total, 'use')}{tagged}")
+    name = entry.verb if entry.pos == "verb" else f"{entry.verb} ({entry.pos})"
+    is_estimate = entry.sampled < entry.total and (entry.pos != "verb" or " " in entry.verb)
+    say(f"{name}: {'about ' * is_estimate}{_uses(entry.total, entry.sampled)}")
     main = [sense for sense in entry.senses if sense.share >= LEAST_SHARE] or entry.senses[:1]
     for number, sense in enumerate(main, 1):
         say()
         _print_sense(number, sense, entry.verb, by)
-    if rare := entry.senses[len(main) :]:
+    if rare := [sense for sense in entry.senses[len(main) :] if sense.frequency]:
         say()
         rows = [(it.sense or NO_SENSE, it.frequency, it.sure, it.gloss) for it in rare]
         print_table(("rarer senses", "uses", "sure", "gloss"), rows)
@@ -141,7 +142,7 @@ def print_entry(entry: "VerbEntry", by: str | None = None) -> None:
 
 def print_sense_comparison(made: "SenseComparison") -> None:
     for letter, name, total, sampled in zip("AB", (made.first, made.second), made.totals, made.sampled, strict=True):
-        say(f"{letter} is {name}: {counted(total, 'use')}, of which {sampled:,} were tagged")
+        say(f"{letter} is {name}: {_uses(total, sampled)}")
     say()
     rows = [
         (it.sense or NO_SENSE, 100 * it.first_share, 100 * it.second_share, it.log_likelihood, _cut(it.gloss or ""))
@@ -149,6 +150,10 @@ def print_sense_comparison(made: "SenseComparison") -> None:
         if max(it.first_share, it.second_share) >= LEAST_SHARE
     ]
     print_table(("sense", "% of A", "% of B", "log_likelihood", "gloss"), rows)
+
+
+def _uses(total: int, sampled: int) -> str:
+    return counted(total, "use") + ("" if sampled == total else f", with {sampled:,} tagged")
 
 
 def print_uses(uses: list["Use"]) -> None:
@@ -168,7 +173,9 @@ def _print_sense(number: int, sense: "SenseUse", verb: str, by: str | None) -> N
     low, high = sense.interval
     name = " ".join(filter(None, (sense.lemma if sense.lemma != verb else "", sense.sense or NO_SENSE)))
     say(f"{number}. {name}  {sense.share:.0%} ({100 * low:.0f} to {100 * high:.0f})  {sense.gloss or ''}".rstrip())
-    if sense.sense and sense.frequency:
+    if not sense.frequency:
+        say("   plausible in some uses, and the likeliest in none")
+    elif sense.sense:
         say(f"   sure in {sense.sure:,} of {counted(sense.frequency, 'use')}; confidence {sense.confidence:.0%}")
     if sense.distribution is not None:
         parts = sense.distribution

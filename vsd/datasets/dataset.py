@@ -43,10 +43,10 @@ class Dataset:
         wanted = listed_lemmas(verbs)
         if wanted is None:
             return self
-        spellings = {lemma: plain_lemma(lemma) for lemma in {instance.lemma for instance in self.instances}}
-        if missing := set(wanted) - set(spellings.values()):
-            raise InputError(f"{self.name} has no instance of {', '.join(sorted(missing))}. Leave that out of --verbs.")
-        chosen = [instance for instance in self.instances if spellings[instance.lemma] in wanted]
+        names = [{plain_lemma(instance.lemma), plain_lemma(instance.word)} for instance in self.instances]
+        if missing := ", ".join(sorted(set(wanted).difference(*names))):
+            raise InputError(f"There is no instance of {missing} in {self.name}. Leave that out of --verbs.")
+        chosen = [instance for instance, own in zip(self.instances, names, strict=True) if not own.isdisjoint(wanted)]
         return Dataset(self.name, chosen, self.passed_over + len(self.instances) - len(chosen))
 
 

@@ -18,7 +18,7 @@ LETTERS = {"verb": "v", "noun": "n", "adjective": "a", "adverb": "r"}
 # The part of speech of each universal tag. A parser calls many common nouns proper, as in "the Committee".
 POS_OF_TAG = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "ADJ": "adjective", "ADV": "adverb"}
 # As WordNet's keys, Universal Dependencies, Senseval, the Penn Treebank and people write them, in small letters.
-_POS_CODES = {"noun": "1 n nn", "verb": "2 v vb", "adjective": "3 5 a s j adj jj", "adverb": "4 r adv rb"}
+_POS_CODES = {"noun": "1 n nn propn", "verb": "2 v vb aux", "adjective": "3 5 a s j adj jj", "adverb": "4 r adv rb"}
 _POS_NAMES = {code: pos for pos, codes in _POS_CODES.items() for code in (pos, *codes.split())}
 
 

@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from datetime import date, time
@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from vsd.datasets import targets
 from vsd.datasets.instance import Instance, plain_lemma, pos_named
 from vsd.datasets.targets import MARK, Target
-from vsd.inventories import PARTS_OF_SPEECH, WORDNET
+from vsd.inventories import PARTS_OF_SPEECH, WORDNET, wordnet
 from vsd.inventories.inventory import Dictionary, Entry
 from vsd_indexer.languages.inflections import prefixed_spellings
 from vsd_indexer.parsing import DEFAULT_PARSER
@@ -32,6 +32,7 @@ from vsd_indexer.support.reporting import counted, log
 from vsd_indexer.support.spreadsheets import marked, unguarded
 
 T = TypeVar("T")
+W = TypeVar("W", Instance, Entry)
 
 COLUMNS_NAMED = 12
 # As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a word.
@@ -94,14 +95,29 @@ def _typed_lemma(row: Row) -> str:
     return _POS_SUFFIX.sub("", unicodedata.normalize("NFKC", label(row, "lemma", "verb")).lower())
 
 
-def _typed_pos(row: Row) -> str:
-    """The part of speech in a row's `pos` or at the end of its lemma, or "". "To run" and a `verb` are verbs."""
+def _typed_pos(row: Row, senses: Iterable[str]) -> str:
+    """The part of speech in a row's `pos`, its lemma ("bank.n", "to run") or its WordNet senses, or else none."""
     typed = label(row, "lemma").lower()
     suffix = _POS_SUFFIX.search(typed)
-    for code in (label(row, "pos"), suffix[0][1:] if suffix else ""):
-        if (pos := pos_named(code)) != "other":
-            return pos
-    return "verb" if typed.startswith("to ") or (not typed and label(row, "verb")) else ""
+    if code := label(row, "pos") or (suffix[0][1:] if suffix else ""):
+        if code.isdigit() or pos_named(code) == "other":
+            raise InputError(f"{row.place} has the pos {code!r}; write one of {', '.join(PARTS_OF_SPEECH)}")
+        return pos_named(code)
+    is_verb = typed.startswith("to ") or (not typed and label(row, "verb"))
+    return "verb" if is_verb else next(filter(None, map(wordnet.pos_of, senses)), "")
+
+
+def _parts_meant(words: Sequence[W], guess: Callable[[list[W]], str]) -> list[str]:
+    """Each one's part of speech. Those that name none have the one that their lemma has elsewhere, or else a guess."""
+    by_lemma = defaultdict(list)
+    for word in words:
+        by_lemma[word.lemma].append(word)
+    usual = {}
+    for lemma, own in by_lemma.items():
+        named = {word.pos for word in own} - {""}
+        if unsure := [word for word in own if not word.pos]:
+            usual[lemma] = named.pop() if len(named) == 1 else guess(unsure)
+    return [word.pos or usual[word.lemma] for word in words]
 
 
 def _rows(source: Source, is_header: Callable[[list[str]], bool]) -> Iterator[Row]:
@@ -123,17 +139,14 @@ def _has_text(names: Container[str]) -> bool:
 def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
     listed = list(filled(rows))
     instances = [_instance(row, number, parser) for number, row in enumerate(listed, 1)]
-    unsure = defaultdict(list)
-    for instance in (instance for instance in instances if not instance.pos):
-        unsure[instance.lemma].append(instance)
-    found = {
-        lemma: targets.pos_of(lemma, [Target(it.text, it.start, it.end) for it in own], own[0].senses, parser)
-        for lemma, own in unsure.items()
-    }
+
+    def guess(own: list[Instance]) -> str:
+        lemma = own[0].lemma if own[0].is_lemma_given else ""
+        return targets.pos_of(lemma, [Target(it.text, it.start, it.end) for it in own], parser)
+
     spellings = Spellings()
     lemmas: dict[str, str] = {}  # "Re-elect" and "reelect" are one verb, which keeps the spelling of its first row.
-    for row, instance in zip(listed, instances, strict=True):
-        pos = instance.pos or found[instance.lemma]
+    for row, instance, pos in zip(listed, instances, _parts_meant(instances, guess), strict=True):
         lemma = instance.lemma
         if pos != "verb" and not instance.pos and not instance.is_lemma_given:
             lemma = targets.lemma_of(Target(instance.text, instance.start, instance.end), pos, parser, row.place)
@@ -148,7 +161,7 @@ def _instance(row: Row, number: int, parser: str) -> Instance:
     if not (_has_text(row.values) and can_have_sense):
         raise _lacking(row, "a `text` and a `sense`")
     lemma = _typed_lemma(row)
-    pos = _typed_pos(row)
+    pos = _typed_pos(row, labels(row, "sense"))
     target = _target(row, lemma, pos, parser)
     if lemma:
         targets.check_lemma(target, lemma, parser, row.place)
@@ -199,14 +212,18 @@ def _entries(rows: Iterable[Row]) -> list[Entry]:
     unusable: list[str] = []
     spellings = Spellings()
     listed = list(filled(rows))
-    for row, new in zip(listed, _with_parts([_entry(row, unusable) for row in listed]), strict=True):
-        name = new.lemma, new.pos, new.sense
-        spellings.check(f"{new.lemma} {new.pos}", [new.sense], row.place)
+    typed = [_entry(row, unusable) for row in listed]
+    for row, new, pos in zip(listed, typed, _parts_meant(typed, _guessed_pos), strict=True):
+        name = new.lemma, pos, new.sense
+        spellings.check(f"{new.lemma} {pos}", [new.sense], row.place)
         places.setdefault(name, row.place)
         old = entries.get(name, new)
         gloss = "; ".join(_united(old.gloss.split("; "), new.gloss.split("; ")))
         entries[name] = new._replace(
-            gloss=gloss, examples=_united(old.examples, new.examples), wordnet=_united(old.wordnet, new.wordnet)
+            pos=pos,
+            gloss=gloss,
+            examples=_united(old.examples, new.examples),
+            wordnet=_united(old.wordnet, new.wordnet),
         )
     if not entries:
         raise InputError("it has no senses; give a row for each, with a `lemma` and a `sense`")
@@ -234,7 +251,7 @@ def _entry(row: Row, unusable: list[str]) -> Entry:
     if not lemma or len(senses) != 1:
         raise InputError(f"{row.place} needs one `lemma` and one `sense`; fill them in, or delete the row")
     names = [name for listed in labels(row, "wordnet") for name in re.split(r"[\s,;]+", listed)]
-    pos = _typed_pos(row)
+    pos = _typed_pos(row, names)
     examples = []
     for example in labels(row, "examples", "example"):
         if len(MARK.findall(example)) == 1:
@@ -246,22 +263,14 @@ def _entry(row: Row, unusable: list[str]) -> Entry:
     return Entry(lemma, senses[0], label(row, "gloss", "definition"), examples, names, pos)
 
 
-def _with_parts(entries: list[Entry]) -> list[Entry]:
-    """Each with a part of speech. Where only glosses tell, a word is a verb if it can be, unless they define nouns."""
-    unsure = defaultdict(list)
-    for entry in (entry for entry in entries if not entry.pos):
-        unsure[entry.lemma].append(entry)
-    found = {}
-    for lemma, own in unsure.items():
-        uses = [targets.at_mark(example, "An example") for entry in own for example in entry.examples]
-        names = [name for entry in own for name in entry.wordnet]
-        if uses or names:
-            found[lemma] = targets.pos_of(lemma, uses, names, DEFAULT_PARSER)
-        elif 2 * sum(bool(_DEFINES_NOUN.match(entry.gloss)) for entry in own) >= len(own):
-            found[lemma] = "noun"
-        else:
-            found[lemma] = next((pos for pos in PARTS_OF_SPEECH if WORDNET.senses(lemma, pos)), "verb")
-    return [entry._replace(pos=entry.pos or found[entry.lemma]) for entry in entries]
+def _guessed_pos(entries: list[Entry]) -> str:
+    """Where only glosses tell, a word is a verb if it can be, unless they define nouns."""
+    lemma = entries[0].lemma
+    if uses := [targets.at_mark(example, "An example") for entry in entries for example in entry.examples]:
+        return targets.pos_of(lemma, uses, DEFAULT_PARSER)
+    if 2 * sum(bool(_DEFINES_NOUN.match(entry.gloss)) for entry in entries) >= len(entries):
+        return "noun"
+    return next((pos for pos in PARTS_OF_SPEECH if WORDNET.senses(lemma, pos)), "verb")
 
 
 def _united(earlier: list[str], more: list[str]) -> list[str]:

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vsd.datasets.instance import POS_OF_TAG, plain_lemma
-from vsd.inventories import PARTS_OF_SPEECH, WORDNET, wordnet
+from vsd.inventories import PARTS_OF_SPEECH, WORDNET
+from vsd.inventories.inventory import lemma_in
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser, load_parser
@@ -96,24 +97,26 @@ def lemma_of(target: Target, pos: str, parser: str, place: str) -> str:
         lemma = last.lemma
         if last.pos != pos and is_english:
             lemma = english_lemma(last.form, "NNS") if pos == "noun" else last.form
-        return plain_lemma(target.text[target.start : last.start] + lemma)
+        whole = plain_lemma(target.text[target.start : last.start] + lemma)
+        return (is_english and words[1:] and lemma_in(WORDNET, whole, pos)) or whole
     if words[0].pos == "verb":
         return words[0].lemma
     return guessed_verb(words[0].form) if is_english else words[0].form
 
 
-def pos_of(lemma: str, uses: Sequence[Target], senses: Iterable[str], parser: str) -> str:
-    """The part of speech of a word whose rows name none: that of its WordNet keys, or else of some of its uses.
+def pos_of(lemma: str, uses: Sequence[Target], parser: str) -> str:
+    """The part of speech of a word whose rows name none, by some of its uses. With no `lemma`, they may be of any.
 
     Parsers often take a verb for a noun in a short example, so a third of the uses are enough to make it a verb.
     """
-    if keyed := next(filter(None, map(wordnet.pos_of, senses)), None):
-        return keyed
+    is_english = describe_parser(parser).language == "en"
     votes = Counter[str]()
     for use in uses[:: len(uses) // USES_PARSED + 1]:
-        is_plain = _can_only_be_verb(use.text[use.start : use.end].lower(), lemma, parser)
-        words = [] if is_plain else _words_in(use, parser)
-        votes["verb" if not words or words[0].pos == "verb" else words[-1].pos] += 1
+        parts = _parts_in_wordnet(use.text[use.start : use.end], lemma) if is_english else []
+        if len(parts) != 1:
+            words = _words_in(use, parser)
+            parts = ["verb" if not words or words[0].pos == "verb" else words[-1].pos]
+        votes.update(parts)
         if votes["verb"] >= USES_PARSED / 3:
             break
     del votes["other"]
@@ -127,13 +130,10 @@ def check_lemma(target: Target, lemma: str, parser: str, place: str) -> None:
         raise InputError(f"{place}: its target {typed!r} is no form of {lemma!r}; correct either")
 
 
-def _can_only_be_verb(form: str, lemma: str, parser: str) -> bool:
-    """So it is with "prepared" as a form of "prepare", and with "prepare" itself, which WordNet has as nothing else."""
-    if describe_parser(parser).language != "en":
-        return False
-    head = _first_word(lemma)
-    others = (each for pos in PARTS_OF_SPEECH[1:] for each in WORDNET.base_forms(form, pos))
-    return head in WORDNET.base_forms(form, "verb") and head not in others
+def _parts_in_wordnet(typed: str, lemma: str) -> list[str]:
+    """As a form of "prepare", "prepared" can only be a verb. With no lemma, it may be an adjective too."""
+    forms = {pos: {lemma_in(WORDNET, typed, pos), *WORDNET.base_forms(typed, pos)} - {""} for pos in PARTS_OF_SPEECH}
+    return [pos for pos, own in forms.items() if own & {lemma, _first_word(lemma)} or (own and not lemma)]
 
 
 def _whole_uses(text: str, lemma: str, pos: str) -> list[tuple[int, int]]:

@@ -29,16 +29,18 @@ def partners_of(context: Context) -> Iterator[Partner]:
     uses = [clauses.use_of(verb) for verb in context.sentence.verbs]
     uses = [use for use in uses if use.lemma not in clauses.language.copulas]
     prefix = FRAME_PREFIXES.get(context.pos, "no prefix")
+    tokens = context.tokens
     for (first, relation, second), of_first, of_second in (*clauses.occurrences(uses), *grammar_of(clauses, uses)):
-        if of_first == context.token and relation.startswith(prefix):
+        if of_first in tokens and of_second not in tokens and relation.startswith(prefix):
             yield Partner("frames", relation, f"{relation.removeprefix(prefix).replace('_', ' ')} {second}")
-        elif of_second == context.token and of_first not in context.tokens:
+        elif of_second in tokens and of_first not in tokens and context.pos == "noun":
             if relation == MODIFIER:
                 yield Partner("modifiers", relation, first)
             elif is_relation(relation):
                 yield Partner("verbs", relation, first)
-    for token in _described(clauses, context.token) if context.pos != "noun" else ():
-        if is_word(word := context.noun(token)) and token not in context.tokens:
+    top = next((token for token in reversed(tokens) if clauses.heads[token] not in tokens), context.token)
+    for token in _described(clauses, top) if context.pos != "noun" else ():
+        if is_word(word := context.noun(token)) and token not in tokens:
             yield Partner("describes", "describes", word)
 
 

@@ -103,7 +103,7 @@ def find_lemma(inventory: Inventory, word: str, pos: str | None) -> tuple[str, s
         lemma = inventory.lemma_of(sense.key).replace("_", " ")
         if own := next((each for each in PARTS_OF_SPEECH if sense in inventory.senses(lemma, each)), None):
             return lemma, own
-    lemmas = {each: lemma for each in parts if (lemma := _lemma(inventory, word, each))}
+    lemmas = {each: lemma for each in parts if (lemma := lemma_in(inventory, word, each))}
     if not lemmas:
         raise _not_found(inventory, word, pos)
     best, *others = sorted(lemmas, key=lambda each: -sum(it.count for it in inventory.senses(lemmas[each], each)))
@@ -117,7 +117,7 @@ def with_article(pos: str) -> str:
     return f"an {pos}" if pos.startswith("a") else f"a {pos}"
 
 
-def _lemma(inventory: Inventory, word: str, pos: str) -> str:
+def lemma_in(inventory: Inventory, word: str, pos: str) -> str:
     """The inventory's lemma for a word as it is typed, or "". "Gave up" and "ice creams" have one word inflected."""
     words = word.lower().replace("_", " ").split()
     for place in (0, len(words) - 1) if words else ():

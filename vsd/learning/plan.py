@@ -185,8 +185,8 @@ def make_plan(
 
 def _partners(counts: Counts) -> Iterator[tuple[str, str, Partners]]:
     """Each verb with its objects and with its subjects, and each modifier with its nouns."""
-    for each, relations in ((counts, (OBJECT, SUBJECT)), (counts.grammar, (MODIFIER,) if counts.has_text else ())):
-        for word, entry in each.entries("verb") if relations else ():
+    for each, relations in ((counts, (OBJECT, SUBJECT)), (counts.grammar, (MODIFIER,))):
+        for word, entry in each.entries("verb"):
             yield from ((relation, word, entry[relation]) for relation in relations if relation in entry)
 
 

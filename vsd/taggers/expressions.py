@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import compress
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from vsd.features.contexts import Context, parsed_lemma
+from vsd_indexer.languages.lemmas import english_lemma
 from vsd_indexer.records.arguments import Clauses
 
 # The most words between a verb and the rest of its expression: two in "call the match off".
@@ -104,8 +105,9 @@ class Expressions:
 
 
 def with_slots(words: Iterable[str]) -> list[str]:
-    """In small letters, and as a dictionary has them: "up her mind" is "up one's mind"."""
-    return [_SLOT_OF.get(word, word) for word in map(str.lower, words)]
+    """In small letters, and as a dictionary has them: "up their minds" is "up one's mind"."""
+    slotted = [_SLOT_OF.get(word, word) for word in map(str.lower, words)]
+    return [english_lemma(word, "NNS") if before == "one's" else word for before, word in pairwise(["", *slotted])]
 
 
 def spaced(lemma: str) -> str:

@@ -62,8 +62,6 @@ class Scorer(ABC):
     # Those that it tags unless a user asks for others, and those in which it tags a word that a user names.
     usual_parts: tuple[str, ...] = ("verb",)
     named_parts: tuple[str, ...] = ("verb",)
-    # Whether it takes "interest rate" for one word, if it has that lemma.
-    has_compounds = True
     # Whether the sentences around a target's own count.
     reads_around = True
     # Whether its encoder is a built-in model's.
@@ -85,6 +83,10 @@ class Scorer(ABC):
     def knows(self, lemma: str, pos: str) -> bool:
         """Whether it has any sense for a lemma, as that is spelt."""
         return bool(self.senses(lemma, pos))
+
+    def takes_whole(self, compound: str, pos: str) -> bool:
+        """Whether such a lemma as "interest rate" is one word to it."""
+        return self.knows(compound, pos)
 
     def is_usual(self, lemma: str, pos: str) -> bool:
         """Whether it tags a word unasked. Any verb is tagged, if only to say why it has no sense."""
@@ -219,6 +221,11 @@ class WithFallback(Scorer):
         self.about = own.about | {"fallback": other.about}
         self.parts_of_speech = tuple(dict.fromkeys(other.parts_of_speech + own.parts_of_speech))
         self.usual_parts = self.named_parts = tuple(dict.fromkeys(other.usual_parts + own.usual_parts))
+
+    def takes_whole(self, compound: str, pos: str) -> bool:
+        """The other's compounds must not hide the user's own words."""
+        hides = any(self._own.knows(word, part) for word in compound.split() for part in PARTS_OF_SPEECH[1:])
+        return self._own.takes_whole(compound, pos) or (self._other.takes_whole(compound, pos) and not hides)
 
     def is_usual(self, lemma: str, pos: str) -> bool:
         return self._own.is_usual(lemma, pos) or self._other.is_usual(lemma, pos)

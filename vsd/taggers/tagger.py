@@ -168,18 +168,19 @@ class Tagger:
         if asked.alternatives < 0:
             raise UsageError(f"There cannot be {asked.alternatives} alternatives. Ask for 0 or more.")
         parts = None if asked.pos is None else self.parts_asked(asked.pos)
-        wanted = self._lemmas_meant(asked.word, parts)
+        usual = self._lemmas_meant(asked.word, parts)
+        wanted = [self._lemmas_meant(asked.word, parts or self.parts_of_speech) if it.marks else usual for it in texts]
         why = lru_cache(None)(self.why_foreign)
         targets = [
             (number, context, locate, why(text.text) or why(context.parse.text))
             for number, text in enumerate(texts)
-            for context, locate in self._targets(text, parts, wanted)
+            for context, locate in self._targets(text, parts, wanted[number])
         ]
         decisions = iter(self.decide([context for _, context, _, reason in targets if not reason], asked.explain))
         tags: list[Rows[Tag]] = [Rows(kind=Tag) for _ in texts]
         for number, context, locate, reason in targets:
             decision = undecided(reason) if reason else next(decisions)
-            if not wanted or _is_wanted(context, *word_decided(context, decision), wanted):
+            if not usual or _is_wanted(context, *word_decided(context, decision), wanted[number]):
                 tags[number].append(self._tag_of(context, decision, locate, asked.alternatives))
         return tags
 
@@ -252,11 +253,12 @@ class Tagger:
             sentence = with_around(sentences, number)
             if text.marks:
                 marked = _marked_tokens(sentence, locate, text.marks)
-                words = [marked_word(sentence, it, self.scorer, sought or self.parts_of_speech) for it in marked]
+                words = [marked_word(sentence, it, self.scorer, parts or self.parts_of_speech) for it in marked]
             else:
                 words = words_of(sentence, self.scorer, sought or self.scorer.usual_parts)
                 words = [word for word in words if sought or self.scorer.is_usual(word.lemma, word.pos)]
-            yield from ((it, locate) for it in words if not wanted or _is_wanted(it, it.lemma, it.pos, beginnings))
+                words = [it for it in words if not wanted or _is_wanted(it, it.lemma, it.pos, beginnings)]
+            yield from ((word, locate) for word in words)
 
     def _tag_of(self, context: Context, decision: Decision, locate: Locate, alternatives: int) -> Tag:
         ranked = decision.ranked[: 1 + alternatives]
@@ -292,7 +294,7 @@ def word_decided(context: Context, decision: Decision) -> tuple[str, str]:
 
 def _is_wanted(context: Context, lemma: str, pos: str, wanted: set[tuple[str, str]]) -> bool:
     """A wanted "give" stands for "give up" too, and "interest" or "rate" for "interest rate"."""
-    words = lemma.split()[:1] if pos == "verb" else lemma.split()
+    words = lemma.split()[:1] if pos == "verb" else [*lemma.split(), context.clauses.lower[context.token]]
     return any((each, pos) in wanted for each in (lemma, *words, parsed_lemma(context.clauses, context.token)))
 
 

@@ -13,7 +13,7 @@ from vsd_indexer.text.paragraphs import paragraphs
 T = TypeVar("T")
 
 CHARACTERS_A_BATCH = 60_000
-_MARKED_WORDS = re.compile(r"\[\[ ?([^\W\d_](?:[\w'’.\u0300-\u036f-]| (?=\w)){0,50}) ?\]\]")
+_MARKED_WORDS = re.compile(r"\[\[ ?(\d*[^\W\d_](?:[\w'’.\u0300-\u036f-]| (?=\w)){0,50}) ?\]\](?!(?!n['’o]t)\w)")
 # Cleaning drops this character, and keeps track of the places of the rest.
 _NO_WIDTH = "\u200b"
 
@@ -21,7 +21,7 @@ _NO_WIDTH = "\u200b"
 def without_marks(text: str) -> tuple[str, list[Span]]:
     """A text of the same length with no [[marks]], and the places of the words that they held.
 
-    If any double brackets hold something else, as in "[[Paris|the city]]" and "a[[1]]", none of them is a mark.
+    If any double brackets hold something else, as in "[[Paris|the city]]" or "[[bank]]s", none is a mark.
     """
     marks = [match.span(1) for match in _MARKED_WORDS.finditer(text)]
     if not marks or len(marks) != text.count("[["):

@@ -12,8 +12,8 @@ from vsd_indexer.records.hyphens import word_tokens
 from vsd_indexer.records.labels import MODIFIER_LABELS, Link
 from vsd_indexer.records.record import is_word
 
-# In tokens, which "son-in-law" has five of.
-LONGEST_COMPOUND = 5
+# In tokens, which "state-of-the-art" has seven of.
+LONGEST_COMPOUND = 7
 
 
 def words_of(sentence: Sentence, scorer: Scorer, parts: Collection[str]) -> list[Context]:
@@ -25,28 +25,31 @@ def words_of(sentence: Sentence, scorer: Scorer, parts: Collection[str]) -> list
     taken = sentence.tokens.stop
     for token in reversed(sentence.tokens) if set(parts) - {"verb"} else ():
         if token < taken and (word := plain_word(sentence, token) or _participle(sentence, token, scorer)):
-            word = _compound(word, scorer) or word
+            word = _compound(word, scorer) or _as_known(word, scorer)
             taken = word.tokens.start
             found += [word] if word.pos in parts else []
     return sorted(found, key=lambda word: word.token)
 
 
 def plain_word(sentence: Sentence, token: int) -> Context | None:
-    """A token, if it is a common noun, an adjective or an adverb. Of a word with hyphens, only the last part can be."""
+    """The common noun, adjective or adverb that ends with a token. "Anti-war" is one word, of three tokens."""
     clauses = sentence.clauses
     pos = POS_OF_TAG.get(clauses.pos[token])
-    if pos in (None, "verb") or word_tokens(clauses.parse, token)[-1] != token or _is_part_of_head(clauses, token):
+    tokens = word_tokens(clauses.parse, token)
+    if not pos or pos == "verb" or tokens[-1] != token or _is_part_of_head(clauses, token):
         return None
     lemma = clauses.noun_lemma(token) if pos == "noun" else clauses.lemmas[token].lower()
-    if not pos or not lemma or lemma != lemma.lower() or not is_word(lemma):
+    if not lemma or lemma != lemma.lower() or not is_word(lemma):
         return None
-    is_cut = clauses.lower[token - 1] == "-"
-    return Context(lemma.rpartition("-" if is_cut else " ")[2], pos, sentence, token)
+    whole = next(_spellings(clauses, tokens, is_as_parsed=True)) if tokens[1:] else lemma.rpartition(" ")[2]
+    return Context(whole, pos, sentence, token, size=min(len(tokens), token + 1 - sentence.tokens.start))
 
 
 def marked_word(sentence: Sentence, tokens: range, scorer: Scorer, parts: Collection[str]) -> Context:
     """Tokens that a user has marked, as a word in one of some parts of speech, whatever the parser takes them for."""
     clauses = sentence.clauses
+    while tokens[1:] and clauses.tags[tokens[-1]] in (".", "POS"):  # As in "[[bank's]]".
+        tokens = tokens[:-1]
     first = word_tokens(clauses.parse, tokens[0])[-1]
     is_verb = POS_OF_TAG.get(clauses.pos[first]) == "verb"
     parsed = "verb" if is_verb else POS_OF_TAG.get(clauses.pos[tokens[-1]], "noun")
@@ -70,6 +73,15 @@ def _is_part_of_head(clauses: Clauses, token: int) -> bool:
     return clauses.pos[token] == "ADV" and clauses.particle(head) == token
 
 
+def _as_known(word: Context, scorer: Scorer) -> Context:
+    """A user's dictionary may have "arms" and not "arm"."""
+    typed = _typed(word.clauses, word.tokens)
+    if typed == word.lemma:
+        return word
+    lemma = max(word.lemma, typed, key=lambda each: (scorer.is_usual(each, word.pos), scorer.knows(each, word.pos)))
+    return replace(word, lemma=lemma)
+
+
 def _participle(sentence: Sentence, token: int, scorer: Scorer) -> Context | None:
     """An adjective with a hyphen that ends in a verb, such as "well-known"."""
     if sentence.clauses.lower[token - 1] != "-" or sentence.clauses.pos[token] != "VERB" or token in sentence.verbs:
@@ -81,18 +93,18 @@ def _compound(word: Context, scorer: Scorer) -> Context | None:
     """The longest lemma of several tokens that ends with a word. "Long-term" and "of course" end with nouns."""
     clauses = word.clauses
     earliest = max(word.token + 1 - LONGEST_COMPOUND, word.sentence.tokens.start)
-    for first in range(earliest, word.token) if scorer.has_compounds else ():
+    for first in range(earliest, word.token):
         tokens = range(first, word.token + 1)
         if not _hangs_together(clauses, tokens):
             continue
         typed = _typed(clauses, tokens)
         # WordNet has "the street", for Wall Street.
         for lemma in _spellings(clauses, tokens, is_as_parsed=True) if clauses.links[first] != Link.DETERMINER else ():
-            if scorer.knows(lemma, word.pos):
+            if scorer.takes_whole(lemma, word.pos):
                 return replace(word, lemma=lemma, size=len(tokens))
-        if " " not in typed and scorer.knows(typed, "adjective"):
+        if " " not in typed and scorer.takes_whole(typed, "adjective"):
             return replace(word, lemma=typed, pos="adjective", size=len(tokens))
-        if scorer.knows(typed, "adverb") and _is_closed(word.sentence, tokens):
+        if scorer.takes_whole(typed, "adverb") and _is_closed(word.sentence, tokens):
             return replace(word, lemma=typed, pos="adverb", size=len(tokens))
     return None
 

@@ -1,7 +1,7 @@
 """A word's entry, which has each sense's share, partners and sentences in a corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -91,7 +91,7 @@ class SenseShare(_HasInterval):
 class SenseUse(_HasInterval):
     """One sense in an entry. It is the likeliest one of `frequency` tagged uses, with that mean `confidence`.
 
-    Its `share`, whose 95% `interval` is given, adds up every use's confidence in it. Its partners and examples come
+    Its `share`, whose 95% `interval` is given, adds up its shares of the uses. Its partners and examples come
     only from the uses that are `sure`. A verb has `objects`, `subjects` and `patterns`, a noun has `verbs`, `modifiers`
     and `frames`, and any other word has what it `describes`. The uses that got no sense are listed with `sense` None.
     """
@@ -154,7 +154,7 @@ class _Summary(NamedTuple):
     """All that an entry needs of a use, so that its parse can be let go."""
 
     number: int
-    confidences: dict[Meaning, float]
+    shares: dict[Meaning, float]
     confidence: float
     faults: int
     lists: dict[str, list[str]]
@@ -167,21 +167,10 @@ def entry_of(uses: Uses, tagger: Tagger, sampling: Sampling, listing: Listing) -
     for use in uses.tagged(numbers, tagger):
         by_meaning[use.meaning].append(_summary(use, listing.pronouns))
     sampled = sum(map(len, by_meaning.values()))
-    counts = expected_counts((use.confidences for own in by_meaning.values() for use in own), by_meaning)
-    ranked = sorted(by_meaning, key=lambda meaning: (-counts[meaning], str(meaning)))
+    counts = _added(use.shares for own in by_meaning.values() for use in own)
+    ranked = sorted(counts, key=lambda meaning: (-counts[meaning], str(meaning)))
     senses = [_sense_use(it, by_meaning[it], counts[it], sampled, uses, tagger, listing) for it in ranked]
     return VerbEntry(uses.lemma, _scaled(uses.total, sampled, len(numbers)), sampled, senses, uses.pos)
-
-
-def expected_counts(uses: Iterable[Mapping[Meaning, float]], listed: Collection[Meaning]) -> dict[Meaning, float]:
-    """Each use is shared out among the `listed` meanings, by its confidences: 0.6 and 0.2 give 0.75 and 0.25."""
-    counts = dict.fromkeys(listed, 0.0)
-    for confidences in uses:
-        own = {meaning: confidence for meaning, confidence in confidences.items() if meaning in counts}
-        total = sum(own.values()) or 1
-        for meaning, confidence in own.items():
-            counts[meaning] += confidence / total
-    return counts
 
 
 def with_distributions(
@@ -194,16 +183,17 @@ def with_distributions(
     if left_out := sum(not len(sample) for sample in samples):
         log.info("%s of the %s parts had no use tagged. Raise --sample for them.", f"{left_out:,}", f"{len(parts):,}")
     numbers = np.unique(np.concatenate([np.empty(0, int), *samples]))
-    tagged = {use.number: use.confidences for use in uses.tagged(numbers, tagger)}
+    tagged = {use.number: use.shares for use in uses.tagged(numbers, tagger)}
     # The sample of the whole text may have missed a sense that only a small part has.
-    likeliest = {next(iter(confidences)) for confidences in tagged.values()}
-    missed = sorted(likeliest - {(sense.lemma, sense.sense) for sense in entry.senses}, key=str)
+    missed = sorted(_added(tagged.values()).keys() - {(sense.lemma, sense.sense) for sense in entry.senses}, key=str)
     senses = entry.senses + [_sense_use(it, [], 0, entry.sampled, uses, tagger, Listing(0)) for it in missed]
     shares: dict[Meaning, list[SenseShare]] = {(sense.lemma, sense.sense): [] for sense in senses}
     for part, sample in zip(parts, samples, strict=True):
         own = [tagged[number] for number in sample.tolist() if number in tagged]
         total = _scaled(len(part.numbers), len(own), len(sample))
-        for meaning, count in expected_counts(own, shares).items() if own else ():
+        counts = _added(own)
+        for meaning in shares if own else ():
+            count = counts[meaning]
             share = count / len(own)
             rate = 1e6 * share * total / part.words
             shares[meaning].append(
@@ -271,13 +261,20 @@ def _sense_use(
     )
 
 
+def _added(shares: Iterable[Mapping[Meaning, float]]) -> Counter[Meaning]:
+    counts = Counter[Meaning]()
+    for own in shares:
+        counts.update(own)
+    return counts
+
+
 def _scaled(places: int, kept: int, tagged: int) -> int:
     """If 30 of 50 tagged places were uses of "take place", then of 200 places about 120 are."""
     return round(places * kept / tagged) if tagged else 0
 
 
 def _summary(use: TaggedUse, pronouns: bool) -> _Summary:
-    return _Summary(use.number, use.confidences, use.decision.confidence, use.faults, lists_of(use.context, pronouns))
+    return _Summary(use.number, use.shares, use.decision.confidence, use.faults, lists_of(use.context, pronouns))
 
 
 def _commonest(tally: Counter[str], top: int) -> list[tuple[str, int]]:

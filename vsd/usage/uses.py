@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,8 @@ NOT_USES = ("aux", "auxpass", "aux:pass", "prep", "case", "mark")
 AT_ONCE = 5_000
 # With more hits than this, only a sample is tagged, unless every line is asked for.
 MOST_TAGGED = 2_000
+# A sense that is not the likeliest gets a share of a use only if it has this confidence.
+PLAUSIBLE = 0.15
 
 # A lemma and one of its senses, or None for a use that got no sense.
 Meaning = tuple[str, str | None]
@@ -47,12 +50,19 @@ class TaggedUse(NamedTuple):
         return word_decided(self.context, self.decision)[0], self.decision.sense
 
     @property
-    def confidences(self) -> dict[Meaning, float]:
-        """That of each meaning that it may have, the likeliest first."""
-        ranked = self.decision.ranked
-        lemmas = [choice.lemma for choice in self.decision.choices] or [self.meaning[0]] * len(ranked)
-        listed = zip(lemmas, ranked, strict=True)
+    def shares(self) -> dict[Meaning, float]:
+        """What it counts for towards each meaning."""
+        shares = shares_of(self.decision)
+        lemmas = [choice.lemma for choice in self.decision.choices] or repeat(self.meaning[0])
+        listed = zip(lemmas, shares.items(), strict=False)
         return {(lemma.replace("_", " "), sense): share for lemma, (sense, share) in listed} or {self.meaning: 1.0}
+
+
+def shares_of(decision: Decision) -> dict[str, float]:
+    """A use is shared out among its plausible senses, by their confidences: 0.72, 0.18 and 0.1 give 0.8 and 0.2."""
+    plausible = decision.ranked[:1] + [pair for pair in decision.ranked[1:] if pair[1] >= PLAUSIBLE]
+    total = sum(confidence for _, confidence in plausible)
+    return {sense: confidence / total if total else 1.0 for sense, confidence in plausible}
 
 
 class Uses:
@@ -88,7 +98,7 @@ class Uses:
             ]
             decisions = tagger.decide([context for _, context, _ in found])
             uses = (TaggedUse(*it[:2], decision, it[2]) for it, decision in zip(found, decisions, strict=True))
-            yield from (use for use in uses if " " not in self.lemma or self._is_of_expression(use, tagger))
+            yield from (use for use in uses if self._is_own(use, tagger))
 
     def quotations(self, numbers: list[int]) -> list[Quotation]:
         """The sentences of some uses."""
@@ -109,12 +119,16 @@ class Uses:
         context = Context(self.lemma, self.pos, sentence, token)
         if self.pos == "verb":
             return context if " " not in self.lemma or _is_spelt(context, self.lemma) else None
-        is_word = len(passage.tokens) > 1 or plain_word(sentence, token)
+        word = plain_word(sentence, token)
+        is_word = len(passage.tokens) > 1 or (word and word.size == 1)
         return replace(context, size=len(passage.tokens)) if is_word else None
 
-    def _is_of_expression(self, use: TaggedUse, tagger: Tagger) -> bool:
+    def _is_own(self, use: TaggedUse, tagger: Tagger) -> bool:
+        """The word "anti-war" is no use of "war", nor "took the place" of "take place"."""
         if self.pos != "verb":
-            return self.lemma in use.meaning[0]
+            return bool(use.decision.sense) or use.context.size == 1 or use.meaning[0] == self.lemma
+        if " " not in self.lemma:
+            return True
         return use.meaning[0] == self.lemma if tagger.knows(self.lemma) else _is_spelt(use.context, self.lemma)
 
 
@@ -131,14 +145,12 @@ def priorities_of(total: int, seed: int, size: int) -> np.ndarray:
 
 
 def pattern_of(lemma: str, pos: str) -> Pattern:
-    """The places where a word may be used. A compound's last word may be inflected, and have any tag."""
+    """The places where a word may be used. A compound's words may be inflected, and have any tags."""
     if pos == "verb":
         return _pattern_of_verb(lemma)
-    *before, last = re.findall(r"-|'s\b|[^\s-]+?(?='s\b|[\s-]|$)", lemma) or [lemma]
-    forms = Or((Is("lemma", (last,), any_case=True), Is("word", (last,), any_case=True)))
-    if not before:
-        return Pattern((Token(And((forms, Is("pos", TAGS[pos])))),))
-    return Pattern((*(Token(Is("word", (word,), any_case=True)) for word in before), Token(forms)))
+    words = re.findall(r"-|'s\b|[^\s-]+?(?='s\b|[\s-]|$)", lemma) or [lemma]
+    tests = [Or((Is("lemma", (word,), any_case=True), Is("word", (word,), any_case=True))) for word in words]
+    return Pattern(tuple(map(Token, tests)) if words[1:] else (Token(And((tests[0], Is("pos", TAGS[pos])))),))
 
 
 def _pattern_of_verb(verb: str) -> Pattern:
@@ -152,7 +164,9 @@ def _pattern_of_verb(verb: str) -> Pattern:
     first = Token(Or(tuple(tests)))
     if not rest:
         return Pattern((first,))
-    words = [Is("word", (word, *FILLERS.get(word, ())), any_case=True) for word in rest]
+    words: list[Test] = [Is("word", (word, *FILLERS.get(word, ())), any_case=True) for word in rest]
+    if "one's" in rest[:-1]:  # "They made up their minds."
+        words[-1] = Or((words[-1], Is("lemma", (rest[-1],))))
     # In "give in or give up", the place of the second verb lies inside that of the first.
     return Pattern((first, Repeat(Token(Not(words[0])), 0, LONGEST_GAP), *map(Token, words)), nested=True)
 

@@ -89,6 +89,7 @@ def test_a_noun_nearby_does_not_bring_a_far_fetched_sense(text, wrong):
     [
         ("The buyer made up her mind.", "make up one's mind"),
         ("The coach lost his temper.", "lose one's temper"),
+        ("The jurors made up their minds.", "make up one's mind"),
         ("The coach lost his keys.", "lose"),
     ],
 )

@@ -5,6 +5,7 @@ import spacy
 
 import vsd
 from tests.helpers import write
+from vsd.datasets import load_dataset
 from vsd_indexer.resources.downloads import pipeline_folder
 
 MONEY = [f"The {who} paid [[interest]] on the {what}." for who in ("bank", "firm") for what in ("loan", "debt", "bond")]
@@ -42,6 +43,7 @@ def test_only_verbs_are_tagged_unless_others_are_asked_for(cli):
         ("Bill Gates met Apple in New York.", "meet/verb"),
         ("The Democratic Party gave the money back.", "give back/verb, money/noun"),
         ("The Committee met.", "committee/noun, meet/verb"),
+        ("An anti-war film is state-of-the-art.", "anti-war/adjective, film/noun, be/verb, state-of-the-art/adjective"),
         ("He wore glasses.", "wear/verb, glasses/noun"),
     ],
 )
@@ -53,6 +55,8 @@ def test_a_named_word_is_a_verb_if_it_can_be_and_takes_in_its_compounds():
     text = "They fired him after the fire. The interest rate is a problem."
     assert words(text, word="fire") == ["fire/verb"]
     assert words(text, word="fire", pos="all") == ["fire/verb", "fire/noun"]
+    assert words("The [[bank]] closed.", word="bank") == ["bank/noun"]
+    assert words("A happier man came.", word="happier", pos="adjective") == ["happy/adjective"]
     assert words(text, word="problem") == ["problem/noun"]
     assert words(text, word="interest", pos="noun") == words(text, word="rate", pos="noun") == ["interest rate/noun"]
 
@@ -68,6 +72,8 @@ def test_a_named_word_is_a_verb_if_it_can_be_and_takes_in_its_compounds():
         ("It was [[ hard ]] work.", "hard/adjective"),
         ("We have [[zorbled]] it.", "zorble/verb"),
         ("She left [[Paris|the city]] for [[Rome]].", "leave/verb"),
+        ("The [[bank's]] door was [[shut.]]", "bank/noun, shut/verb"),
+        ("The [[bank]]s closed.", "close/verb"),
         ("She printed a[[1]].", "print/verb"),
     ],
 )
@@ -146,6 +152,36 @@ def test_a_dictionary_may_have_one_label_in_two_parts_of_speech():
     ]
     tags = vsd.tag("The bag was very light to carry. She turned off the light.", inventory=rows, word="light")
     assert [(tag.pos, tag.gloss) for tag in tags] == [("adjective", "of little weight"), ("noun", "a lamp")]
+
+
+def test_a_users_own_noun_may_be_a_plural_and_no_fallback_hides_it():
+    rows = [{"lemma": lemma, "pos": "noun", "sense": "a", "gloss": "some"} for lemma in ("arms", "interest")]
+    for fallback in (False, True):
+        tags = vsd.load(inventory=rows, fallback=fallback).tag("They sold arms as interest rates rose.")
+        assert [tag.text for tag in tags if tag.pos == "noun"] == ["arms", "interest"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "word"),
+    [
+        (["The [[building]] fell.", "A tall [[building]] stood there.", "Two [[buildings]] fell."], "building.n"),
+        (["We heard her [[point of view]].", "We heard two [[points of view]]."], "point of view.n"),
+        (["It is a [[long-term]] plan."], "long-term.a"),
+        (["[[fire]] employee", "They [[fired]] him.", "[[fire]] gun"], "fire"),
+    ],
+)
+def test_rows_with_no_lemma_and_no_pos_stay_together(texts, word):
+    instances = load_dataset([{"text": text, "sense": "a"} for text in texts], None, "builtin:en", "all").instances
+    assert {instance.word for instance in instances} == {word}
+
+
+def test_a_part_of_speech_is_given_once_for_a_word_and_is_never_guessed_from_a_slip():
+    rows = [
+        {"lemma": "bank", "pos": pos, "sense": gloss, "gloss": gloss} for pos, gloss in (("n", "slope"), ("", "lender"))
+    ]
+    assert [sense.sense for sense in vsd.senses("bank", inventory=rows, pos="noun")] == ["slope", "lender"]
+    with pytest.raises(vsd.VsdError, match="row 1 has the pos 'nuon'"):
+        vsd.load(inventory=[rows[0] | {"pos": "nuon"}])
 
 
 def test_a_words_senses_are_listed_in_any_part_of_speech():

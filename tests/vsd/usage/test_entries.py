@@ -104,7 +104,7 @@ def test_shares_add_up_confidences_and_doubtful_uses_give_no_examples(raising):
             ]
 
     first, second = raising.sketch("raise", senses=True, model=Doubtful(vsd.load().scorer))
-    assert first.share == pytest.approx((18 * 0.9 / 0.95 + 6 * 0.4) / 24) == 1 - second.share
+    assert first.share == pytest.approx((18 + 6 * 0.4) / 24) == 1 - second.share
     assert (first.frequency, first.sure, first.confidence) == (18, 18, 0.9) and first.examples and first.objects
     assert (second.frequency, second.sure, second.confidence) == (6, 0, 0.6)
     assert second.examples == second.objects == second.subjects == []

@@ -2,9 +2,8 @@
 
 import pytest
 
-from tests.vsd.helpers import Certain
-
 from tests.helpers import RAISING
+from tests.vsd.helpers import Certain
 
 # Green has 12 uses, all of money, in 96 words. Blue has 6 of money and 6 of children, in 96 words too.
 

@@ -3,6 +3,7 @@
 import pytest
 
 import vsd
+from tests.vsd.helpers import Certain
 
 MONEY, RIVER = "depository_financial_institution.n.01", "bank.n.01"
 
@@ -29,9 +30,9 @@ def counts(listed):
 def test_a_word_is_taken_in_its_commonest_part_of_speech(cli, banks):
     result = cli("sketch", "banks", "--senses", "--json")
     assert (result.json["verb"], result.json["pos"], result.json["total"]) == ("bank", "noun", 9)
-    assert "--pos verb gives 'bank', with 1 use" in result.err
+    assert "--pos verb gives the verb 'bank', with about 1 use" in result.err
     assert banks.sketch("bank", senses=True, pos="verb").total == 1
-    assert banks.sketch("bank", senses=True, inventory="propbank").pos == "verb"
+    assert "No senses cover the noun 'bank'" in cli("sketch", "bank", "--senses", "--inventory", "propbank").err
 
 
 def test_a_nouns_entry_has_each_senses_verbs_modifiers_and_frames(cli, banks):
@@ -70,3 +71,15 @@ def test_a_nouns_senses_are_compared_clustered_and_suggested(banks):
     labelled = [vars(row) | {"sense": "river" if "river" in row.text else "money"} for row in rows]
     (tag,) = vsd.train(labelled, features="encoder", index=banks, unlabelled=True).tag("The river burst its banks.")
     assert tag.sense == "river"
+
+
+def test_a_compound_has_its_own_part_of_speech_its_heads_partners_and_all_its_forms(cli, index):
+    index.add_texts("We heard two strong points of view. Of course it is a long-term plan. Congress gave up the arms.")
+    (view,) = index.sketch("point of view", senses=True, model=Certain())
+    assert (counts(view.verbs), counts(view.modifiers), view.frames) == ({"hear": 1}, {"strong": 1}, [])
+    assert index.find("point of view", sense=view.sense).total == 1
+    assert [vsd.suggest(word, index=index)[0].pos for word in ("long-term", "of course")] == ["adjective", "adverb"]
+    assert "--pos" not in cli("sketch", "give up", "--uses").err
+    assert "Names get no sense" in cli("sketch", "Congress", "--senses", status=1).err
+    own = [{"lemma": "arms", "pos": "noun", "sense": "weapons", "gloss": "guns"}]
+    assert index.sketch("arms", senses=True, inventory=own).total == 1

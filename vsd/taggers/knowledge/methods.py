@@ -46,7 +46,6 @@ class KnowledgeScorer(Scorer):
 
     inventory = WORDNET
     parts_of_speech = named_parts = ("verb", "noun")
-    has_compounds = False
 
     def __init__(self, name: str, reader: IndexReader, corpus: Corpora, settings: SenseSettings) -> None:
         if name not in METHODS:
@@ -61,6 +60,10 @@ class KnowledgeScorer(Scorer):
 
     def senses(self, lemma: str, pos: str) -> list[str]:
         return [sense.key for sense in WORDNET.senses(lemma, pos)]
+
+    def takes_whole(self, compound: str, pos: str) -> bool:
+        """The classic example for Lesk is "pine cone", whose words each have a sense."""
+        return " " not in compound and self.knows(compound, pos)
 
     def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
         found = WORDNET.sense(sense)
