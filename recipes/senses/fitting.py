@@ -59,7 +59,7 @@ def choices_of(model: GlossScorer, tagged: Tagged) -> Choices:
     """The model's signals for each sense that each target may have."""
     known = [(instance, context, readings) for instance, context in tagged if (readings := model.readings(context))]
     options = Options(load_parser(DEFAULT_PARSER), project_cache(1_000), threads=0)
-    vectors = model.vectors([context.target for _, context, _ in known], options)
+    vectors = model.features([context for _, context, _ in known], options)
     signals = [model.signals(own, vector, options) for (_, _, own), vector in zip(known, vectors, strict=True)]
     right = [[choice.sense in instance.senses for choice in model.choices(own)] for instance, _, own in known]
     return Choices.of(signals, right)
@@ -67,7 +67,8 @@ def choices_of(model: GlossScorer, tagged: Tagged) -> Choices:
 
 def as_marked(model: GlossScorer, tagged: Tagged) -> Tagged:
     """As if a user had marked each word, and given neither its lemma nor its part of speech."""
-    return [(it, marked_word(context.sentence, context.tokens, model, PARTS_OF_SPEECH)) for it, context in tagged]
+    words = (marked_word(context.sentence, context.tokens, model, PARTS_OF_SPEECH) for _, context in tagged)
+    return [(it, replace(word, document=it.document)) for (it, _), word in zip(tagged, words, strict=True)]
 
 
 def sense_weights(contents: Contents, sets: Sets) -> dict[str, float]:

@@ -73,7 +73,8 @@ class Context:
 
     A compound such as "interest rate" has a `size` in tokens, of which `token` is the last. `particles` are those
     that the data itself marks. `is_lemma_given` means that the lemma is the data's own, and not only the parser's
-    guess. `rivals` are the same word in the other parts of speech that it may have.
+    guess. `rivals` are the same word in the other parts of speech that it may have. Targets from one text share
+    a `document`, if that is known.
     """
 
     lemma: str
@@ -84,6 +85,7 @@ class Context:
     is_lemma_given: bool = False
     size: int = 1
     rivals: tuple["Context", ...] = ()
+    document: str = ""
 
     @property
     def clauses(self) -> Clauses:
@@ -204,7 +206,8 @@ def _context(instance: Instance, place: _Place, parsed: dict[str, list[Sentence]
     number = next(number for number, sentence in enumerate(own) if token in sentence.tokens)
     sentence = with_around(list(chain(*paragraphs)), sum(map(len, paragraphs[: place.own])) + number)
     size = token + 1 - max(first, sentence.tokens.start)
-    return Context(instance.lemma, instance.pos, sentence, token, instance.particles, instance.is_lemma_given, size)
+    given = instance.particles, instance.is_lemma_given
+    return Context(instance.lemma, instance.pos, sentence, token, *given, size, document=instance.document)
 
 
 def _pack(parse: Parse) -> bytes:

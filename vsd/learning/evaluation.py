@@ -2,7 +2,7 @@
 
 import os
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -20,6 +20,7 @@ from vsd.learning.plan import Plan
 from vsd.taggers import svm
 from vsd.taggers.models import MOST_FAMILIAR, familiar_share
 from vsd.taggers.tagger import Tagger
+from vsd.taggers.texts import batched
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.reporting import log, tracked
 from vsd_indexer.support.results import HasRows
@@ -27,7 +28,8 @@ from vsd_search.collocations.measures import wilson_interval
 
 REPORT_FORMAT = 1
 CONFUSIONS_LISTED = 20
-AT_ONCE = 500
+# About how many characters a target takes up in a batch.
+SENTENCE = 100
 
 
 @dataclass(frozen=True)
@@ -94,8 +96,14 @@ def score_tagger(dataset: Dataset, tagger: Tagger) -> Evaluation:
     tagger = tagger.with_options(abstains=False)
     tagger.check_language(dataset.text_sample)
     contexts = contexts_of(dataset.instances, tagger.parser)
-    starts = tracked(range(0, len(contexts), AT_ONCE), "Tagging")
-    answers = [decision.sense for start in starts for decision in tagger.decide(contexts[start : start + AT_ONCE])]
+    by_document = defaultdict(list)
+    for number, context in enumerate(contexts):
+        by_document[context.document or number].append(number)
+    answers: list[str | None] = [None] * len(contexts)
+    for documents in tracked(list(batched(by_document.values(), lambda own: SENTENCE * len(own))), "Tagging"):
+        numbers = [number for own in documents for number in own]
+        for number, decision in zip(numbers, tagger.decide([contexts[number] for number in numbers]), strict=True):
+            answers[number] = decision.sense
     _check_inventory(dataset, answers, tagger)
     _check_spellings(dataset, answers)
     if tagger.about.get("data", {}).get("fingerprint") == dataset.fingerprint:

@@ -4,7 +4,7 @@ A sense's score is a weighted sum of its signals: how near the tuned encoder put
 common the sense is, and how well the sentence has the sense's lemma, which may be such as "call off" or "arms".
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
@@ -21,6 +21,8 @@ from vsd.taggers.tags import Choice, Decision, Evidence, ranked_choices, softmax
 
 FREQUENCY_SIGNALS = ("unseen", "count", "order")
 SIGNALS = ("nearness", *FREQUENCY_SIGNALS, *READING_SIGNALS)
+# How much the other uses of a noun, an adjective or an adverb in its text count beside it. They do not help a verb.
+DISCOURSE = 0.5
 
 _REASONS = {
     "encoder: the word in its sentence is nearer this sense's gloss and examples": ("nearness",),
@@ -86,6 +88,19 @@ class GlossScorer(StoredScorer):
             others = (reading for rival in context.rivals for reading in self._own_readings(rival))
             readings += [reading._replace(signals=reading.signals | {"overruled"}) for reading in others]
         return readings
+
+    def features(self, contexts: Sequence[Context], options: Options) -> list[np.ndarray]:
+        """A word tends to keep one sense in a text, so each use's vector leans towards those of the others."""
+        vectors = self.vectors([context.target for context in contexts], options)
+        together = defaultdict(list)
+        for number, context in enumerate(contexts):
+            if context.document and context.pos != "verb":
+                together[context.document, context.lemma, context.pos].append(number)
+        for numbers in (numbers for numbers in together.values() if numbers[1:]):
+            own = np.array([vectors[number] for number in numbers])
+            for number, leaning in zip(numbers, own + DISCOURSE * (own.sum(axis=0) - own) / len(own), strict=True):
+                vectors[number] = leaning / np.linalg.norm(leaning)
+        return vectors
 
     def signals(self, readings: list[Reading], vector: np.ndarray, options: Options) -> np.ndarray:
         """A row for each of the `choices`, and a column for each of `SIGNALS`."""

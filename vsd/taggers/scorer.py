@@ -97,7 +97,7 @@ class Scorer(ABC):
         contexts = list(map(self._respelt, contexts))
         readings = list(map(self.readings, contexts))
         needs = [bool(own) and self._needs_features(own, options) for own in readings]
-        features = iter(self._features(list(compress(contexts, needs)), options) if any(needs) else ())
+        features = iter(self.features(list(compress(contexts, needs)), options) if any(needs) else ())
         decisions = []
         for context, own, need in zip(contexts, readings, needs, strict=True):
             if need:
@@ -117,8 +117,12 @@ class Scorer(ABC):
         """Each sense of each reading."""
         return [Choice(lemma, pos, sense) for lemma, pos, _ in readings for sense in self.senses(lemma, pos)]
 
+    def features(self, contexts: Sequence[Context], options: Options) -> Sequence[Any]:
+        """What it needs to know of each target that has a choice."""
+        raise NotImplementedError
+
     def choose_among(self, context: Context, readings: list[Reading], features: Any, options: Options, /) -> Decision:
-        """Decide on a target that has some readings, given what `_features` made of it."""
+        """Decide on a target that has some readings, given what `features` made of it."""
         raise NotImplementedError
 
     def links(self, sense: str, lemma: str, pos: str) -> Links:
@@ -136,9 +140,6 @@ class Scorer(ABC):
         if len(spellings) == 1 or self.language != "en" or self.senses(lemma, pos):
             return lemma
         return next((each for each in spellings if self.senses(each, pos)), lemma)
-
-    def _features(self, contexts: Sequence[Context], options: Options) -> Sequence[Any]:
-        raise NotImplementedError
 
     def _needs_features(self, readings: list[Reading], options: Options) -> bool:
         return len(self.choices(readings)) > 1
@@ -205,9 +206,6 @@ class StoredScorer(Scorer):
 
     def _open_encoder(self, name: Any) -> Encoder:
         return open_encoder(name, self.contents.network)
-
-    def _features(self, contexts: Sequence[Context], options: Options) -> Sequence[Any]:
-        return self.vectors([context.target for context in contexts], options)
 
 
 class WithFallback(Scorer):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple, Self, TypeVar, overload
 
@@ -172,7 +173,7 @@ class Tagger:
         wanted = [self._lemmas_meant(asked.word, parts or self.parts_of_speech) if it.marks else usual for it in texts]
         why = lru_cache(None)(self.why_foreign)
         targets = [
-            (number, context, locate, why(text.text) or why(context.parse.text))
+            (number, replace(context, document=str(number)), locate, why(text.text) or why(context.parse.text))
             for number, text in enumerate(texts)
             for context, locate in self._targets(text, parts, wanted[number])
         ]

@@ -52,7 +52,7 @@ class SvmScorer(StoredScorer):
     def _needs_features(self, readings: list[Reading], options: Options) -> bool:
         return (options.abstains and self.is_tuned) or super()._needs_features(readings, options)
 
-    def _features(self, contexts: Sequence[Context], options: Options) -> list[Vector]:
+    def features(self, contexts: Sequence[Context], options: Options) -> list[Vector]:
         return self._vectoriser(options).vectors(contexts, options.cache, options.threads)
 
     def _vectoriser(self, options: Options) -> Vectoriser:

@@ -86,6 +86,17 @@ def test_a_marked_word_has_the_part_of_speech_that_is_asked_for():
     assert (tag.pos, tag.start, tag.sentence) == ("verb", 6, "The [[fire]] spread.") and "%2" in tag.sense
 
 
+def test_a_nouns_uses_in_one_text_lend_each_other_weight_and_those_in_another_do_not():
+    vague, clear = "The plant was large.", "The plant has green leaves and deep roots. She watered the plant."
+
+    def confidence(tags):
+        return next(it.confidence for it in (tags[0], *tags[0].alternatives) if it.synset == "plant.n.02")
+
+    asked = {"word": "plant", "pos": "noun", "alternatives": 9}
+    alone, _, together = vsd.load().pipe([vague, clear, f"{vague} {clear}"], **asked)
+    assert alone == vsd.tag(vague, **asked) and confidence(together) > confidence(alone) + 0.05
+
+
 def test_the_spacy_component_tags_a_compound_at_its_last_token():
     nlp = spacy.load(pipeline_folder("en_core_web_sm"))
     nlp.add_pipe("vsd", config={"pos": "all"})

@@ -104,7 +104,7 @@ class KnowledgeScorer(Scorer):
         found = _explained(by_sense[keys.index(best)], by_sense[keys.index(rival)], weights) if options.explain else []
         return Decision(ranked, self._name, evidence=found)
 
-    def _features(self, contexts: Sequence[Context], options: Options) -> list[list[Clues]]:
+    def features(self, contexts: Sequence[Context], options: Options) -> list[list[Clues]]:
         return self.clues(contexts, options.parser)
 
     @cached_property
