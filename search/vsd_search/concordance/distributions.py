@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,8 +78,20 @@ class Parts:
     def distribution(self, paragraphs: Iterable[np.ndarray]) -> list[Share]:
         """Each part's frequency. For each selection, `paragraphs` has that of every occurrence, in copies too."""
         frequencies = np.bincount(self._memberships(paragraphs)[1], minlength=len(self._values))
-        figures = zip(self._values, frequencies.tolist(), self._words.tolist(), strict=True)
-        return [_share(value, frequency, words) for value, frequency, words in figures if words]
+        shares = list(self._without_any)
+        for part in np.flatnonzero(frequencies * self._words).tolist():
+            shares[self._places[part]] = _share(self._values[part], int(frequencies[part]), int(self._words[part]))
+        return shares
+
+    @cached_property
+    def _without_any(self) -> list[Share]:
+        """Where the parts are many, most are empty in each row of a sketch, and all its rows share those."""
+        return [_share(size.value, 0, size.words) for size in self.sizes()]
+
+    @cached_property
+    def _places(self) -> list[int]:
+        """Each part's place among those that have words."""
+        return (np.cumsum(self._words > 0) - 1).tolist()
 
     def of_record(self, kind: Kind, role: Role, word: str, relation: str, partner: str) -> list[Share]:
         """The distribution of one record of a word. Its occurrences are kept for the word's other records."""

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from vsd_indexer.records.record import Role, is_word
 from vsd_indexer.store.catalog import Content
 from vsd_indexer.store.counts.entries import Entry
 from vsd_indexer.store.counts.tables import Occurrences, RecordTable
-from vsd_indexer.store.disk.columns import Coded, ranges
+from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.corpus import CorpusText
@@ -150,16 +151,15 @@ class SelectedCounts:
 
     def __init__(self, text: CorpusText, paragraphs: np.ndarray, kind: Kind) -> None:
         self._text = text
-        self._all, self._rows = text.memo.get(("occurrences", kind), lambda: _by_relation(text, kind))
-        is_selected = np.zeros(len(text.places), bool)
-        is_selected[paragraphs] = True
-        self._is_selected = is_selected.take(self._all.paragraph)
-        totals = {name: int(np.count_nonzero(self._is_selected[rows])) for name, rows in self._rows.items()}
-        self.relations = {name: total for name, total in totals.items() if total}
+        occurrences = Occurrences.of(text, kind, paragraphs)
+        relations = occurrences.relation
+        self._all = occurrences[relations.numbers.astype(np.uint16).argsort(kind="stable")]
+        bounds = bounds_of(np.bincount(relations.numbers)).tolist()
+        self._rows = dict(zip(relations.values, starmap(slice, pairwise(bounds)), strict=True))
+        self.relations = {name: rows.stop - rows.start for name, rows in self._rows.items()}
 
     def entry(self, role: Role, word: str) -> Entry:
         rows = self._words(role).rows_of(word)
-        rows = rows[self._is_selected[rows]]
         return dict(self._all[rows].table(self._text).entries(role))[word] if len(rows) else {}
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
@@ -168,17 +168,15 @@ class SelectedCounts:
     def totals(self, role: Role, relation: str) -> Mapping[str, int]:
         rows = self._rows.get(relation, slice(0))
         words = self._words(role)
-        selected = words.numbers[rows].compress(self._is_selected[rows])
-        return _Totals(words, np.bincount(selected, minlength=len(words.values)))
+        return _Totals(words, np.bincount(words.numbers[rows], minlength=len(words.values)))
 
     def words(self, role: Role, prefix: str = "") -> set[str]:
-        """May include words that only the rest of the corpus has."""
         words = self._words(role)
         return {word for number in words.starting_with(prefix) if (word := words.values[number]).startswith(prefix)}
 
     @cached_property
     def _table(self) -> RecordTable:
-        return self._all[np.flatnonzero(self._is_selected)].table(self._text)
+        return self._all.table(self._text)
 
     def _words(self, role: Role) -> Coded:
         return self._all.verb if role == "verb" else self._all.noun
@@ -201,15 +199,6 @@ class _Totals(Mapping[str, int]):
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._totals))
-
-
-def _by_relation(text: CorpusText, kind: Kind) -> tuple[Occurrences, dict[str, slice]]:
-    """All the corpus's occurrences, and the rows of each relation."""
-    occurrences = Occurrences.of(text, kind, text.searchable)
-    relations = occurrences.relation
-    ends = np.bincount(relations.numbers).cumsum().tolist()
-    rows = {name: slice(start, end) for name, start, end in zip(relations.values, [0, *ends], ends, strict=False)}
-    return occurrences[relations.numbers.astype(np.uint16).argsort(kind="stable")], rows
 
 
 def _why_no_text(corpus: StoredCorpus, content: Content) -> str | None:
