@@ -86,8 +86,9 @@ def _own_entry(
     if counts.language not in ("en", None) or not (stored or where):
         return None
     counts = counts if where else index.counts(stored)
-    from vsd.api.usage import UseTagger, Word
+    from vsd.api.usage import UseTagger
     from vsd.usage.entries import Listing, VerbEntry
+    from vsd.usage.lookup import Word
 
     tagger = UseTagger(index, inventory=inventory if isinstance(inventory, Dictionary) else inventory.name)
     if pos == "verb":

@@ -6,13 +6,14 @@ from typing import Annotated, Any
 from vsd.api import options as o
 from vsd.api.index import IndexName, open_index
 from vsd.api.operations import Option, operation
-from vsd.api.usage import UseTagger, Word
+from vsd.api.usage import UseTagger
 from vsd.datasets import Data, Dataset, Instance
 from vsd.datasets.formats import read_instances
 from vsd.datasets.instance import plain_lemma
 from vsd.features.contexts import Context
 from vsd.learning.plan import make_plan
 from vsd.learning.training import POOL, most_telling, pool_of
+from vsd.usage.lookup import Word
 from vsd.usage.uses import Uses
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.support.errors import InputError, NotFoundError, UsageError

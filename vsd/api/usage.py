@@ -4,28 +4,26 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from vsd.api.operations import OpenIndex
 from vsd.datasets.dataset import InventoryName
 from vsd.datasets.instance import plain_lemma
 from vsd.features.cache import index_cache
-from vsd.inventories import NAMED, PARTS_OF_SPEECH, PROPBANK, wordnet
-from vsd.inventories.inventory import Dictionary, parts_meant
+from vsd.inventories import NAMED, PROPBANK, wordnet
+from vsd.inventories.inventory import Dictionary
 from vsd.taggers.models import builtin_model, is_builtin, open_model
 from vsd.taggers.tagger import Tagger
 from vsd.usage import entries, uses
 from vsd.usage.clusters import clusters_of
 from vsd.usage.comparisons import SenseComparison, compared
 from vsd.usage.entries import SAMPLE, SAMPLE_IN_PARTS, Listing, Sampling, VerbEntry
+from vsd.usage.lookup import NO_NAMES, Word, word_meant
 from vsd.usage.uses import Uses, pattern_of
-from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
-from vsd_indexer.records.record import ROLES
 from vsd_indexer.support.errors import NotFoundError, UsageError
-from vsd_indexer.support.reporting import counted, log
+from vsd_indexer.support.reporting import log
 from vsd_search.collocations.clusters import Use
 from vsd_search.collocations.comparison import names_of
-from vsd_search.collocations.lookup import lemma_in, look_up
 from vsd_search.concordance.distributions import Bin
 from vsd_search.concordance.hits import Hits
 from vsd_search.corpora.counts import Counts
@@ -34,14 +32,6 @@ from vsd_search.patterns.queries import parse_query
 # Ward's method holds every pair of uses in memory.
 MOST_CLUSTERED = 5_000
 AnyTagger = TypeVar("AnyTagger", bound=Tagger)
-# The tags under which an English word may be inflected.
-_INFLECTED = {"noun": ("NNS",), "adjective": ("JJR", "JJS"), "adverb": ("RBR", "RBS")}
-_NO_NAMES = "Names get no sense. Try another --pos, or other documents."
-
-
-class Word(NamedTuple):
-    lemma: str
-    pos: str
 
 
 @dataclass(frozen=True)
@@ -83,39 +73,8 @@ class UseTagger:
         return self._in_bulk(tagger, counts)
 
     def word(self, counts: Counts, typed: str, pos: str | None, exact: bool = False, is_tagged: bool = True) -> Word:
-        """What a user means: with no `pos`, the commonest word in the text, of those that the tagger has if any.
-
-        A message names the others. "Building" is the noun, however common the verb "build" is.
-        """
-        tagger = self.model_for(counts) if is_tagged else None
-        parts = tagger.parts_asked(pos) if tagger and pos in PARTS_OF_SPEECH else parts_meant(pos)
-        totals = {
-            word: total
-            for part in parts
-            for word in _spellings(counts, typed, part, exact)
-            if (pos or _may_be(word, tagger)) and (total := Uses(self.index.reader.scope(counts), *word).total)
-        }
-        if not totals:
-            if roles := [role for role in ROLES if role in parts]:
-                look_up(counts, typed, None, exact, roles)  # Its error has suggestions.
-            raise NotFoundError(f"There is no {pos or 'use of'} {typed!r} in {counts.label}. {_NO_NAMES}")
-        known = [word for word in totals if tagger and _knows(tagger, word)] or list(totals)
-        firsts = {word.pos: word for word in reversed(known)}
-        is_noun = Word(plain_lemma(typed), "noun") in known
-        best = max(
-            reversed(firsts.values()), key=lambda it: (not is_noun or it.lemma == plain_lemma(typed), totals[it])
-        )
-        remarks = []
-        for other in {
-            word.pos: firsts.get(word.pos, word) for word in reversed(totals) if word.pos != best.pos
-        }.values():
-            if totals[other] >= min(totals[best] / 100, 20):
-                found = f"the {other.pos} {other.lemma!r}, with about {counted(totals[other], 'use')}"
-                remarks.append(f" --pos {other.pos} gives {found}." if other in known else f" No senses cover {found}.")
-        if remarks or best.lemma != typed:
-            instead = f" for {typed!r}" if best.lemma != typed else ""
-            log.info("Showing the %s %r%s.%s", best.pos, best.lemma, instead, "".join(remarks))
-        return best
+        """What a user means. Unless its uses are to be tagged, the tagger need not have it."""
+        return word_meant(counts, typed, pos, exact, self.model_for(counts) if is_tagged else None)
 
     def entry(self, counts: Counts, word: Word, listing: Listing, by: str | None = None, bin: Bin = None) -> VerbEntry:
         tagger = self.model_for(counts)
@@ -164,38 +123,13 @@ class UseTagger:
         return tagger.with_options(threads=settings.indexer.workers, cache=cache)
 
     def _entry(self, counts: Counts, word: Word, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
-        if not _knows(tagger, word):
+        if not word.is_known(tagger):
             owner = tagger.inventory.name if tagger.inventory else "The model"
             raise NotFoundError(f"{owner} has no {word.pos} {word.lemma!r}. `vsd sketch --uses` needs no inventory.")
         made = entries.entry_of(Uses(self.index.reader.scope(counts), *word), tagger, sampling, listing)
         if not made.sampled:
-            raise NotFoundError(f"There is no use of {word.lemma!r} in {counts.label}. {_NO_NAMES}")
+            raise NotFoundError(f"There is no use of {word.lemma!r} in {counts.label}. {NO_NAMES}")
         return made
-
-
-def _spellings(counts: Counts, typed: str, pos: str, exact: bool) -> list[Word]:
-    """The lemmas that a word may have in one part of speech, likeliest first."""
-    lemma = plain_lemma(typed)
-    lemmas = [lemma]
-    if pos == "verb":  # The index has no records of *be*, or of an expression such as *take place*.
-        head, space, rest = lemma.partition(" ")
-        guessed = guessed_verb(head) + space + rest if not exact and (typed[1:].islower() or not rest) else ""
-        lemmas = [lemma_in(counts, typed, "verb", exact) or "", lemma, guessed]
-    elif not exact and counts.language in ("en", None):
-        lemmas = [*(english_lemma(lemma, tag) for tag in _INFLECTED[pos]), lemma]
-    return [Word(each, pos) for each in dict.fromkeys(lemmas) if each]
-
-
-def _may_be(word: Word, tagger: Tagger | None) -> bool:
-    """The text does not tell a compound's part of speech. The tagger or WordNet does, or else it is a noun."""
-    if word.pos == "verb" or word.lemma.isalpha() or (tagger and tagger.knows(*word)):
-        return True
-    return word.pos in ([pos for pos in PARTS_OF_SPEECH if wordnet.senses(word.lemma, pos)] or ["noun"])
-
-
-def _knows(tagger: Tagger, word: Word) -> bool:
-    """A verb's expression may have the senses of the plain verb."""
-    return tagger.knows(*word) or (word.pos == "verb" and tagger.knows(word.lemma.partition(" ")[0]))
 
 
 def _parts_with(sense: str, lemma: str, tagger: Tagger) -> Sequence[str]:

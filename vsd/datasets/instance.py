@@ -1,6 +1,7 @@
 """A word in context with the senses that are right for it, and lemmas as users name them."""
 
 import os
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ _POS_NAMES = {code: pos for pos, codes in _POS_CODES.items() for code in (pos, *
 
 def pos_named(code: str) -> str:
     """The part of speech that a code such as `n`, `ADJ` or `VBD` stands for, or "other"."""
-    code = code.lower().rstrip(".")
+    code = unicodedata.normalize("NFKC", code).lower().rstrip(".")
     return _POS_NAMES.get(code) or (code[:2] in ("nn", "vb", "jj", "rb") and _POS_NAMES[code[:2]]) or "other"
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 import zlib
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
@@ -50,7 +50,9 @@ class Sentence:
     @cached_property
     def verbs(self) -> list[int]:
         """The tokens of those that can have senses."""
-        return [verb for verb in self.clauses.verbs if verb in self.tokens and is_word(self.clauses.words[verb])]
+        every = self.clauses.verbs
+        own = every[bisect_left(every, self.tokens.start) : bisect_left(every, self.tokens.stop)]
+        return [verb for verb in own if is_word(self.clauses.words[verb])]
 
     @cached_property
     def open_words(self) -> dict[int, str]:

@@ -257,8 +257,10 @@ class Tagger:
                 words = [marked_word(sentence, it, self.scorer, parts or self.parts_of_speech) for it in marked]
             else:
                 words = words_of(sentence, self.scorer, sought or self.scorer.usual_parts)
-                words = [word for word in words if sought or self.scorer.is_usual(word.lemma, word.pos)]
-                words = [it for it in words if not wanted or _is_wanted(it, it.lemma, it.pos, beginnings)]
+                if wanted:
+                    words = [word for word in words if _is_wanted(word, word.lemma, word.pos, beginnings)]
+                elif not parts:
+                    words = [word for word in words if self.scorer.is_usual(word.lemma, word.pos)]
             yield from ((word, locate) for word in words)
 
     def _tag_of(self, context: Context, decision: Decision, locate: Locate, alternatives: int) -> Tag:
