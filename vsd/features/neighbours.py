@@ -1,10 +1,10 @@
 """The `ddn` feature group: what the counts say about a word's partners, in a form that a model can carry."""
 
-import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from vsd_search.collocations.profiles import CountMatrix
 
 SLOTS = ("object", "subject", "oblique")
-# A noun's slots, by the relation of the partner that fills each. Only so many of the commonest partners are kept.
+# A noun's slots, by the relation of the partner that fills each. Each keeps only its commonest partners.
 OF_NOUNS = ("object of", "subject of", "modified by")
 SLOT_OF_RELATION = dict(zip((OBJECT, SUBJECT, MODIFIER), OF_NOUNS, strict=True))
-MOST_PARTNERS = 10_000
+MOST_PARTNERS = 4_000
 CONTEXT = "context"
 DIMENSIONS = 160
 # A noun four words from the verb has the weight 1 / sqrt(4). One in the sentence before or after has this weight.
@@ -85,7 +85,8 @@ class Neighbours:
         """With a row for each relation and word: its `top` nouns, and the mean of their vectors."""
         words = {word: number for number, word in enumerate(self.verbs)}
         names, lists, vectors = [], [], [self.vectors]
-        for relation, word, listed in heapq.nlargest(MOST_PARTNERS, partners, key=lambda each: each[2].total):
+        by_relation = groupby(sorted(partners, key=lambda each: (each[0], -each[2].total)), itemgetter(0))
+        for relation, word, listed in (each for _, own in by_relation for each in islice(own, MOST_PARTNERS)):
             pairs = [(noun, count) for noun, count in listed.pairs(top or None) if noun in self._numbers]
             names.append(f"{SLOT_OF_RELATION[relation]}\t{word}")
             lists.append([words.setdefault(noun, len(words)) for noun, _ in pairs])

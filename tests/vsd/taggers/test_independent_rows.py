@@ -12,6 +12,7 @@ from starlette.testclient import TestClient
 
 import vsd
 from tests.helpers import PREPARE, write
+from vsd.taggers.tagger import Asked
 from vsd.web.routes import make_app
 from vsd_indexer.resources.downloads import pipeline_folder
 
@@ -62,7 +63,7 @@ def test_in_python(monkeypatch, kind, rows, batch_size):
     monkeypatch.setattr("vsd.taggers.texts.CHARACTERS_A_BATCH", batch_size)
     expected = [alone(kind, row) for row in rows]
     assert list(opened(kind).pipe(rows, alternatives=2, explain=True)) == expected
-    assert opened(kind).tag_batch(rows, None, True, 2) == expected
+    assert opened(kind).tag_batch(rows, Asked(explain=True, alternatives=2)) == expected
 
 
 def tagged_file(cli, rows, *options):

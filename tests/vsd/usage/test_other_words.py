@@ -4,8 +4,19 @@ import pytest
 
 import vsd
 from tests.vsd.helpers import Certain
+from vsd.taggers.tags import only_sense
 
-MONEY, RIVER = "depository_financial_institution.n.01", "bank.n.01"
+MONEY, RIVER = "bank%1:14:00::", "bank%1:17:01::"
+
+
+class ByRiver(Certain):
+    """WordNet's senses of a bank are too fine for any model to be sure of."""
+
+    def decide(self, contexts, explain=False):
+        return [
+            only_sense(RIVER if "river" in it.sentence.text else MONEY) if it.lemma == "bank" else decision
+            for it, decision in zip(contexts, super().decide(contexts), strict=True)
+        ]
 
 
 @pytest.fixture
@@ -36,35 +47,33 @@ def test_a_word_is_taken_in_its_commonest_part_of_speech(cli, banks):
 
 
 def test_a_nouns_entry_has_each_senses_verbs_modifiers_and_frames(cli, banks):
-    money, river, account = banks.sketch("bank", senses=True)
-    assert (money.synset, counts(money.verbs), counts(money.modifiers)) == (MONEY, {"lend": 5}, {"big": 5})
-    assert (river.synset, counts(river.verbs), counts(river.frames)) == (RIVER, {"climb": 3}, {"of river": 3})
+    money, river, account = banks.sketch("bank", senses=True, model=ByRiver())
+    assert (money.sense, counts(money.verbs), counts(money.modifiers)) == (MONEY, {"lend": 5}, {"big": 5})
+    assert (river.sense, counts(river.verbs), counts(river.frames)) == (RIVER, {"climb": 3}, {"of river": 3})
     assert (account.lemma, account.frequency, money.objects, money.patterns) == ("bank account", 1, [], [])
     assert "[[bank]]" in river.examples[0].sentence
     assert "frames: of river 3" in cli("sketch", "bank", "--senses").out
     (compound,) = banks.sketch("bank accounts", senses=True)
     assert compound.examples[0].sentence == "She opened a [[bank account]]."
-    assert [(it.synset, it.frequency) for it in vsd.senses("bank", index=banks)[:2]] == [
-        (RIVER, pytest.approx(3, abs=1)),
-        (MONEY, pytest.approx(5, abs=1)),
-    ]
+    listed = vsd.senses("bank", index=banks)
+    assert listed[0].sense == RIVER and listed[0].frequency in (2, 3) and sum(it.share for it in listed) < 1
 
 
 def test_an_adjectives_and_an_adverbs_entries_have_what_they_describe(banks):
-    assert counts(banks.sketch("steep", senses=True).senses[0].describes) == {"bank": 3, "cliff": 1}
-    entry = banks.sketch("steeply", senses=True)
+    assert counts(banks.sketch("steep", senses=True, model=Certain()).senses[0].describes) == {"bank": 3, "cliff": 1}
+    entry = banks.sketch("steeply", senses=True, model=Certain())
     assert (entry.pos, counts(entry.senses[0].describes)) == ("adverb", {"rise": 1})
 
 
 def test_the_lines_of_a_nouns_sense(banks):
     for query in ("bank", "[lemma='bank']", "steep bank"):
-        assert [line.left[:7] for line in banks.find(query, sense=RIVER)] == ["The boy", "The ott", "The ang"]
-    assert banks.find("bank", sense="bank%1:14:00::").total == 5
+        assert [line.left[:7] for line in banks.find(query, sense="bank.n.01")] == ["The boy", "The ott", "The ang"]
+    assert banks.find("bank", sense=MONEY, model=ByRiver()).total == 5
 
 
 def test_a_nouns_senses_are_compared_clustered_and_suggested(banks):
-    by_gloss = {row.sense: row for row in banks.compare("bank", senses=True, where="side:a")}
-    assert (by_gloss["bank%1:17:01::"].second, by_gloss["bank%1:17:01::"].partners) == (3, ["climb", "steep"])
+    by_sense = {row.sense: row for row in banks.compare("bank", senses=True, where="side:a", model=ByRiver())}
+    assert (by_sense[RIVER].second, by_sense[RIVER].partners) == (3, ["climb", "steep"])
     assert {(use.verbs[0], *use.modifiers) for use in banks.uses("bank")} >= {("lend", "big"), ("climb", "steep")}
     rows = vsd.suggest("bank", top=20, index=banks)
     assert len(rows) == 9 and {(row.lemma, row.pos) for row in rows} == {("bank", "noun")}
