@@ -73,6 +73,7 @@ def main(data: Path, work: Path) -> None:
     write_table("links", links.of_wordnet(data, result_of(work, "tuned")[1]))
     sets = fitting.Sets.of(data, result_of(work, "instances")[1], set(contents.extras["familiar"].tolist()))
     contents.about["weights"] = fitting.sense_weights(contents, sets)
+    contents.about["roleset_scale"] = fitting.roleset_scale(contents, data)
     contents.about["dictionary_weights"] = fitting.dictionary_weights(contents, sets)
     modelfile.write(FILE, contents)
     models = [Model(GlossScorer(contents, inventory)) for inventory in NAMED.values()]

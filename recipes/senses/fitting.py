@@ -9,15 +9,16 @@ import numpy as np
 
 from recipes import choices
 from recipes.choices import Choices
+from recipes.senses import sources
 from vsd.datasets import Instance, load_dataset
 from vsd.features.cache import project_cache
 from vsd.features.contexts import Context, contexts_of, mark_of
-from vsd.inventories import PARTS_OF_SPEECH, WORDNET
+from vsd.inventories import PARTS_OF_SPEECH, PROPBANK, WORDNET
 from vsd.inventories.inventory import Dictionary, Entry
 from vsd.taggers import dictionary
 from vsd.taggers.dictionary import DictionaryScorer
 from vsd.taggers.expressions import READING_SIGNALS
-from vsd.taggers.glosses import FREQUENCY_SIGNALS, SIGNALS, GlossScorer
+from vsd.taggers.glosses import SIGNALS, GlossScorer
 from vsd.taggers.scorer import Contents, Options
 from vsd.taggers.words import marked_word
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
@@ -27,6 +28,9 @@ from vsd_indexer.support.spreadsheets import marked
 # How many instances of a large set are used, and the most of one word in a trial dictionary.
 MOST = 2_500
 MOST_A_WORD = 50
+# These weights are set, and not fitted. The sets have too few idioms with a possessive, which are seldom meant
+# literally. A sense's count is worth 0.03 on the news and over 0.1 on SemCor, which most of the counts are from.
+SET_WEIGHTS = {"personal": 3.0, "count": 0.07}
 
 Tagged = list[tuple[Instance, Context]]
 
@@ -72,7 +76,7 @@ def as_marked(model: GlossScorer, tagged: Tagged) -> Tagged:
 
 
 def sense_weights(contents: Contents, sets: Sets) -> dict[str, float]:
-    """WordNet's order was made from SemCor, so frequency is weighed on the news alone.
+    """Senses' counts are mostly SemCor's, so they are weighed on the news alone. WordNet's order adds nothing to them.
 
     The news has few idioms and no lemmas such as "arms", so the other signals are weighed on SemCor too. The common
     scale of all, which sets the confidence, is fitted on people's labels.
@@ -80,15 +84,22 @@ def sense_weights(contents: Contents, sets: Sets) -> dict[str, float]:
     model = GlossScorer(contents)
     news = {name: choices_of(model, as_marked(model, tagged)) for name, tagged in sets.news.items()}
     every = news | {"SemCor": choices_of(model, as_marked(model, sets.semcor))}
-    of_senses = len(("nearness", *FREQUENCY_SIGNALS))
-    # Each column after the first picks out one of the `READING_SIGNALS`.
-    mixing = np.eye(len(SIGNALS))[:, of_senses - 1 :]
-    mixing[:of_senses, 0] = choices.fit(list(news.values()))[:of_senses]
+    used = [SIGNALS.index(name) for name in ("nearness", "count", *READING_SIGNALS) if name != "personal"]
+    # The first column joins nearness and count. Each of the others picks out one of the `READING_SIGNALS`.
+    mixing = np.eye(len(SIGNALS))[:, used[1:]]
+    mixing[used[:2], 0] = choices.fit([each.only(used) for each in news.values()])[:2]
     weights = mixing @ choices.fit([replace(each, signals=each.signals @ mixing) for each in every.values()])
     log.info("From marked words: %s", choices.accuracies(every, weights))
     annotated = [choices_of(model, tagged) for tagged in (sets.semcor, sets.senseval)]
     scale = choices.fit([replace(each, signals=each.signals @ weights[:, None]) for each in annotated])
-    return dict(zip(SIGNALS, (weights * scale).round(3).tolist(), strict=True))
+    return dict(zip(SIGNALS, (weights * scale).round(3).tolist(), strict=True)) | SET_WEIGHTS
+
+
+def roleset_scale(contents: Contents, data: Path) -> float:
+    """It sets only the confidence, and changes no answer. All other rolesets were taught, so it needs EWT's set."""
+    rolesets = choices_of(GlossScorer(contents, PROPBANK), _tagged(sources.propbank(data, "ewt-dev")))
+    weights = np.array([contents.about["weights"][name] for name in SIGNALS])
+    return round(choices.fit([replace(rolesets, signals=rolesets.signals @ weights[:, None])]).item(), 3)
 
 
 def dictionary_weights(contents: Contents, sets: Sets) -> dict[str, float]:
@@ -110,14 +121,16 @@ def dictionary_weights(contents: Contents, sets: Sets) -> dict[str, float]:
 
 
 def trial_dictionary(tagged: Tagged, sizes: tuple[int, ...]) -> tuple[list[Entry], Tagged]:
-    """The senses in the order of their labels, each with one of some numbers of examples; and the instances left."""
+    """The senses, commonest first, each with one of some numbers of examples; and the instances left."""
     chooser = random.Random(0)
     by_sense = defaultdict(list)
     for instance, context in tagged:
         by_sense[instance.lemma.replace("_", " "), instance.pos, instance.senses[0]].append((instance, context))
     entries = []
     tested = []
-    for (lemma, pos, key), own in sorted(by_sense.items(), key=lambda pair: _place_in_dictionary(*pair[0])):
+    for (lemma, pos, key), own in sorted(
+        by_sense.items(), key=lambda pair: (_place_in_wordnet(*pair[0]), -len(pair[1]))
+    ):
         size = chooser.choice(sizes)
         examples = [marked(*context.target) for _, context in own[:size]]
         entries.append(Entry(lemma, key, getattr(WORDNET.sense(key), "gloss", ""), examples, [], pos))
@@ -125,9 +138,9 @@ def trial_dictionary(tagged: Tagged, sizes: tuple[int, ...]) -> tuple[list[Entry
     return entries, tested
 
 
-def _place_in_dictionary(lemma: str, pos: str, key: str) -> tuple[int, str]:
+def _place_in_wordnet(lemma: str, pos: str, key: str) -> int:
     keys = [sense.key for sense in WORDNET.senses(lemma, pos)]
-    return keys.index(key) if key in keys else 0, key
+    return keys.index(key) if key in keys else 0
 
 
 def _some_words(instances: list[Instance]) -> list[Instance]:

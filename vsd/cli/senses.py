@@ -53,7 +53,7 @@ def _print_sense(number: int, sense: "SenseInfo") -> None:
         say(f'    "{example}"')
     lists: dict[str, Sequence[str | None]] = {
         "objects": sense.objects,
-        "roles": [f"{name} {role}" for name, role in sense.roles.items()],
+        "roles": [f"{name} {role}" for name, role in sense.roles.items() if not sense.synset],
         "also": [sense.roleset if sense.synset else None, *sense.wordnet, *sense.verbnet, sense.supersense, sense.ili],
     }
     for title, items in lists.items():

@@ -105,7 +105,7 @@ def print_tag(tag: "Tag") -> None:
     say("  ".join(filter(None, (tag.text, tag.sense, tag.synset, f"{tag.confidence:.0%}", f"({tag.method})"))))
     for line in filter(None, (tag.gloss, tag.reason)):
         say(f"    {line}")
-    if tag.roles:
+    if tag.roles and not tag.synset:
         say(f"    roles: {'; '.join(f'{name} {role}' for name, role in tag.roles.items())}")
     if tag.arguments:
         say(f"    {'; '.join(f'{each.relation}: {each.lemma}' for each in tag.arguments)}")

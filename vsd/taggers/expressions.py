@@ -14,15 +14,11 @@ LONGEST_GAP = 6
 LONGEST_EXPRESSION = 10
 # In "call the match off", the expression is `apart`, and `particle` if the parser took "off" for one. It is `detached`
 # if "off" depends on a word other than the verb. An `idiom` goes on with a noun, adjective or verb: "take place". It
-# is `personal` if it has a place for a pronoun: "lose one's temper". The lemma "arms" is `inflected`, beside "arm".
+# is `personal` if it has a possessive: "lose one's temper". The lemma "arms" is `inflected`, beside "arm".
 # The parser is `overruled` by a reading in another part of speech.
 READING_SIGNALS = ("expression", "apart", "detached", "particle", "idiom", "personal", "inflected", "overruled")
-# The words that may take the places of "one's" and "oneself".
-FILLERS = {
-    "one's": tuple("my your his her its our their".split()),
-    "oneself": tuple("myself yourself himself herself itself ourselves yourselves themselves".split()),
-}
-_SLOT_OF = {word: slot for slot, words in FILLERS.items() for word in words} | {"someone's": "one's"}
+# The words that may stand for the "one's" of "lose one's temper".
+POSSESSIVES = ("one's", "someone's", "my", "your", "his", "her", "its", "our", "their")
 _BREAKS = frozenset(",;:.!?()")
 _DAYS_AND_MONTHS = frozenset(
     """Monday Tuesday Wednesday Thursday Friday Saturday Sunday
@@ -78,8 +74,7 @@ class Expressions:
                 continue
             # With only "give up" in the inventory, "gave it to the man up the road" must not become that by default.
             if plain or is_particle or not is_apart:
-                is_personal = not FILLERS.keys().isdisjoint(self._rests[verb][expression])
-                holds = True, is_apart, is_detached, is_particle, is_idiom, is_personal
+                holds = True, is_apart, is_detached, is_particle, is_idiom, "one's" in self._rests[verb][expression]
                 readings.append(Reading(expression, context.pos, frozenset(compress(READING_SIGNALS, holds))))
         return plain + readings
 
@@ -106,7 +101,7 @@ class Expressions:
 
 def with_slots(words: Iterable[str]) -> list[str]:
     """In small letters, and as a dictionary has them: "up their minds" is "up one's mind"."""
-    slotted = [_SLOT_OF.get(word, word) for word in map(str.lower, words)]
+    slotted = ["one's" if word in POSSESSIVES else word for word in map(str.lower, words)]
     return [english_lemma(word, "NNS") if before == "one's" else word for before, word in pairwise(["", *slotted])]
 
 

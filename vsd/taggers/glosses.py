@@ -14,7 +14,7 @@ import numpy as np
 
 from vsd.features.contexts import Context
 from vsd.features.pieces import Span
-from vsd.inventories import WORDNET, Inventory
+from vsd.inventories import PROPBANK, WORDNET, Inventory
 from vsd.taggers.expressions import READING_SIGNALS, Expressions, Reading, spaced
 from vsd.taggers.scorer import Contents, Options, StoredScorer
 from vsd.taggers.tags import Choice, Decision, Evidence, ranked_choices, softmax, strongest
@@ -116,6 +116,8 @@ class GlossScorer(StoredScorer):
 
     def choose_among(self, context: Context, readings: list[Reading], vector: np.ndarray, options: Options) -> Decision:
         parts = self.signals(readings, vector, options) * [self.about["weights"][name] for name in SIGNALS]
+        if self.inventory.name == PROPBANK.name:  # Its senses are coarser, so the same lead makes one surer.
+            parts *= self.about["roleset_scale"]
         decision = ranked_choices(*_merged(self.choices(readings), softmax(parts.sum(axis=1))), "gloss")
         return decision._replace(evidence=evidence_of(parts, SIGNALS, _REASONS)) if options.explain else decision
 

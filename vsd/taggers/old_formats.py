@@ -38,7 +38,7 @@ def upgrade(members: dict[str, Any]) -> None:
     if changes := {name.removeprefix("tuning/"): members[name] for name in members if name.startswith("tuning/")}:
         _make_encoder_whole(members, changes)
     if "inventory" in about:
-        about |= {"scorer": "gloss", "parts_of_speech": ["verb"]}
+        about |= {"scorer": "gloss", "parts_of_speech": ["verb"], "roleset_scale": 1}
         for name in ("weights", "dictionary_weights"):
             about[name] = dict.fromkeys(READING_SIGNALS, 0) | about[name]
         _list_senses(members, [it for name in NAMED for own in members.pop(f"tables/{name}").values() for it in own])

@@ -133,7 +133,7 @@ def _spellings(clauses: Clauses, tokens: range, is_as_parsed: bool) -> Iterator[
     if is_as_parsed:
         yield before + clauses.lemmas[last].lower()
     yield typed
-    if first != last:
+    if first != last and clauses.pos[first] == "NOUN":
         yield clauses.lemmas[first].lower() + typed.removeprefix(clauses.lower[first])
     if not is_as_parsed or clauses.pos[last] == "PROPN":
         yield from (before + form for form in sorted(base_forms(clauses.lower[last]), key=len, reverse=True))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vsd.features.contexts import Context, Sentence, sentences_of, with_around
-from vsd.taggers.expressions import FILLERS, LONGEST_GAP, with_slots
+from vsd.taggers.expressions import LONGEST_GAP, POSSESSIVES, with_slots
 from vsd.taggers.tagger import Tagger, word_decided
 from vsd.taggers.tags import Decision
 from vsd.taggers.words import plain_word, words_of
@@ -164,7 +164,7 @@ def _pattern_of_verb(verb: str) -> Pattern:
     first = Token(Or(tuple(tests)))
     if not rest:
         return Pattern((first,))
-    words: list[Test] = [Is("word", (word, *FILLERS.get(word, ())), any_case=True) for word in rest]
+    words: list[Test] = [Is("word", POSSESSIVES if word in POSSESSIVES else (word,), any_case=True) for word in rest]
     if "one's" in rest[:-1]:  # "They made up their minds."
         words[-1] = Or((words[-1], Is("lemma", (rest[-1],))))
     # In "give in or give up", the place of the second verb lies inside that of the first.

@@ -145,8 +145,8 @@ TRIED = {
     "uses.exact": (True, {"verb": "raised"}),
     "uses.pos": "noun",
     "suggest.pos": "noun",
-    "train.pos": "pronoun",
-    "cross_validate.pos": "pronoun",
+    "train.pos": ("verb", {"data": "mixed.json"}),
+    "cross_validate.pos": ("all", {"data": "mixed.json"}),
     "senses.pos": "noun",
     "frames.pos": "adjective",
     "attach.text": "The widow taught children in the city.",
@@ -235,6 +235,7 @@ def project(tmp_path_factory):
         LABELLED[0] | {"sense": "raise%2:40:00::"}
     ]
     write(folder / "keyed.json", json.dumps(keyed))
+    write(folder / "mixed.json", json.dumps([*rows, {"text": "We had [[funds]].", "sense": "cash"}]))
     write(folder / "few.json", json.dumps(rows[4:16]))
     write(folder / "answers.key", "".join(f"{number} fund\n" for number in range(1, len(rows) + 1)))
     story = "The widow raised her " + " and ".join(CHILDREN)

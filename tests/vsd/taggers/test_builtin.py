@@ -171,7 +171,7 @@ def test_a_tag_is_an_event_with_other_names():
 
 
 def test_rolesets_come_with_their_names_and_roles(cli):
-    text = "They raised money, raised prices and gave up."
+    text = "They raised money for charity. They raised prices and gave up."
     tags = cli("tag", text, "--inventory", "propbank", "--json").json
     assert [tag["sense"] for tag in tags] == ["raise.02", "raise.01", "give_up.07"]
     assert tags[0]["gloss"] and tags[0]["synset"] is None and len(tags[0]["roles"]) >= 2

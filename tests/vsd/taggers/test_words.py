@@ -44,7 +44,7 @@ def test_only_verbs_are_tagged_unless_others_are_asked_for(cli):
         ("The Democratic Party gave the money back.", "give back/verb, money/noun"),
         ("The Committee met.", "committee/noun, meet/verb"),
         ("An anti-war film is state-of-the-art.", "anti-war/adjective, film/noun, be/verb, state-of-the-art/adjective"),
-        ("He wore glasses.", "wear/verb, glasses/noun"),
+        ("The richest man saw the media.", "rich/adjective, man/noun, see/verb, media/noun"),
     ],
 )
 def test_a_compound_is_one_word_and_a_name_is_none(text, expected):
@@ -134,7 +134,7 @@ def test_a_model_of_a_noun_uses_the_neighbours_of_its_verbs_and_modifiers(index)
         + [f"They {verb} the {noun}." for verb in ("showed", "felt") for noun in ("anger", "joy", "pity")]
         + [f"It was {word} {noun}." for word in ("great", "intense") for noun in ("anger", "joy")]
     )
-    model = vsd.train(ROWS, features="ddn", ddn_form="paper", index=index)
+    model = vsd.train(ROWS, features="ddn", ddn_form="paper", index=index, corpus="default")
     tags = model.tag("We owed interest. We felt interest. It was intense interest.", explain=True)
     assert [tag.sense for tag in tags] == ["money", "curiosity", "curiosity"]
     assert "owe has the neighbour" in tags[0].evidence[0].feature

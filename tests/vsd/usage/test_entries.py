@@ -32,7 +32,7 @@ def test_a_sample_is_seeded_and_nothing_is_parsed_again(raising, monkeypatch):
 
 def test_any_inventory_and_any_part_of_the_text(raising):
     entry = raising.sketch("raise", senses=True, inventory="propbank", where="party:Blue")
-    assert {sense.sense: sense.share for sense in entry} == pytest.approx({"raise.02": 0.5, "raise.03": 0.5}, abs=0.03)
+    assert {sense.sense: sense.frequency for sense in entry if sense.frequency} == {"raise.02": 6, "raise.03": 6}
     rows = [{"text": "We [[raised]] cash.", "sense": "a"}, {"text": "She [[raised]] her son.", "sense": "b"}]
     own = raising.sketch("raise", senses=True, model=vsd.train(rows, features="encoder"))
     assert [(sense.sense, sense.frequency) for sense in own] == [("a", 18), ("b", 6)]
