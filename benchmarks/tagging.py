@@ -74,6 +74,6 @@ def in_one_process(news: list[str], pipeline: str) -> None:
 
 
 if __name__ == "__main__":
-    articles = list(islice(texts(arguments(__doc__, "data").data / "text" / "reuters-c50.jsonl.xz"), 512))
+    articles = list(islice(texts(arguments(__doc__, "data").data / "text" / "reuters-c50.jsonl.xz"), 384))
     commands(articles, str(pipeline_folder("en_core_web_sm")))
-    in_one_process([" ".join(text.split()) for text in articles[:136]], str(pipeline_folder("en_core_web_sm")))
+    in_one_process([" ".join(text.split()) for text in articles[:72]], str(pipeline_folder("en_core_web_sm")))

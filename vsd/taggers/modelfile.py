@@ -3,8 +3,10 @@
 import json
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +60,10 @@ def write(path: Path, contents: Contents) -> None:
 
 def read(path: Path) -> Contents:
     """Read a model's file, of this format or any earlier one."""
-    with _opened(path) as (archive, about):
-        members: dict[str, Any] = {name.rpartition(".")[0]: _member(archive, name) for name in archive.namelist()}
+    with _opened(path) as (archive, about), ThreadPoolExecutor(2) as pool:
+        names = sorted(archive.namelist(), key=lambda name: -archive.getinfo(name).file_size)
+        values = dict(zip(names, pool.map(partial(_member, archive), names), strict=True))
+        members: dict[str, Any] = {name.rpartition(".")[0]: values[name] for name in archive.namelist()}
         members["model"] = about
         if about["vsd_model_format"] < FORMAT:
             old_formats.upgrade(members)
