@@ -70,12 +70,12 @@ def is_right(line):
 
 
 def test_on_new_sentences_whose_senses_are_mostly_not_the_first():
-    """It gets 46 of the 50."""
+    """It gets 47 of the 50."""
     assert sum(map(is_right, UNSEEN.strip().splitlines())) >= 43
 
 
 def test_on_a_part_of_semcor():
-    """It scores 74.5."""
+    """It scores 73.5."""
     verbs = list(islice((instance for instance in read_semcor() if instance.pos == "verb"), 400))
     result = score_tagger(Dataset("SemCor", verbs, 0), vsd.load())
     assert result.baseline == 57.75
