@@ -6,16 +6,19 @@ import lzma
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
 VSD = str(Path(sys.executable).with_name("vsd"))
+_TIMER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\0", time.perf_counter() - started, usage.ru_maxrss)
+sys.exit(bool(status))
+"""
 
 
 class Run(NamedTuple):
@@ -34,20 +37,13 @@ def arguments(description: str | None, *paths: str) -> argparse.Namespace:
 
 
 def run(*command: object) -> Run:
-    with tempfile.TemporaryFile("w+") as output:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen([str(word) for word in command], stdout=output)
-        while True:
-            with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                status = process.wait(0.2)
-                break
-            with suppress(psutil.Error):
-                peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-        seconds = time.perf_counter() - started
-        if status:
-            sys.exit(f"{command} failed")
-        output.seek(0)
-        return Run(seconds, peak // 2**20, output.read())
+    """A small process starts the command, since a child's peak memory begins at its parent's."""
+    done = subprocess.run([sys.executable, "-S", "-c", _TIMER, *map(str, command)], stdout=subprocess.PIPE, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed")
+    output, _, figures = done.stdout.rpartition("\0")
+    seconds, kilobytes = figures.split()
+    return Run(float(seconds), int(kilobytes) // 2**10, output)
 
 
 def median_seconds(commands: dict[str, list[str]], times: int) -> dict[str, float]:

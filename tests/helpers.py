@@ -62,7 +62,7 @@ PREPARE = [
 
 def words_on_disk(index):
     """Every word form in any volume of an index, committed or not."""
-    return {word for path in index.path.glob("volumes/*") for word in Volume(path).values("type.word")}
+    return {word for path in index.path.glob("volumes/*") for word in Volume(path).lexicon("type.word").values}
 
 
 MONEY = "money funds cash capital donations millions".split()

@@ -127,7 +127,7 @@ def examples(
     They are of a verb, of a noun, or of the two together. With a sketch's other relations, such as `modifier` or
     `noun_prep_of`, the two are its first and second word as it spells them.
     """
-    from vsd_search.concordance.occurrences import Wanted, examples
+    from vsd_search.concordance.examples import Wanted, examples
 
     counts = index.reader.counts(corpus, where)
     relation = relation or ALL_RELATIONS

@@ -228,12 +228,11 @@ def _stored(index: OpenIndex, corpus: Corpora) -> list[StoredCorpus]:
 def _warn_of_fields(index: OpenIndex, summary: "Summary", corpus: Corpora) -> "Summary":
     """Warn of the fields just added whose values can be read in two ways."""
 
-    def added() -> list[FieldInfo]:
-        return [info for stored in _stored(index, corpus) for info in overview.field_infos(stored, summary.fields)]
+    def ambiguous() -> list[Any]:
+        return [it for stored in _stored(index, corpus) for it in overview.ambiguous_fields(stored, summary.fields)]
 
-    for field in index.reader.retrying(added) if summary.fields else ():
-        if field.warning:
-            log.warning("The field %r is only text: %s.", field.field, field.warning)
+    for field in index.reader.retrying(ambiguous) if summary.fields else ():
+        log.warning("The field %r is only text: %s.", field.name, field.doubt)
     return summary
 
 

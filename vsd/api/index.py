@@ -21,7 +21,7 @@ class Index:
     def __init__(self, path: str | os.PathLike[str] | None = None, settings: Settings | None = None) -> None:
         self.settings = (settings or Settings()).updated(index=path)
         self.path = Path(self.settings.indexer.index).expanduser().absolute()
-        self.reader = IndexReader(self.path, "index" in self.settings.given)
+        self.reader = IndexReader(self.path, "index" in self.settings.given, self.settings.named("workers") or 1)
 
     def __repr__(self) -> str:
         return f"Index({str(self.path)!r})"

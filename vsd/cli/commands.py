@@ -38,7 +38,9 @@ def _shared(
     settings = load_settings(config)
     if settings.indexer.mirror:
         os.environ["VSD_MIRROR"] = settings.indexer.mirror  # Downloads start anywhere, in workers too.
-    return Index(index, settings), json, tsv, quiet
+    opened = Index(index, settings)
+    opened.reader.workers = settings.indexer.workers
+    return opened, json, tsv, quiet
 
 
 SHARED = dict(signature(_shared).parameters)

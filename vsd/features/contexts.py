@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from vsd.datasets.instance import Instance
 from vsd.features.cache import Cache, cached
-from vsd_indexer.jobs.chunks import RULES
+from vsd_indexer.jobs.chunks import READING
 from vsd_indexer.parsing import Parse, Parser
 from vsd_indexer.records.arguments import Argument, Clauses
 from vsd_indexer.records.record import is_word
@@ -184,7 +184,7 @@ def contexts_of(instances: Sequence[Instance], parser: Parser, cache: Cache | No
     places = [_place(instance, paragraphs_of(instance.text)) for instance in instances]
     paragraphs_of.cache_clear()
     texts = [text for place in places for text in place.paragraphs]
-    kind = f"parse {parser.info} {RULES} {_COLUMNS}"
+    kind = f"parse {parser.info} {READING} {_COLUMNS}"
     packed = cached(cache, kind, texts, lambda new: list(map(_pack, parser.parse(new))), "Parsing")
     parsed = {text: sentences_of(_unpack(text, parse)) for text, parse in packed.items()}
     return [_context(instance, place, parsed) for instance, place in zip(instances, places, strict=True)]

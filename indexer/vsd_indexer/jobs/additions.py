@@ -12,6 +12,7 @@ from vsd_indexer.jobs.folders import Listing, check_folders_have_files, check_no
 from vsd_indexer.jobs.inputs import Input, Request, inputs_of
 from vsd_indexer.jobs.ledger import Ledger, Summary
 from vsd_indexer.jobs.pipeline import Pipeline
+from vsd_indexer.jobs.recounts import recount
 from vsd_indexer.readers import STDIN, Source, Unreadable, walk
 from vsd_indexer.readers.sources import FILE_ERRORS, checked, is_single_use
 from vsd_indexer.store.catalog import Content, Corpus, Version
@@ -30,6 +31,7 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: S
     with writing(folder) as writer:
         if is_sync and not request.is_corpus_named:
             check_no_corpus_was_forgotten(writer.catalog, given, request.corpus)
+        recount(writer, settings.indexer.workers)
         ledger = Ledger(writer, request, settings)
         pipeline = Pipeline(ledger)
         lasting = [path for path in given if not is_single_use(path)]
@@ -47,6 +49,7 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: S
 
 def add_texts(folder: Path, texts: Any, request: Request, settings: Settings) -> Summary:
     with writing(folder) as writer:
+        recount(writer, settings.indexer.workers)
         ledger = Ledger(writer, request, settings)
         Pipeline(ledger).run([Input.of_texts(texts, request)], None)
         return ledger.close()
@@ -104,6 +107,7 @@ def upgrade(folder: Path, corpora: list[str], request: Request, settings: Settin
             ledger = _Upgrades(writer, replace(request, corpus=name, language=writer.catalog.language), settings)
             ledger.summary = total
             _upgrade(ledger)
+        recount(writer, settings.indexer.workers)
     return total
 
 
@@ -176,7 +180,7 @@ def _outdated(corpus: Corpus) -> list[tuple[str, Content]]:
 
 
 def _is_outdated(content: Content) -> bool:
-    return content.rules < chunks.RULES and not content.is_import
+    return content.reading < chunks.READING and not content.is_import
 
 
 def _is_private(writer: Writer, content: Content) -> bool:

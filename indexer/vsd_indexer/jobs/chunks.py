@@ -12,7 +12,8 @@ from typing import NamedTuple
 from vsd_indexer.parsing import Parse, ParserInfo, load_parser
 from vsd_indexer.parsing.conll import read_sentence, word_count
 from vsd_indexer.readers import Document, Kind
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records import record
+from vsd_indexer.records.arguments import Clauses, Occurrence
 from vsd_indexer.records.grammar import grammar_of
 from vsd_indexer.records.labels import is_known
 from vsd_indexer.records.record import respelt
@@ -23,9 +24,9 @@ from vsd_indexer.support.errors import InputError, VsdError
 from vsd_indexer.text.characters import plain_characters
 from vsd_indexer.text.paragraphs import clean, paragraph_spans
 
-# Raise this when a change to reading, cleaning or extraction changes what is stored of a file. `index upgrade` then
-# reads older files again, and parses only the chunks whose text has changed.
-RULES = 4
+# Raise this when a change to reading or cleaning changes what is stored of a file. `index upgrade` then reads older
+# files again, and parses only the chunks whose text has changed.
+READING = 4
 CHUNK_CHARACTERS = 120_000
 # A shorter paragraph, such as "Thank you.", is said again and not copied, so it counts each time.
 WORDS_FOR_REPEAT = 8
@@ -81,7 +82,13 @@ class Chunk:
         return digest_of([self.text_digest, str(recipe.parser).encode(errors="replace")])
 
     def name(self, recipe: Recipe) -> str:
-        makings = RULES, self.parse_name(recipe), recipe.stores_text, [unit.key for unit in self.units]
+        makings = (
+            READING,
+            record.EXTRACTION,
+            self.parse_name(recipe),
+            recipe.stores_text,
+            [unit.key for unit in self.units],
+        )
         return digest_of([self.documents_digest, repr(makings).encode()])
 
 
@@ -184,7 +191,7 @@ class Result:
 
 def software() -> str:
     """What must be the same on every machine of a cluster."""
-    return f"vsd {version('vsd')} (rules {RULES}), spaCy {version('spacy')}"
+    return f"vsd {version('vsd')} (rules {READING}.{record.EXTRACTION}), spaCy {version('spacy')}"
 
 
 def work(tasks: list[Task]) -> Result:
@@ -232,14 +239,17 @@ def _parse_of(unit: Unit, task: Task, parses_of_text: dict[str, Parse]) -> Parse
     return read_sentence(plain_characters(unit.text), unit.line)
 
 
+def occurrences_in(parse: Parse) -> tuple[list[Occurrence], list[Occurrence]]:
+    """Its records, and its grammar."""
+    clauses = Clauses(parse)
+    uses = clauses.uses()
+    return list(clauses.occurrences(uses)), grammar_of(clauses, uses)
+
+
 def _parsed_chunk(task: Task, parses: list[Parse]) -> ParsedChunk:
     paragraphs = []
     for unit, parse in zip(task.chunk.units, parses, strict=True):
-        clauses = Clauses(parse)
-        uses = clauses.uses()
-        records = list(clauses.occurrences(uses))
-        grammar = grammar_of(clauses, uses)
-        paragraphs.append(ParsedParagraph(parse, unit.words, unit.key, unit.heading, records, grammar))
+        paragraphs.append(ParsedParagraph(parse, unit.words, unit.key, unit.heading, *occurrences_in(parse)))
     if task.recipe.stores_text:
         return ParsedChunk(task.name, task.chunk.parse_name(task.recipe), paragraphs)
     return ParsedChunk(task.name, "", [paragraph.without_text() for paragraph in paragraphs])

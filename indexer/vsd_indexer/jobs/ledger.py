@@ -8,6 +8,7 @@ from vsd_indexer.jobs import chunks
 from vsd_indexer.jobs.folders import Listing
 from vsd_indexer.jobs.inputs import Input, Request, fields_of
 from vsd_indexer.readers import STDIN
+from vsd_indexer.records import record
 from vsd_indexer.store.catalog import Content, Corpus, Move, Stored, Version
 from vsd_indexer.store.legacy.listings import former_name
 from vsd_indexer.store.writer import Writer
@@ -67,7 +68,7 @@ class Ledger:
         self.request = request
         self.settings = settings
         self._stored: Stored = "counts" if request.as_records else "text" if settings.indexer.examples else "records"
-        self._added: list[Content] = []
+        self._added: set[str] = set()
         self._known = {version.fingerprint: version.content for _, version in self.corpus.versions()}
         self._wanted_fields: set[str] = set()
         self._replaced: set[str] = set()
@@ -151,7 +152,7 @@ class Ledger:
         """Commit, and say what the user should know of the files that came in."""
         self.commit()
         if self._added and (text := self.writer.snapshot().text(self.request.corpus)):
-            self.summary.repeats += text.repeats_brought([content.key for content in self._added])
+            self.summary.repeats += text.repeats_brought(self._added)
         self._warn()
         return self.summary
 
@@ -197,9 +198,11 @@ class Ledger:
         return self._add_content(file, content or (file.text_id if self._stored == "counts" else file.content_id))
 
     def _add_content(self, file: Input, key: str) -> str:
-        content = Content(file.chunks, file.words, str(file.parser or ""), self._stored, chunks.RULES)
+        content = Content(
+            file.chunks, file.words, str(file.parser or ""), self._stored, chunks.READING, record.EXTRACTION
+        )
         self.corpus.contents[key] = content
-        self._added.append(content)
+        self._added.add(key)
         self.summary.added += 1
         self.summary.words += file.words
         self._wanted_fields.update(fields_of(file.options) or ())

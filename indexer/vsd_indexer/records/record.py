@@ -6,6 +6,9 @@ from typing import Literal, NamedTuple
 
 from vsd_indexer.languages.inflections import ENGLISH_PRONOUNS, PRONOUN_LEMMAS, prefixed_spellings
 
+# Raise this when a change in `records` changes what a parse gives. An index then counts its stored parses again.
+EXTRACTION = 1
+
 OBJECT = "object"
 SUBJECT = "subject"
 INDIRECT_OBJECT = "indirect_object"

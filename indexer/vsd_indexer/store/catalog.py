@@ -5,10 +5,9 @@ they are found in the same place as before, seen from the index.
 """
 
 import gzip
-import hashlib
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Any, Literal, NamedTuple
 
@@ -28,19 +27,17 @@ class Content(NamedTuple):
     """One distinct text. `parser` is empty for one that came parsed or counted.
 
     `stored` is "text"; or "records", each paragraph's, with the setting `examples: 0`; or only "counts".
-    `rules` is the version of the code that read and counted it, or 0 if that is not known.
+    `reading` and `extraction` are the versions of the code that read it and that found its records, or 0 if unknown.
+    A commit gives it the `shelf` that has its counts.
     """
 
     chunks: list[str]
     words: int
     parser: str
     stored: Stored = "counts"
-    rules: int = 0
-
-    @property
-    def key(self) -> str:
-        """It changes whenever the chunks do."""
-        return hashlib.sha256(" ".join(self.chunks).encode()).hexdigest()[:16]
+    reading: int = 0
+    extraction: int = 0
+    shelf: str = ""
 
     @property
     def is_import(self) -> bool:
@@ -78,17 +75,22 @@ class Corpus:
     lost: list[str] = field(default_factory=list)
 
     def live_contents(self) -> dict[str, Content]:
-        return {version.content: self.contents[version.content] for _, version in self.versions()}
+        return {it.content: self.contents[it.content] for versions in self.files.values() for it in versions}
 
     def versions(self) -> Iterator[tuple[str, Version]]:
         """In reading order, which does not depend on the order of adding."""
         for name in sorted(self.files):
-            for version in sorted(self.files[name], key=lambda version: version.content):
+            versions = self.files[name]
+            for version in sorted(versions, key=lambda version: version.content) if versions[1:] else versions:
                 yield name, version
 
     def named_contents(self) -> Iterator[tuple[str, Content]]:
         """In reading order, under each of their names."""
         return ((name, self.contents[version.content]) for name, version in self.versions())
+
+    def as_committed(self) -> "Corpus":
+        """A copy that later edits do not change."""
+        return replace(self, contents=self.live_contents(), files=dict(self.files))
 
     def counted_chunks(self) -> list[str]:
         """The chunks of counts with no text, each as many times as it counts."""

@@ -13,17 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vsd_indexer.parsing import Parse
-from vsd_indexer.store.disk.columns import bounds_of, grouped, pack_columns
 from vsd_indexer.store.manifest import VOLUMES
-from vsd_indexer.store.texts.volumes import Volume, joined, selected
+from vsd_indexer.store.merging import Group, merged_groups
+from vsd_indexer.store.texts.volumes import Volume, joined, pack_for_searching
 from vsd_indexer.support.atomic import PARTIAL, new_file
 from vsd_indexer.support.errors import DamagedError
 from vsd_indexer.support.reporting import tracked
 
-# News of this size has under 65,536 types, so that a token's type takes two bytes.
-VOLUME_WORDS = 800_000
-# Rewriting a volume of this size takes a few hundredths of a second, so it is always done.
-SMALL_VOLUME_WORDS = 30_000
+# A query spends some time on each volume, and a removal rewrites the one that had the text.
+VOLUME_WORDS = 4_000_000
 
 
 class _Place(NamedTuple):
@@ -40,6 +38,7 @@ class ChunkStore:
         """`committed` names the volumes that the manifest lists. A volume that cannot be opened holds nothing."""
         self._folder = folder / VOLUMES
         self._volumes: dict[str, dict[str, _Place]] = {}
+        self._opened: dict[str, Volume] = {}
         self._places: dict[str, _Place] = {}
         self._parses: dict[str, str] = {}
         for name in sorted(volume_names(folder), key=committed.__contains__):
@@ -57,7 +56,7 @@ class ChunkStore:
         place = self._place(chunk)
         volume = self.volume(place.volume)
         rows, _ = volume.owned("count", np.array([place.row]))
-        return bool(volume.numbers("count.sample")[rows].any())
+        return bool(volume.numbers("count.sample", rows).any())
 
     def parses(self, parse_name: str) -> list[Parse] | None:
         """The stored parses of some text, if a chunk has them, whatever its metadata and the rules that counted it."""
@@ -68,7 +67,16 @@ class ChunkStore:
         return list(volume.parses(np.arange(*volume.bounds("paragraph")[place.row : place.row + 2])))
 
     def volume(self, name: str) -> Volume:
-        return Volume(self._folder / name)
+        if name not in self._opened:
+            self._opened[name] = Volume(self._folder / name)
+        return self._opened[name]
+
+    def size(self, chunks: Iterable[str]) -> int:
+        """Their words, or for counts with no text, their records. A chunk that is lost has none."""
+        return sum(self._places[chunk].size for chunk in chunks if chunk in self._places)
+
+    def volume_size(self, name: str) -> int:
+        return self.size(self._volumes[name])
 
     def by_volume(self, chunks: Iterable[str]) -> dict[str, np.ndarray]:
         """The volumes that hold some chunks, each with their rows."""
@@ -89,15 +97,12 @@ class ChunkStore:
         wanted = dict.fromkeys(chunks)
         sound = [name for name in volumes if name in self._volumes and self._volumes[name].keys() <= wanted.keys()]
         settled = {chunk for name in sound for chunk in self._volumes[name]}
-        loose_size = sum(self._place(chunk).size for chunk in wanted if chunk not in settled)
-        # A small volume is rewritten once there is half as much to put with it, so that there are few.
-        for name in sorted(sound, key=self._size) if len(settled) < len(wanted) else ():
-            if self._size(name) <= min(max(2 * loose_size, SMALL_VOLUME_WORDS), VOLUME_WORDS // 2):
-                sound.remove(name)
-                settled -= self._volumes[name].keys()
-                loose_size += self._size(name)
-        groups = self._groups([chunk for chunk in wanted if chunk not in settled])
-        return sound + [self._gather(group) for group in tracked(groups, "Storing")]
+        pieces = [Group([self._volumes[name]], self.volume_size(name), VOLUME_WORDS, False) for name in sound]
+        loose = [{chunk: self._place(chunk)} for chunk in wanted if chunk not in settled]
+        pieces += [Group([it], self.size(it), VOLUME_WORDS, True) for it in loose]
+        groups = merged_groups(pieces)
+        new = [[chunk for places in group.members for chunk in places] for group in groups if group.is_new]
+        return sound[: len(groups) - len(new)] + [self._gather(group) for group in tracked(new, "Storing")]
 
     def sweep(self, committed: set[str], discarded: Collection[str]) -> None:
         """Delete the `discarded` volumes, and those whose chunks the `committed` ones all have.
@@ -109,6 +114,7 @@ class ChunkStore:
             if name in discarded or self._volumes.get(name, {}).keys() <= safe.keys():
                 (self._folder / name).unlink()
                 self._volumes.pop(name, None)
+                self._opened.pop(name, None)
         self._places = {chunk: place for places in self._volumes.values() for chunk, place in places.items()} | safe
         self._parses = {name: chunk for name, chunk in self._parses.items() if chunk in self._places}
         for partial in self._folder.glob(f".*{PARTIAL}"):
@@ -120,32 +126,20 @@ class ChunkStore:
         return self._places[chunk]
 
     def _register(self, name: str) -> None:
-        volume = self.volume(name)
+        volume = Volume(self._folder / name)  # It is not kept, since a run may save thousands.
         chunks = volume.strings("chunk.name").tolist()
         if "chunk.count" in volume:
             sizes = records = volume.numbers("chunk.count").tolist()
         else:
-            firsts = volume.bounds("paragraph")[:-1]
-            sizes, records = (
-                np.add.reduceat(volume.numbers(column), firsts, dtype=np.int64).tolist()
-                for column in ("paragraph.words", "paragraph.records")
-            )
+            sizes, records = (volume.numbers(f"sum.{name}").tolist() for name in ("words", "records"))
             parse_names = volume.strings("chunk.parse").tolist()
             self._parses |= {parse: chunk for parse, chunk in zip(parse_names, chunks, strict=True) if parse}
         self._volumes[name] = {chunk: _Place(name, row, sizes[row], records[row]) for row, chunk in enumerate(chunks)}
         self._places |= self._volumes[name]
 
-    def _size(self, volume: str) -> int:
-        return sum(place.size for place in self._volumes[volume].values())
-
-    def _groups(self, chunks: list[str]) -> list[dict[str, np.ndarray]]:
-        """Runs of chunks that each fill a volume."""
-        starts = bounds_of([self._place(chunk).size for chunk in chunks])[:-1]
-        return [self.by_volume(chunks[at] for at in run) for _, run in grouped(starts // VOLUME_WORDS)]
-
-    def _gather(self, group: dict[str, np.ndarray]) -> str:
-        parts = [selected(self.volume(name).load(), rows) for name, rows in group.items()]
-        return self.save(pack_columns(joined(parts)))
+    def _gather(self, chunks: list[str]) -> str:
+        parts = [Volume(self._folder / name).selected(rows) for name, rows in self.by_volume(chunks).items()]
+        return self.save(pack_for_searching(joined(parts)))
 
 
 def volume_names(folder: Path) -> set[str]:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from vsd_indexer.records import record
 from vsd_indexer.store.disk.files import Seal
 from vsd_indexer.support.atomic import new_file, sync_folder
 from vsd_indexer.support.errors import VsdError
@@ -31,29 +32,15 @@ KINDS: tuple[Kind, Kind] = ("records", "grammar")
 
 
 @dataclass(frozen=True)
-class SegmentSize:
-    """How many partners a segment's entries list: all that were written, and those of entries not since deleted."""
+class Shelf:
+    """The counts of some of a corpus's contents, which have that `size` in words and may be joined up to `limit`.
 
-    id: str
-    written: int
-    live: int
+    Each kind's counts are the sum of its `segments`. A second one corrects the first for copies that have changed.
+    """
 
-    @property
-    def file(self) -> str:
-        return f"{INDEX_NAME}_{self.id}.seg"
-
-
-@dataclass(frozen=True)
-class CountsState:
-    """`totals` is the sum of all frequencies in each relation. `segments` are oldest first."""
-
-    totals: dict[str, int] = field(default_factory=dict)
-    segments: list[SegmentSize] = field(default_factory=list)
-
-    @property
-    def distinct(self) -> int:
-        """Each distinct record is listed twice, under its verb and under its noun."""
-        return sum(segment.live for segment in self.segments) // 2
+    size: int
+    limit: int
+    segments: dict[Kind, list[str]]
 
 
 @dataclass(frozen=True)
@@ -61,9 +48,13 @@ class CorpusState:
     """`words` are those that count, and `repeats` the rest. `has_text` says that every file has its text stored.
 
     `order` names the file that puts the text of `volumes` in order, and `count_volumes` hold counts with no text.
-    `basis` is a hash of all that these and `counts` were made from, so a commit can tell that they still hold.
+    `terms` are the segments of words, each with its volumes. `totals` has each relation's sum of frequencies, and
+    `records` says how many are distinct. `extraction` is the oldest version of the rules that counted any stored text.
     """
 
+    shelves: dict[str, Shelf]
+    totals: dict[Kind, dict[str, int]] = field(default_factory=dict)
+    records: int = 0
     files: int = 0
     words: int = 0
     parsers: list[str] = field(default_factory=list)
@@ -75,8 +66,15 @@ class CorpusState:
     volumes: list[str] = field(default_factory=list)
     count_volumes: list[str] = field(default_factory=list)
     order: str | None = None
-    counts: dict[Kind, CountsState] = field(default_factory=lambda: dict.fromkeys(KINDS, CountsState()))
-    basis: str = ""
+    terms: dict[str, list[str]] = field(default_factory=dict)
+    extraction: int | None = None
+
+    def segments(self, kind: Kind) -> list[str]:
+        return [segment for shelf in self.shelves.values() for segment in shelf.segments.get(kind, ())]
+
+    @property
+    def all_segments(self) -> list[str]:
+        return [*self.segments("records"), *self.segments("grammar"), *self.terms]
 
 
 @dataclass(frozen=True)
@@ -113,23 +111,19 @@ class Manifest:
             file.write(json.dumps({"vsd_index_format": FORMAT, "checksum": checksum(index), "index": index}).encode())
         sync_folder(folder)
 
-    def with_volumes_alone(self, spared: list[str]) -> "Manifest":
-        """As if nothing had been derived from the volumes yet, so that the next commit makes it all again.
-
-        The `spared` corpora also keep their counts of records.
-        """
-        bare = Manifest(self.generation, self.language)
-        for name, state in self.corpora.items():
-            bare.corpora[name] = CorpusState(volumes=state.volumes, count_volumes=state.count_volumes)
-            if name in spared:
-                bare.corpora[name].counts["records"] = state.counts["records"]
-                bare.files.update({file: self.files[file] for file in self.files_of_records(name)})
-        return bare
+    @property
+    def is_outdated(self) -> bool:
+        """Whether any stored text was counted by older rules than today's."""
+        return any(it.extraction is not None and it.extraction < record.EXTRACTION for it in self.corpora.values())
 
     def files_of_records(self, corpus: str) -> list[str]:
         """Those that a corpus's counts of records are read from."""
-        segments = self.corpora.get(corpus, CorpusState()).counts["records"].segments
-        return [self.contents_file, *(size.file for size in segments)]
+        segments = self.corpora.get(corpus, CorpusState({})).segments("records")
+        return [self.contents_file, *map(segment_file, segments)]
+
+
+def segment_file(segment: str) -> str:
+    return f"{INDEX_NAME}_{segment}.seg"
 
 
 def is_index(folder: Path) -> bool:

@@ -4,14 +4,11 @@ Whoosh and NumPy are imported only once counts or text are wanted, since a short
 """
 
 import gzip
-import heapq
 import json
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
-from operator import itemgetter
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,10 +16,20 @@ from msgspec import DecodeError
 
 from vsd_indexer.records.record import Role
 from vsd_indexer.store.catalog import Catalog
-from vsd_indexer.store.counts.entries import Entry
-from vsd_indexer.store.disk.files import SealedFile
+from vsd_indexer.store.counts.entries import Entry, added_up, merged, merged_by_word
+from vsd_indexer.store.disk.files import Memo, SealedFile
 from vsd_indexer.store.legacy.listings import convert_catalog, convert_manifest
-from vsd_indexer.store.manifest import FORMAT, MANIFEST, VOLUMES, CorpusState, Kind, Manifest, checksum, require_index
+from vsd_indexer.store.manifest import (
+    FORMAT,
+    MANIFEST,
+    VOLUMES,
+    CorpusState,
+    Kind,
+    Manifest,
+    checksum,
+    require_index,
+    segment_file,
+)
 from vsd_indexer.support.errors import DamagedError, VsdError
 
 if TYPE_CHECKING:
@@ -42,8 +49,7 @@ class Snapshot:
         self.manifest = manifest
         spare = manifest.catalog_files[1]
         self.files = {name: SealedFile(folder / name, seal) for name, seal in manifest.files.items() if name != spare}
-        self._segments: dict[str, Segment] = {}
-        self._texts: dict[str, CorpusText] = {}
+        self._memo = Memo()
 
     @classmethod
     def open(cls, folder: Path) -> "Snapshot":
@@ -75,29 +81,31 @@ class Snapshot:
         for file in self.files.values():
             file.verify()
 
-    def segments(self, state: CorpusState, kind: Kind) -> list["Segment"]:
-        for size in state.counts[kind].segments:
-            from vsd_indexer.store.counts.segments import Segment
+    def segment(self, id: str) -> "Segment":
+        from vsd_indexer.store.counts.segments import Segment
 
-            if size.id not in self._contents:
-                raise DamagedError(self.folder / self.manifest.contents_file, "it lacks a segment")
-            if size.id not in self._segments:
-                self._segments[size.id] = Segment(self._file(size.file), size, *self._contents[size.id])
-        return [self._segments[size.id] for size in state.counts[kind].segments]
+        if id not in self._contents:
+            raise DamagedError(self.folder / self.manifest.contents_file, "it lacks a segment")
+        return self._memo.get(id, lambda: Segment(id, self._file(segment_file(id)), *self._contents[id]))
 
     def text(self, corpus: str) -> "CorpusText | None":
         """None if the corpus has only counts."""
         state = self.manifest.corpora.get(corpus)
-        if state and state.order and corpus not in self._texts:
-            from vsd_indexer.store.texts.corpus import CorpusText
-
-            self._texts[corpus] = CorpusText(self._file(state.order).path, self.volumes(state.volumes))
-        return self._texts.get(corpus)
+        return self._memo.get(("text", corpus), lambda: self._text(corpus, state)) if state and state.volumes else None
 
     def volumes(self, names: list[str]) -> list["Volume"]:
-        from vsd_indexer.store.texts.volumes import Volume
+        return list(map(partial(_open_volume, self.folder), names))
 
-        return [Volume(self.folder / VOLUMES / name) for name in names]
+    def _text(self, corpus: str, state: CorpusState) -> "CorpusText":
+        from vsd_indexer.store.disk.columnfiles import ColumnFile
+        from vsd_indexer.store.texts.corpus import CorpusText
+
+        volume = cache(partial(_open_volume, self.folder))
+        if state.order:
+            return CorpusText(ColumnFile(self._file(state.order).path), self.folder, state.volumes, volume)
+        from vsd_indexer.store.texts.orders import Reordering  # An old format, which is read in place.
+
+        return Reordering(self.catalog.corpora[corpus], self.folder.resolve(), state.volumes, volume).new
 
     @cached_property
     def _contents(self) -> dict[str, tuple[int, set[int]]]:
@@ -117,7 +125,7 @@ class StoredCorpus:
     def __init__(self, name: str, snapshot: Snapshot) -> None:
         self.name = name
         self.snapshot = snapshot
-        self.state = snapshot.manifest.corpora.get(name, CorpusState())
+        self.state = snapshot.manifest.corpora.get(name, CorpusState({}))
 
     @property
     def text(self) -> "CorpusText | None":
@@ -127,10 +135,12 @@ class StoredCorpus:
     def has_frames(self) -> bool:
         return self.state.has_text
 
-    def counted_chunks(self) -> Counter[str]:
-        """The chunks of counts with no text that its segments include."""
-        is_counted = self.state.basis and not self.state.has_text
-        return Counter(self.snapshot.catalog.corpora[self.name].counted_chunks() if is_counted else ())
+    def volumes_with(self, term: str) -> set[str]:
+        """Those that may have a word or a lemma, as `term_of` spells it."""
+        holders = set() if self.state.terms else set(self.state.volumes)
+        for id, volumes in self.state.terms.items():
+            holders.update(map(volumes.__getitem__, self.snapshot.segment(id).documents("word", term)))
+        return holders
 
     def samples(self, records: list["Key"]) -> Iterator[tuple[str, dict["Key", list["Sample"]]]]:
         """Chunk by chunk, a file's name and its sample sentences of some records, and maybe of others.
@@ -152,34 +162,36 @@ class StoredCorpus:
             yield files[chunk], samples
 
     def counts(self, kind: Kind) -> "StoredCounts":
-        return StoredCounts(self.state.counts[kind].totals, self.snapshot.segments(self.state, kind))
+        return StoredCounts(
+            self.state.totals.get(kind, {}), list(map(self.snapshot.segment, self.state.segments(kind)))
+        )
 
 
 class StoredCounts:
-    """One kind of counts of one corpus. A word's entry is live in at most one segment."""
+    """One kind of counts of one corpus, which are the sum of some segments'."""
 
     def __init__(self, relations: dict[str, int], segments: list["Segment"]) -> None:
         self.relations = relations
         self.segments = segments
 
     def entry(self, role: Role, word: str) -> Entry:
-        for segment in reversed(self.segments):
-            if entry := segment.find(role, word):
-                return entry
-        return {}
+        return merged([segment.find(role, word) for segment in self.segments])
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
-        return heapq.merge(*(segment.entries(role) for segment in self.segments), key=itemgetter(0))
+        return merged_by_word(segment.entries(role) for segment in self.segments)
 
     def totals(self, role: Role, relation: str) -> dict[str, int]:
-        totals: dict[str, int] = {}
-        for segment in self.segments:
-            totals |= segment.totals(role, relation)
-        return totals
+        return added_up([segment.totals(role, relation) for segment in self.segments])
 
     def words(self, role: Role, prefix: str = "") -> set[str]:
         """May include words whose last record has been removed."""
         return {word for segment in self.segments for word in segment.words(role, prefix)}
+
+
+def _open_volume(folder: Path, name: str) -> "Volume":
+    from vsd_indexer.store.texts.volumes import Volume
+
+    return Volume(folder / VOLUMES / name)
 
 
 def read_manifest(folder: Path) -> Manifest:

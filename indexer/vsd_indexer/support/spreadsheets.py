@@ -36,6 +36,7 @@ def write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[obje
 def marked(text: str, span: tuple[int, int]) -> str:
     """A sentence with its target in double brackets, as training rows have it. Any others become single."""
     start, end = span
-    before = _REPEATED_BRACKET.sub(r"\1", text[:start])
-    after = _REPEATED_BRACKET.sub(r"\1", text[end:])
+    before, after = text[:start], text[end:]
+    if "[" in text or "]" in text:
+        before, after = (_REPEATED_BRACKET.sub(r"\1", side) for side in (before, after))
     return f"{before}[[{text[start:end]}]]{after}"

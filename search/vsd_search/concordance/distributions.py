@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vsd_indexer.records.record import Role
-from vsd_indexer.store.disk.columns import bounds_of, grouped, ranges
+from vsd_indexer.store.counts.occurrences import Occurrences
+from vsd_indexer.store.disk.columns import grouped, ranges
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.support.errors import UsageError
 from vsd_search.concordance.hits import Hits
-from vsd_search.concordance.occurrences import RecordOccurrences
 from vsd_search.concordance.results import Share, Value
 from vsd_search.corpora.documents import first_places
 from vsd_search.corpora.fields import Field
@@ -62,14 +62,14 @@ class Parts:
         documents, parts = _with_the_rest(field.documents, parts, fields.bounds[-1], len(known))
         self._words = np.zeros(len(self._values), int)
         self._occurrences = cache(partial(_occurrences, scope))
-        # For each selection: where each paragraph's rows start, and the part in which each row counts.
+        # For each selection, two columns: a paragraph, in order, and a part in which it counts.
         self._rows = []
         for selection, first in zip(scope.selections, fields.bounds, strict=False):
             is_chosen = np.isin(documents, first + selection.chosen)
             paragraphs, own = self._counted(selection, documents[is_chosen] - first, parts[is_chosen])
-            np.add.at(self._words, own, selection.text.words[paragraphs])
-            bounds = bounds_of(np.bincount(paragraphs, minlength=len(selection.text.places)))
-            self._rows.append((bounds, own[paragraphs.argsort(kind="stable")]))
+            np.add.at(self._words, own, selection.text.column("words", paragraphs))
+            order = paragraphs.argsort(kind="stable")
+            self._rows.append((paragraphs[order], own[order]))
 
     def sizes(self) -> list[PartSize]:
         """In the order of their values."""
@@ -97,7 +97,7 @@ class Parts:
         """The distribution of one record of a word. Its occurrences are kept for the word's other records."""
         verb, noun = (word, partner) if role == "verb" else (partner, word)
         each = self._occurrences(kind, role, word)
-        return self.distribution(found.paragraphs[found.of(relation, verb, noun)] for found in each)
+        return self.distribution(found.paragraphs[found.having(relation, verb, noun)] for found in each)
 
     def members(self, paragraphs: Iterable[np.ndarray]) -> list[Part]:
         """The parts that have occurrences, which are numbered through one selection after another."""
@@ -109,9 +109,10 @@ class Parts:
         """Two columns, with a row for each part in which an occurrence counts: its number, and the part's."""
         sizes = []
         found = []
-        for own, (bounds, parts) in zip(paragraphs, self._rows, strict=True):
-            sizes.append(bounds[own + 1] - bounds[own])
-            found.append(parts[ranges(bounds[own], sizes[-1])])
+        for own, (counted, parts) in zip(paragraphs, self._rows, strict=True):
+            starts = counted.searchsorted(own)
+            sizes.append(counted.searchsorted(own, side="right") - starts)
+            found.append(parts[ranges(starts, sizes[-1])])
         every = np.concatenate(sizes)
         return np.arange(len(every)).repeat(every), np.concatenate(found)
 
@@ -119,7 +120,8 @@ class Parts:
         """From pairs of a document and a part, the pairs of a paragraph and a part in which it counts."""
         stored = selection.documents.stored[documents]
         kept = first_places(stored * len(self._values) + parts)  # A file's copy may be in the same part.
-        paragraphs, sizes = selection.documents.paragraphs(stored[kept])
+        kept = kept[selection.documents.have_text(stored[kept])]
+        paragraphs, sizes = selection.text.of_documents(stored[kept])
         parts = parts[kept].repeat(sizes)
         counts = selection.text.is_counted(paragraphs, parts)
         return paragraphs[counts], parts[counts]
@@ -137,8 +139,8 @@ def hit_distribution(scope: Scope, pattern: Pattern, by: str, bin: Bin) -> list[
     return [_share(value, tally[value], words) for value in commonest_first]
 
 
-def _occurrences(scope: Scope, kind: Kind, role: Role, word: str) -> list[RecordOccurrences]:
-    return [RecordOccurrences(it.text, it.paragraphs, kind, role, word) for it in scope.selections]
+def _occurrences(scope: Scope, kind: Kind, role: Role, word: str) -> list[Occurrences]:
+    return [Occurrences.of(it.excerpts(with_copies=True), kind, (role, word)) for it in scope.selections]
 
 
 def _with_the_rest(documents: np.ndarray, parts: np.ndarray, total: int, last: int) -> tuple[np.ndarray, np.ndarray]:

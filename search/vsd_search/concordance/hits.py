@@ -9,11 +9,12 @@ import numpy as np
 from vsd_indexer.parsing import Parse
 from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, grouped, ranges, run_of
 from vsd_indexer.store.texts.corpus import CorpusText
-from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.store.texts.excerpts import Excerpt
+from vsd_indexer.store.texts.volumes import Spelling, Volume
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import marked
-from vsd_search.concordance.occurrences import Occurrences, faults_of
+from vsd_search.concordance.examples import faults_of
 from vsd_search.concordance.results import SORTS, Line
 from vsd_search.corpora.scope import Scope
 from vsd_search.patterns.matching import Matcher
@@ -24,6 +25,7 @@ from vsd_search.patterns.words import sort_key
 WORDS_SORTED_BY = 5
 MOST_CONTEXT = 50
 LINES_AT_ONCE = 2_000
+HITS_AT_ONCE = 200_000
 
 
 class Passage(NamedTuple):
@@ -51,6 +53,34 @@ class _Batch(NamedTuple):
     ends: np.ndarray
 
 
+class _Runs(NamedTuple):
+    """A row for each stretch of text that has hits, in reading order. So no single hit need be looked at or sorted.
+
+    It is in one of some `excerpts`, and has `sizes` of its volume's hits from `firsts` on. Its paragraphs' numbers are
+    their rows plus `shifts`.
+    """
+
+    excerpts: np.ndarray
+    firsts: np.ndarray
+    sizes: np.ndarray
+    shifts: np.ndarray
+
+    @classmethod
+    def of(cls, excerpts: list[tuple[int, Excerpt]], matcher: Matcher) -> "_Runs":
+        """Each excerpt comes with the number of its corpus."""
+        runs = [np.empty((5, 0), int)]
+        for number, (corpus, excerpt) in enumerate(excerpts):
+            if len(starts := matcher.spans(excerpt.volume)[0]):
+                firsts, ends = starts.searchsorted(excerpt.spans("token").astype(starts.dtype))
+                places = excerpt.ranks + (corpus << 48)
+                every = np.array(
+                    [places, np.full(len(ends), number), firsts, ends - firsts, excerpt.numbers - excerpt.rows]
+                )
+                runs.append(every.compress(ends > firsts, axis=1))
+        together = np.concatenate(runs, axis=1)
+        return cls(*together[1:].take(together[0].argsort(), axis=1))
+
+
 class Hits:
     """Hits are numbered in reading order, corpus after corpus. `with_copies` takes in repeated paragraphs too."""
 
@@ -58,17 +88,21 @@ class Hits:
         self.unsearched = scope.unsearched
         self._scope = scope
         self._matcher = Matcher(pattern)
-        self._found = [
-            Occurrences(it.text, it.paragraphs if with_copies else it.counted, self._matcher.paragraphs)
-            for it in scope.selections
+        self._excerpts = [
+            (corpus, excerpt)
+            for corpus, selection in enumerate(scope.selections)
+            for excerpt in selection.excerpts(with_copies, self._matcher.volumes(selection.corpus))
         ]
-        self._bounds = bounds_of(list(map(len, self._found)))
+        self._runs = _Runs.of(self._excerpts, self._matcher)
+        self._bounds = bounds_of(self._runs.sizes)
         self.total = int(self._bounds[-1])
         self.sampled: int | None = None
         self._kept: Any = range(self.total)
         self._confidences: dict[int, float] = {}
-        volumes = [volume for found in self._found for volume in found.text.volumes]
-        for message in filter(None, (unknown_label(test, volumes) for test in pattern.labels)):
+        for test in pattern.labels:
+            volumes = (it.text.volume(name) for it in scope.selections for name in it.text.volume_names)
+            if not (message := unknown_label(test, volumes)):
+                continue
             if not self.total:
                 raise UsageError(message)
             log.warning(message)
@@ -87,12 +121,17 @@ class Hits:
 
     def paragraphs(self) -> list[np.ndarray]:
         """For each corpus, the paragraph of each hit."""
-        return [found.paragraphs() for found in self._found]
+        found = np.empty(self.total, int)
+        sizes = np.zeros(len(self._scope.selections), int)
+        for batch in self._all_batches():
+            found[batch.places] = batch.paragraphs
+            sizes[batch.corpus] += len(batch.places)
+        return np.split(found, sizes.cumsum()[:-1])
 
     def spellings(self, attribute: str) -> Counter[str]:
         """How many hits there are of each different match, by its `word` or its `lemma`."""
         tally = Counter[str]()
-        for batch in self._batches(np.arange(self.total)):
+        for batch in self._all_batches():
             spelt = batch.volume.texts if attribute == "word" else batch.volume.lemmas
             tally.update(map(str.rstrip, spelt(batch.starts, batch.ends)))
         return tally
@@ -101,7 +140,7 @@ class Hits:
         """Some hits with their stored parses."""
         passages: dict[int, Passage] = {}
         for _, text, volume, places, paragraphs, starts, ends in self._batches(numbers):
-            origins = volume.paragraph_tokens()[volume.paragraph_of(starts)]
+            origins = volume.starts("token")[volume.paragraph_of("token", starts)]
             tokens = map(range, (starts - origins).tolist(), (ends - origins).tolist())
             faults = faults_of(volume, volume.owners("token", starts)).tolist()
             sides = (_beside(text, paragraphs, step) if with_beside else [()] * len(places) for step in (-1, 1))
@@ -130,7 +169,7 @@ class Hits:
         lines = np.empty(len(numbers), object)
         for batch in self._batches(numbers):
             corpus = self._scope.selections[batch.corpus].corpus.name
-            documents = batch.text.documents[batch.paragraphs]
+            documents = batch.text.documents(batch.paragraphs)
             sources = self._scope.sources(batch.corpus, distinct(documents))
             rows = zip(batch.places.tolist(), documents.tolist(), *_line_texts(batch, context), strict=True)
             for place, document, left, match, right, sentence in rows:
@@ -139,13 +178,19 @@ class Hits:
                 lines[place] = Line(left, match, right, corpus, file, identifier, dict(metadata), sentence, confidence)
         return lines.tolist()
 
+    def _all_batches(self) -> Iterator[_Batch]:
+        for start in range(0, self.total, HITS_AT_ONCE):
+            for batch in self._batches(np.arange(start, min(start + HITS_AT_ONCE, self.total))):
+                yield batch._replace(places=start + batch.places)
+
     def _batches(self, numbers: np.ndarray) -> Iterator[_Batch]:
-        for corpus, among in grouped(run_of(self._bounds, numbers)):
-            found = self._found[corpus]
-            own = numbers[among] - self._bounds[corpus]
-            for volume, inside, rows in found.by_volume(own):
-                spans = self._matcher.spans(volume)[:, rows].astype(int)
-                yield _Batch(corpus, found.text, volume, among[inside], found.paragraphs(own[inside]), *spans)
+        runs = run_of(self._bounds, numbers)
+        rows = self._runs.firsts[runs] + numbers - self._bounds[runs]
+        for number, among in grouped(self._runs.excerpts[runs]):
+            corpus, excerpt = self._excerpts[number]
+            starts, ends = self._matcher.spans(excerpt.volume)[:, rows[among]].astype(int)
+            paragraphs = excerpt.volume.paragraph_of("token", starts) + self._runs.shifts[runs[among]]
+            yield _Batch(corpus, self._scope.selections[corpus].text, excerpt.volume, among, paragraphs, starts, ends)
 
     def _sorted(self, numbers: np.ndarray, sort: str) -> np.ndarray:
         """By a few words in alphabetical order, the nearest to the match first. Ties stay in reading order."""
@@ -181,19 +226,18 @@ def _line_texts(batch: _Batch, context: int) -> list[list[str]]:
     _, text, volume, _, paragraphs, starts, ends = batch
     firsts, lasts = volume.owners("token", np.array([starts, ends - 1]))
     bounds = volume.bounds("token")
-    lefts = volume.texts(bounds[firsts], starts)
-    matches = list(map(str.rstrip, volume.texts(starts, ends)))
-    rests = volume.texts(starts, bounds[lasts + 1])
-    rights = [rest[len(match) :].rstrip() for match, rest in zip(matches, rests, strict=True)]
-    targets = volume.offsets(starts, *_verb_or_match(volume, starts, ends))
-    sentences = [
-        marked(left + rest.rstrip(), (len(left) + start, len(left) + end))
-        for left, rest, (start, end) in zip(lefts, rests, targets, strict=True)
-    ]
+    spelling = Spelling(volume, bounds[firsts], bounds[lasts + 1])
+    wholes = list(map(str.rstrip, spelling.texts()))
+    spans = list(zip(wholes, spelling.characters(starts, ends), strict=True))
+    lefts = [whole[:start] for whole, (start, _) in spans]
+    matches = [whole[start:end].rstrip() for whole, (start, end) in spans]
+    rights = [whole[len(left) + len(match) :] for whole, left, match in zip(wholes, lefts, matches, strict=True)]
+    sentences = list(map(marked, wholes, spelling.characters(*_verb_or_match(volume, starts, ends))))
     if context:
         # The volume numbers its sentences in one order, and the corpus in another.
-        shifts = text.sentence_bounds[paragraphs] - volume.bounds("sentence")[volume.paragraph_of(starts)]
-        before, after = _around(text, text.documents[paragraphs], firsts + shifts, lasts + shifts, context)
+        next_rows = volume.starts("sentence")[volume.paragraph_of("token", starts) + 1]
+        shifts = text.numbers_after("sentence", paragraphs) - next_rows
+        before, after = _around(text, text.documents(paragraphs), firsts + shifts, lasts + shifts, context)
         lefts = [" ".join([*earlier, left]) for earlier, left in zip(before, lefts, strict=True)]
         rights = [" ".join([right, *later]) for later, right in zip(after, rights, strict=True)]
     return [lefts, matches, rights, sentences]
@@ -202,6 +246,8 @@ def _line_texts(batch: _Batch, context: int) -> list[list[str]]:
 def _verb_or_match(volume: Volume, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each span's verb if it has just one, else the span."""
     tokens = ranges(starts, ends - starts)
+    if len(tokens) == len(starts):
+        return starts, ends
     verbs = volume.attribute("pos", tokens).rows_of("VERB")
     owners = run_of(bounds_of(ends - starts), verbs)
     is_alone = np.bincount(owners, minlength=len(starts))[owners] == 1
@@ -216,8 +262,11 @@ def _around(
     text: CorpusText, documents: np.ndarray, firsts: np.ndarray, lasts: np.ndarray, context: int
 ) -> list[list[list[str]]]:
     """The sentences before each first one and after each last, as far as their documents go."""
-    earliest = np.maximum(firsts - context, text.sentence_bounds[text.document_bounds[documents]])
-    ends = np.minimum(lasts + context + 1, text.sentence_bounds[text.document_bounds[documents + 1]])
+    openings, closings = text.document_spans(documents)
+    earliest = np.maximum(
+        firsts - context, text.numbers_after("sentence", openings) - text.column("sentence", openings)
+    )
+    ends = np.minimum(lasts + context + 1, text.numbers_after("sentence", closings - 1))
     sides = []
     for starts, sizes in ((earliest, firsts - earliest), (lasts + 1, ends - lasts - 1)):
         sentences = iter(text.sentences(ranges(starts, sizes)))
@@ -235,7 +284,7 @@ def _parses(text: CorpusText, paragraphs: np.ndarray) -> list[Parse]:
 
 def _beside(text: CorpusText, paragraphs: np.ndarray, step: int) -> list[tuple[Parse, ...]]:
     """The paragraph that is a step from each, if it is in the same document."""
-    others = np.clip(paragraphs + step, 0, len(text.documents) - 1)
-    is_there = (others != paragraphs) & (text.documents[others] == text.documents[paragraphs])
+    others = np.clip(paragraphs + step, 0, text.size("paragraph") - 1)
+    is_there = (others != paragraphs) & (text.documents(others) == text.documents(paragraphs))
     parses = iter(_parses(text, others[is_there]))
     return [(next(parses),) if there else () for there in is_there.tolist()]

@@ -1,20 +1,17 @@
 """The counts that answer a question, of some corpora or a part of them, and the reader of an index that gives them."""
 
 import hashlib
-import heapq
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from cachetools import LRUCache
 
 from vsd_indexer.records.record import Role
-from vsd_indexer.store.counts.entries import Entry, merged
+from vsd_indexer.store.counts.entries import Entry, added_up, merged, merged_by_word
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import MANIFEST, Kind, is_index
 from vsd_indexer.store.snapshot import Snapshot, StoredCorpus, StoredCounts
@@ -112,21 +109,13 @@ class Counts:
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
         """In alphabetical order."""
-        everything = heapq.merge(*(source.entries(role) for source in self._sources), key=itemgetter(0))
-        for word, group in groupby(everything, itemgetter(0)):
-            yield word, merged([entry for _, entry in group])
+        return merged_by_word(source.entries(role) for source in self._sources)
 
     def totals(self, role: Role, relation: str) -> Mapping[str, int]:
         """Every verb's or every noun's total in one relation."""
 
         def add_up() -> Mapping[str, int]:
-            each = [source.totals(role, relation) for source in self._sources]
-            if len(each) == 1:
-                return each[0]
-            totals = Counter[str]()
-            for own in each:
-                totals.update(own)
-            return totals
+            return added_up([source.totals(role, relation) for source in self._sources])
 
         return self.cached(("totals", role, relation), add_up) if relation in self.relations else {}
 
@@ -143,9 +132,13 @@ class Counts:
 
 
 class IndexReader:
-    """An index folder, followed from commit to commit. Only a folder that was not named may be missing."""
+    """An index folder, followed from commit to commit. Only a folder that was not named may be missing.
 
-    def __init__(self, folder: Path, is_named: bool) -> None:
+    Text that older rules have counted is counted again, by so many `workers`, if the index can be written to.
+    """
+
+    def __init__(self, folder: Path, is_named: bool, workers: int = 1) -> None:
+        self.workers = workers
         self.folder = folder
         self.is_named = is_named
         self._manifest = folder / MANIFEST
@@ -155,7 +148,7 @@ class IndexReader:
         self._lock = threading.RLock()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return IndexReader, (self.folder, self.is_named)
+        return IndexReader, (self.folder, self.is_named, self.workers)
 
     def snapshot(self) -> Snapshot | None:
         """The latest commit, or None if the user has no index. An old one closes when its last user lets go."""
@@ -163,6 +156,12 @@ class IndexReader:
             stamp = self._current_stamp()
             if stamp is None or stamp != self._stamp:
                 snapshot = Snapshot.open(self.folder) if self.is_named or is_index(self.folder) else None
+                if snapshot and snapshot.manifest.is_outdated:
+                    from vsd_indexer.jobs.recounts import recount_if_possible
+
+                    recount_if_possible(self.folder, self.workers)
+                    stamp = self._current_stamp()
+                    snapshot = Snapshot.open(self.folder)
                 if snapshot or self._snapshot:
                     self._views.clear()
                 self._snapshot = snapshot

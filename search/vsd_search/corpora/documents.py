@@ -28,16 +28,22 @@ class Documents:
     def __init__(self, corpus: StoredCorpus, text: CorpusText) -> None:
         self.corpus = corpus
         self.text = text
-        self.stored, self.files = text.memo.get("documents", self._listed)
 
     def __len__(self) -> int:
         return len(self.stored)
 
     @property
+    def stored(self) -> np.ndarray:
+        return self.text.memo.get("documents", self._listed)[0]
+
+    @property
+    def files(self) -> Coded:
+        return self.text.memo.get("documents", self._listed)[1]
+
+    @property
     def field_names(self) -> set[str]:
         """Of the metadata."""
-        columns = (names for _, names, _ in self._metadata(self.stored))
-        return self.text.memo.get("field names", lambda: set(map(public_name, Coded.joined(list(columns)).values)))
+        return set(map(public_name, self.text.order.lexicon("field.name").values))
 
     def column(self, name: str) -> tuple[np.ndarray, Coded]:
         """A row for each value that a document has in a field: the document, and the value as typed."""
@@ -63,17 +69,15 @@ class Documents:
                 fields[owner].setdefault(public_name(name), []).append(value)
         return fields
 
-    def paragraphs(self, stored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The paragraphs of some stored documents, and how many each has. One whose text is not stored has none."""
-        bounds = self.text.searchable.searchsorted(self.text.document_bounds)
-        sizes = np.diff(bounds)[stored]
-        return self.text.searchable[ranges(bounds[stored], sizes)], sizes
+    def have_text(self, stored: np.ndarray) -> np.ndarray:
+        """Whether each of some stored documents has its text stored."""
+        return self.text.has_text[self.text.file_of(stored)]
 
     def _metadata(self, stored: np.ndarray) -> Iterator[tuple[np.ndarray, Coded, Coded]]:
         """Three columns for each volume: a place in `stored`, a field's name, and its value."""
-        for volume, among, paragraphs in self.text.by_volume(self.text.document_bounds[stored]):
-            rows, sizes = volume.owned("metadata", volume.bounds("document")[paragraphs])
-            yield among.repeat(sizes), volume.strings("metadata.name")[rows], volume.strings("metadata.value")[rows]
+        for volume, among, documents in self.text.by_volume(stored, "document"):
+            rows, sizes = volume.owned("metadata", documents)
+            yield among.repeat(sizes), volume.strings("metadata.name", rows), volume.strings("metadata.value", rows)
 
     def _listed(self) -> tuple[np.ndarray, Coded]:
         text = self.text
@@ -82,11 +86,10 @@ class Documents:
         if self.corpus.state.files > len(names):  # Else no file is a copy, and the catalog need not be read.
             catalog = self.corpus.snapshot.catalog.corpora[self.corpus.name]
             numbering = {key: number for number, key in enumerate(text.file_keys)}
-            keys = ((name, catalog.contents[version.content].key) for name, version in catalog.versions())
-            files = [(name, numbering[key]) for name, key in keys if key in numbering]
+            files = [(name, numbering[it.content]) for name, it in catalog.versions() if it.content in numbering]
             names = Coded.of([name for name, _ in files])
             contents = np.array([content for _, content in files])
-        bounds = text.document_bounds.searchsorted(text.file_bounds)
+        bounds = text.file_bounds("document")
         sizes = np.diff(bounds)[contents]
         return ranges(bounds[contents], sizes), names[np.arange(len(contents)).repeat(sizes)]
 
@@ -96,9 +99,12 @@ class Fields:
 
     def __init__(self, corpora: Sequence[Documents]) -> None:
         self.corpora = corpora
-        self.bounds = bounds_of(list(map(len, corpora)))
 
-    @property
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        return bounds_of(list(map(len, self.corpora)))
+
+    @cached_property
     def metadata_names(self) -> list[str]:
         return sorted({name for documents in self.corpora for name in documents.field_names})
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from vsd_indexer.records.record import respelt
+from vsd_indexer.store.disk.columns import distinct
 from vsd_indexer.support.errors import UsageError, error_at
 from vsd_search.corpora.documents import OWN_FIELDS, Fields
 from vsd_search.corpora.fields import Field
@@ -66,8 +67,12 @@ class Filter:
         found = []
         for documents in self._fields.corpora:
             text = documents.text
-            hits = text.tally(matcher.paragraphs)[text.places]
-            found.append(np.logical_or.reduceat(hits > 0, text.document_bounds[:-1])[documents.stored])
+            has_hit = np.zeros(text.size("document"), bool)
+            for volume in matcher.volumes(documents.corpus):
+                excerpt = text.excerpt(volume, with_copies=True)
+                paragraphs = excerpt.find("token", matcher.spans(excerpt.volume)[0]).paragraphs
+                has_hit[text.documents(distinct(paragraphs))] = True
+            found.append(has_hit[documents.stored])
         return np.concatenate(found)
 
     def _accepted(self, condition: Condition, field: Field) -> list[int]:

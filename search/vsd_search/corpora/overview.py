@@ -97,13 +97,12 @@ class ScopeInfo:
 
 def corpus_info(corpus: StoredCorpus) -> CorpusInfo:
     state = corpus.state
-    records = state.counts["records"]
     return CorpusInfo(
         corpus.name,
         state.files,
         state.words,
-        records.distinct,
-        sum(records.totals.values()),
+        state.records,
+        sum(state.totals.get("records", {}).values()),
         corpus.snapshot.manifest.language,
         ", ".join(state.parsers),
         state.repeats,
@@ -116,17 +115,23 @@ def file_infos(corpus: StoredCorpus) -> list[FileInfo]:
     return [FileInfo(corpus.name, name, it.words, it.parser, it.stored == "text") for name, it in contents]
 
 
-def field_infos(corpus: StoredCorpus, names: list[str] | None = None) -> list[FieldInfo]:
-    """Of all its metadata, or of some fields."""
-    from vsd_search.corpora.documents import Documents, Fields, first_places, public_name
+def field_infos(corpus: StoredCorpus) -> list[FieldInfo]:
+    from vsd_search.corpora.documents import Documents, Fields, first_places
 
     if corpus.text is None:
         return []
     documents = Documents(corpus, corpus.text)
     fields = Fields([documents])
     originals = set(first_places(documents.stored).tolist())
-    wanted = fields.metadata_names if names is None else map(public_name, names)
-    return [_field_info(corpus.name, fields.get(name), originals) for name in wanted]
+    return [_field_info(corpus.name, fields.get(name), originals) for name in fields.metadata_names]
+
+
+def ambiguous_fields(corpus: StoredCorpus, stored_names: list[str]) -> list["Field"]:
+    """Those of some fields whose values can be read in two ways."""
+    from vsd_search.corpora.documents import Documents, Fields, public_name
+
+    fields = Fields([Documents(corpus, corpus.text)] if corpus.text else [])
+    return [field for name in stored_names if fields.corpora and (field := fields.get(public_name(name))).ambiguity]
 
 
 def scope_info(counts: Counts, whole: Counts) -> ScopeInfo:

@@ -1,22 +1,24 @@
 """The stored text that a question is about: the chosen documents of each corpus, and their counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
 
 from vsd_indexer.records.record import Role, is_word
 from vsd_indexer.store.catalog import Content
-from vsd_indexer.store.counts.entries import Entry
-from vsd_indexer.store.counts.tables import Occurrences, RecordTable
-from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges
+from vsd_indexer.store.counts.entries import Entry, added_up
+from vsd_indexer.store.counts.occurrences import Occurrences, tables_of
+from vsd_indexer.store.counts.tables import summed
+from vsd_indexer.store.disk.columns import Coded
+from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.corpus import CorpusText
+from vsd_indexer.store.texts.excerpts import Excerpt
 from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.reporting import counted
 from vsd_search.corpora.builtin import BUILTIN
@@ -31,45 +33,54 @@ class Selection:
     def __init__(self, corpus: StoredCorpus, text: CorpusText, chosen: np.ndarray | None = None) -> None:
         self.corpus = corpus
         self.text = text
+        self.documents = Documents(corpus, text)
         self._chosen = chosen
-
-    @cached_property
-    def documents(self) -> Documents:
-        return Documents(self.corpus, self.text)
+        # Then the index knows which paragraphs are copies, and none need be listed.
+        self._is_whole = chosen is None and bool(text.has_text.all())
+        self._memo = Memo()
 
     @property
     def chosen(self) -> np.ndarray:
         return np.arange(len(self.documents)) if self._chosen is None else self._chosen
 
     @cached_property
-    def paragraphs(self) -> np.ndarray:
-        """In reading order, copies too. Files with the same content give theirs once."""
-        if self._chosen is None:
-            return self.text.searchable
-        stored = self.documents.stored[self._chosen]
-        return self.documents.paragraphs(stored[first_places(stored)])[0]
+    def stored(self) -> np.ndarray:
+        """Its documents that have text, as the text numbers them, in order. A file's copies give theirs once."""
+        stored = self.documents.stored[self.chosen]
+        stored = stored[first_places(stored)]
+        return stored[self.documents.have_text(stored)]
+
+    def paragraphs(self, with_copies: bool = False) -> np.ndarray:
+        """In reading order. Of some copies, the one in the first of the chosen files counts."""
+        paragraphs, _ = self.text.of_documents(self.stored)
+        return paragraphs if with_copies else paragraphs[self.text.is_counted(paragraphs)]
+
+    def excerpts(self, with_copies: bool = False, volumes: Collection[str] | None = None) -> list[Excerpt]:
+        """Its paragraphs in each volume, or in each of some."""
+        if self._is_whole:
+            return [
+                self.text.excerpt(name, with_copies)
+                for name in (self.text.volume_names if volumes is None else volumes)
+            ]
+        excerpts = self._memo.get(with_copies, lambda: self.text.excerpts(self.paragraphs(with_copies)))
+        return [excerpt for excerpt in excerpts if volumes is None or excerpt.volume.path.name in volumes]
 
     def files(self, stored: np.ndarray) -> list[str]:
         """The file of each of some stored documents: of those with its content, the first that is chosen."""
         if self._chosen is None:
             return self.text.files[self.text.file_of(stored)].tolist()
-        return self.documents.files[self._first_chosen[stored]].tolist()
+        chosen, firsts = self._first_chosen
+        return self.documents.files[self._chosen[firsts[chosen.searchsorted(stored)]]].tolist()
 
     @cached_property
-    def _first_chosen(self) -> np.ndarray:
-        """For each stored document."""
-        firsts = np.full(len(self.text.document_bounds) - 1, len(self.documents))
-        np.minimum.at(firsts, self.documents.stored[self.chosen], self.chosen)
-        return firsts
-
-    @cached_property
-    def counted(self) -> np.ndarray:
-        """Without copies."""
-        return self.text.counted(self.paragraphs)
+    def _first_chosen(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.unique(self.documents.stored[self.chosen], return_index=True)
 
     @cached_property
     def words(self) -> int:
-        return int(self.text.words[self.counted].sum())
+        if self._is_whole and self.corpus.state.has_text:
+            return self.corpus.state.words
+        return sum(int(it.volume.numbers("paragraph.words", it.owned("paragraph")).sum()) for it in self.excerpts())
 
     def nouns(self) -> Counter[str]:
         """Every noun and name by its lemma, whether or not it is a verb's argument."""
@@ -77,14 +88,15 @@ class Selection:
         from vsd_indexer.languages.table import ENGLISH
 
         nouns = Counter[str]()
-        for volume, _, paragraphs in self.text.by_volume(self.counted):
-            bounds = volume.paragraph_tokens()
-            tokens = ranges(bounds[paragraphs], bounds[paragraphs + 1] - bounds[paragraphs])
-            frequencies = np.bincount(volume.numbers("token.type")[tokens], minlength=volume.rows("type.pos"))
+        for excerpt in self.excerpts():
+            volume = excerpt.volume
+            frequencies = np.bincount(
+                volume.numbers("token.type", excerpt.owned("token")), minlength=volume.rows("type.pos")
+            )
             for pos in ("NOUN", "PROPN"):
                 types = volume.strings("type.pos").rows_of(pos)
                 types = types[frequencies[types] > 0]
-                lemmas, tags = (volume.strings(f"type.{name}")[types].tolist() for name in ("lemma", "tag"))
+                lemmas, tags = (volume.strings(f"type.{name}", types).tolist() for name in ("lemma", "tag"))
                 for lemma, tag, frequency in zip(lemmas, tags, frequencies[types].tolist(), strict=True):
                     if is_word(lemma):
                         name = singular_name(lemma) if tag in ENGLISH.plural_tags else lemma
@@ -92,7 +104,7 @@ class Selection:
         return nouns
 
     def counts(self, kind: Kind) -> "SelectedCounts":
-        return SelectedCounts(self.text, self.counted, kind)
+        return SelectedCounts(self, kind)
 
 
 @dataclass(frozen=True)
@@ -113,7 +125,7 @@ class Scope:
                     lacking.setdefault(reason, []).append(name)
         gaps = " ".join(f"{_named(files)}: {reason}." for reason, files in lacking.items())
         texts = [(corpus, corpus.text) for corpus in corpora]
-        selections = [Selection(corpus, text) for corpus, text in texts if text and len(text.searchable)]
+        selections = [Selection(corpus, text) for corpus, text in texts if text and text.has_text.any()]
         if not selections:
             raise NotFoundError(f"There is no stored text to search. {gaps}")
         unsearched = [name for files in lacking.values() for name in files]
@@ -140,65 +152,55 @@ class Scope:
         wanted = Filter(where, self.fields)
         pairs = zip(self.selections, wanted.documents(), strict=True)
         chosen = [Selection(whole.corpus, whole.text, documents) for whole, documents in pairs]
-        if not any(len(selection.paragraphs) for selection in chosen):
+        if not any(len(selection.stored) for selection in chosen):
             advice = " ".join(wanted.hints()) or "`vsd index list --fields` shows each field's values."
             raise NotFoundError(f"No document matches {where}. {advice}")
         return replace(self, selections=chosen)
 
 
 class SelectedCounts:
-    """One kind of counts of some paragraphs. It has the methods of `StoredCounts`, and counts when it is asked."""
+    """One kind of counts of a selection. It has the methods of `StoredCounts`, and counts when it is asked."""
 
-    def __init__(self, text: CorpusText, paragraphs: np.ndarray, kind: Kind) -> None:
-        self._text = text
-        occurrences = Occurrences.of(text, kind, paragraphs)
-        relations = occurrences.relation
-        self._all = occurrences[relations.numbers.astype(np.uint16).argsort(kind="stable")]
-        bounds = bounds_of(np.bincount(relations.numbers)).tolist()
-        self._rows = dict(zip(relations.values, starmap(slice, pairwise(bounds)), strict=True))
-        self.relations = {name: rows.stop - rows.start for name, rows in self._rows.items()}
-
-    def entry(self, role: Role, word: str) -> Entry:
-        rows = self._words(role).rows_of(word)
-        return dict(self._all[rows].table(self._text).entries(role))[word] if len(rows) else {}
-
-    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
-        return self._table.entries(role)
-
-    def totals(self, role: Role, relation: str) -> Mapping[str, int]:
-        rows = self._rows.get(relation, slice(0))
-        words = self._words(role)
-        return _Totals(words, np.bincount(words.numbers[rows], minlength=len(words.values)))
-
-    def words(self, role: Role, prefix: str = "") -> set[str]:
-        words = self._words(role)
-        return {word for number in words.starting_with(prefix) if (word := words.values[number]).startswith(prefix)}
+    def __init__(self, selection: Selection, kind: Kind) -> None:
+        self._selection = selection
+        self._kind = kind
 
     @cached_property
-    def _table(self) -> RecordTable:
-        return self._all.table(self._text)
+    def relations(self) -> dict[str, int]:
+        return added_up([self._tally(excerpt, "relation", None) for excerpt in self._selection.excerpts()])
 
-    def _words(self, role: Role) -> Coded:
-        return self._all.verb if role == "verb" else self._all.noun
+    def entry(self, role: Role, word: str) -> Entry:
+        found = Occurrences.of(self._selection.excerpts(), self._kind, (role, word))
+        return dict(found.table(self._selection.text).entries(role))[word] if len(found.rows) else {}
 
+    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
+        tables = tables_of(self._selection.text, self._kind, self._selection.paragraphs())
+        return summed((table, 1) for table in tables).entries(role)
 
-class _Totals(Mapping[str, int]):
-    """A sketch wants the totals of only a few words, so no dict is made of them all."""
+    def totals(self, role: Role, relation: str) -> dict[str, int]:
+        return added_up([self._tally(excerpt, role, relation) for excerpt in self._selection.excerpts()])
 
-    def __init__(self, words: Coded, totals: np.ndarray) -> None:
-        self._words = words
-        self._totals = totals
+    def words(self, role: Role, prefix: str = "") -> set[str]:
+        """May include words that only the text around it has."""
+        lexicons = (excerpt.volume.lexicon(f"{self._kind}.{role}") for excerpt in self._selection.excerpts())
+        return {
+            word for it in lexicons for at in it.starting_with(prefix) if (word := it.values[at]).startswith(prefix)
+        }
 
-    def __getitem__(self, word: str) -> int:
-        if total := self._totals.item(self._words.numbering[word]):
-            return total
-        raise KeyError(word)
+    def _tally(self, excerpt: Excerpt, field: str, relation: str | None) -> dict[str, int]:
+        """How often each value of a field occurs, in one relation or in all."""
+        volume = excerpt.volume
+        rows, relations = volume.cached((excerpt, self._kind), lambda: self._rows(excerpt))
+        if relation is not None:
+            rows = rows[Coded(volume.lexicon(f"{self._kind}.relation").values, relations).rows_of(relation)]
+        column = volume.strings(f"{self._kind}.{field}", rows)
+        frequencies = np.bincount(column.numbers)
+        used = np.flatnonzero(frequencies)
+        return dict(zip(column.values_at(used), frequencies[used].tolist(), strict=True))
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._words.values_at(np.flatnonzero(self._totals)))
-
-    def __len__(self) -> int:
-        return int(np.count_nonzero(self._totals))
+    def _rows(self, excerpt: Excerpt) -> tuple[np.ndarray, np.ndarray]:
+        rows = excerpt.owned(self._kind)
+        return rows.astype(np.int32), excerpt.volume.numbers(f"{self._kind}.relation", rows)
 
 
 def _why_no_text(corpus: StoredCorpus, content: Content) -> str | None:

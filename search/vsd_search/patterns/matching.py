@@ -1,93 +1,163 @@
 """The spans of a volume's tokens that match a pattern.
 
-The pattern's rarest part is found first. Walking back from there gives the places where a match may start, and walking
-forward from those gives the matches. All the candidates take each step together, as one array.
+The pattern's rarest part is found first, in the postings. Walking back from there gives the places where a match may
+start, and walking forward from those gives the matches. All the candidates take each step together.
 """
+
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from vsd_indexer.store.disk.columns import distinct, grouped
+from vsd_indexer.store.snapshot import StoredCorpus
+from vsd_indexer.store.texts.postings import OPENINGS, term_of
 from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.errors import UsageError
 from vsd_search.patterns.tokens import Tokens, Verdicts
-from vsd_search.patterns.tree import Boundary, Choice, Part, Pattern, Repeat, Series, SplitWord, Token, can_be_empty
+from vsd_search.patterns.tree import (
+    And,
+    Boundary,
+    Choice,
+    Is,
+    Or,
+    Part,
+    Pattern,
+    Repeat,
+    Series,
+    SplitWord,
+    Test,
+    Token,
+    can_be_empty,
+)
 
 # A walk is one number: the token that it set out from times this, plus the tokens that it has passed.
 LENGTH_BITS = 20
 LONGEST_WALK = 2**LENGTH_BITS
-# A pattern is stopped once its walks have taken this many steps for each token, beyond a free allowance.
-STEPS_A_TOKEN = 12
-FREE_STEPS = 20_000_000
+# A volume is searched in windows in which about this many walks set out, and a pattern is stopped once those of one
+# window have taken so many steps.
+WALKS_AT_ONCE = 500_000
+MOST_STEPS = 30_000_000
 # What it costs to try a part, and to take a step, however few the walks.
 STEPS_A_PART = 50
 LEAST_STEPS = 1_000
+# Looking for a word in this many volumes is quicker than loading Whoosh to ask which have it.
+FEW_VOLUMES = 8
 
 
 class Matcher:
     def __init__(self, pattern: Pattern) -> None:
         self._pattern = pattern
+        self._key = repr(pattern)  # A string keeps its hash.
         self._verdicts = Verdicts()
 
     def spans(self, volume: Volume) -> np.ndarray:
         """Two rows, the starts and the ends, sorted. Spans may overlap."""
-        return volume.cached(self._pattern, lambda: self._search(volume))
+        return volume.cached(self._key, lambda: _Search(volume, self._verdicts, self._pattern).all_spans())
 
-    def paragraphs(self, volume: Volume) -> np.ndarray:
-        """The paragraph of each span."""
-        starts, _ = self.spans(volume)
-        return volume.paragraph_of(starts) if len(starts) else starts
+    def volumes(self, corpus: StoredCorpus) -> list[str]:
+        """Those that have the words which a match must have, and perhaps others."""
+        names = corpus.state.volumes
+        holders = _volumes(self._pattern, cache(corpus.volumes_with)) if len(names) > FEW_VOLUMES else None
+        return [name for name in names if holders is None or name in holders]
 
-    def _search(self, volume: Volume) -> np.ndarray:
-        self._verdicts.start_clock()
-        spans = _Search(volume, self._verdicts, self._pattern.crosses_sentences).spans(self._pattern)
-        return (spans if self._pattern.nested else _outermost(spans)).astype(np.int32)
+
+def _volumes(node: Part | Test, volumes_with: Callable[[str], set[str]]) -> set[str] | None:
+    match node:
+        case Is("word" | "lemma", spellings, expression=""):
+            return set().union(*(volumes_with(term_of(spelling)) for spelling in spellings))
+        case Token(inner) | SplitWord(inner) | Repeat(inner) if not (isinstance(node, Repeat) and node.least == 0):
+            return _volumes(inner, volumes_with)
+        case Series(nodes) | And(nodes):
+            known = [names for each in nodes if (names := _volumes(each, volumes_with)) is not None]
+            return set.intersection(*known) if known else None
+        case Choice(nodes) | Or(nodes):
+            known = [names for each in nodes if (names := _volumes(each, volumes_with)) is not None]
+            return set().union(*known) if len(known) == len(nodes) else None
+    return None
 
 
 class _Search:
-    def __init__(self, volume: Volume, verdicts: Verdicts, crosses_sentences: bool) -> None:
+    def __init__(self, volume: Volume, verdicts: Verdicts, pattern: Pattern) -> None:
+        verdicts.start_clock()
         self._volume = volume
+        self._pattern = pattern
         self._tokens = Tokens(volume, verdicts, self._spend)
-        self._within = "paragraph" if crosses_sentences else "sentence"
-        self._steps_left = FREE_STEPS + STEPS_A_TOKEN * self._tokens.size
+        self._within = OPENINGS["paragraph" if pattern.crosses_sentences else "sentence"]
+        self._window = range(self._tokens.size)
+        self._steps_left = MOST_STEPS
         self._split_words: dict[SplitWord, np.ndarray] = {}
+        self._estimates: dict[int, int] = {}
 
-    def spans(self, part: Part) -> np.ndarray:
-        walks = self._walk(part, self._starts(part) * LONGEST_WALK, is_forward=True)
+    def all_spans(self) -> np.ndarray:
+        edges = [0, self._tokens.size]
+        if (windows := self._estimate(self._pattern) // WALKS_AT_ONCE + 1) > 1:
+            paragraphs = self._volume.starts("token")
+            edges = distinct(paragraphs[np.linspace(0, len(paragraphs) - 1, windows + 1, dtype=int)]).tolist()
+        found = []
+        for start, end in pairwise(edges):
+            self._window = range(start, end)
+            self._steps_left = MOST_STEPS
+            self._split_words.clear()
+            found.append(self._hits())
+        return np.concatenate(found, axis=1) if found[1:] else found[0]
+
+    def _hits(self) -> np.ndarray:
+        match self._pattern.parts:
+            case [Token(test)]:  # There is nowhere to walk.
+                starts = self._tokens.passing(test, self._window)
+                return np.array([starts, starts + 1], np.int32)
+        spans = self._spans(self._pattern)
+        return (spans if self._pattern.nested else _outermost(spans)).astype(np.int32)
+
+    def _spans(self, part: Part) -> np.ndarray:
+        walks = self._matches(part)
         return np.array([walks >> LENGTH_BITS, _places(walks, is_forward=True)])
 
     def _estimate(self, part: Part) -> int:
         """About how many places a part that cannot be empty may start at."""
-        match part:
-            case Token(test):
-                return self._tokens.estimate(test)
-            case Series(parts):
-                return min(self._estimate(each) for each in parts if not can_be_empty(each))
-            case Choice(options):
-                return sum(map(self._estimate, options))
-            case SplitWord(inner) | Repeat(inner):
-                return self._estimate(inner)
-        return self._tokens.size
+        if id(part) not in self._estimates:
+            estimate = self._tokens.size
+            match part:
+                case Token(test):
+                    estimate = self._tokens.estimate(test)
+                case Series(parts):
+                    estimate = min(self._estimate(each) for each in parts if not can_be_empty(each))
+                case Choice(options):
+                    estimate = sum(map(self._estimate, options))
+                case SplitWord(inner) | Repeat(inner):
+                    estimate = self._estimate(inner)
+            self._estimates[id(part)] = estimate
+        return self._estimates[id(part)]
 
-    def _starts(self, part: Part) -> np.ndarray:
-        """In order, every token at which a match starts, and perhaps some others."""
+    def _matches(self, part: Part) -> np.ndarray:
+        """The walks through a part that cannot be empty, from all the places where it starts."""
+        if not self._estimate(part):
+            return np.empty(0, int)
         match part:
             case Token(test):
-                return self._tokens.passing(test)
-            case Series(parts):
-                needed = [place for place, each in enumerate(parts) if not can_be_empty(each)]
-                rarest = min(needed, key=lambda place: self._estimate(parts[place])) if needed[1:] else needed[0]
-                anchors = self._starts(parts[rarest])
-                if rarest == 0:
-                    return anchors
-                walks = self._walk(Series(parts[:rarest]), anchors * LONGEST_WALK, is_forward=False)
-                return distinct(_places(walks, is_forward=False))
+                return self._tokens.passing(test, self._window).astype(np.int64) * LONGEST_WALK + 1
             case Choice(options):
-                return _union([self._spent(self._starts(option)) for option in options])
+                return _union([self._spent(self._matches(option)) for option in options])
             case SplitWord():
-                return distinct(self._spans_of(part)[0])
-            case Repeat(inner):
-                return self._starts(inner)
-        return np.arange(self._tokens.size)
+                starts, ends = self._spans_of(part)
+                return starts * LONGEST_WALK + (ends - starts)
+            case Repeat(inner, least, most):
+                rest = Repeat(inner, least - 1, None if most is None else most - 1)
+                return self._walk(rest, self._matches(inner), is_forward=True)
+        assert isinstance(part, Series)
+        return self._matches_of_series(part.parts)
+
+    def _matches_of_series(self, parts: tuple[Part, ...]) -> np.ndarray:
+        needed = [place for place, each in enumerate(parts) if not can_be_empty(each)]
+        rarest = min(needed, key=lambda place: self._estimate(parts[place]))
+        walks = self._matches(parts[rarest])
+        if rarest == 0:
+            return self._walk(Series(parts[1:]), walks, is_forward=True)
+        anchors = distinct(walks >> LENGTH_BITS) * LONGEST_WALK
+        starts = distinct(_places(self._walk(Series(parts[:rarest]), anchors, is_forward=False), is_forward=False))
+        return self._walk(Series(parts), starts * LONGEST_WALK, is_forward=True)
 
     def _walk(self, part: Part, walks: np.ndarray, is_forward: bool) -> np.ndarray:
         """Every way in which some walks go on through a part."""
@@ -96,13 +166,15 @@ class _Search:
         self._spend(STEPS_A_PART)
         match part:
             case Boundary():
-                return self._spent(walks)[self._opens("sentence")[_places(walks, is_forward)]]
+                return self._spent(walks)[self._volume.numbers("token.opens", _places(walks, is_forward)) > 0]
             case Series(parts):
                 for each in parts if is_forward else reversed(parts):
                     walks = self._walk(each, walks, is_forward)
                 return walks
             case Choice(options):
                 return _union([self._spent(self._walk(option, walks, is_forward)) for option in options])
+            case Repeat(Token() as token, 0) if not self._estimate(token):
+                return walks
             case Repeat():
                 return self._repeat(part, walks, is_forward)
         return self._step(part, walks, is_forward)
@@ -126,36 +198,31 @@ class _Search:
             return walks[:0]
         self._spend(max(len(walks), LEAST_STEPS))
         places = _places(walks, is_forward)
-        stays_inside = ~self._opens(self._within)[places]
-        if is_forward:
-            # A walk that has not moved yet may well be at the start of a sentence.
-            stays_inside |= places == walks >> LENGTH_BITS
-        walks = walks[stays_inside]
-        places = places[stays_inside]
         if isinstance(part, Token):
-            return walks[self._tokens.passes(part.test, places if is_forward else places - 1)] + 1
+            tokens = np.minimum(places, self._tokens.size - 1) if is_forward else np.maximum(places - 1, 0)
+            passes = self._tokens.passes(part.test, tokens)
+            return self._inside(walks[passes], places[passes], is_forward) + 1
+        walks = self._inside(walks, places, is_forward)
+        places = _places(walks, is_forward)
         starts, ends = self._spans_of(part)
         near = starts if is_forward else ends
         return _union([walks[:0], *(walks[np.isin(places, near[own])] + size for size, own in grouped(ends - starts))])
 
+    def _inside(self, walks: np.ndarray, places: np.ndarray, is_forward: bool) -> np.ndarray:
+        """The walks that would not leave their sentence or paragraph with the next step."""
+        stays = self._volume.numbers("token.opens", places) < self._within
+        if is_forward:  # A walk that has not moved yet may well be at the start of a sentence.
+            stays |= places == walks >> LENGTH_BITS
+        return walks[stays]
+
     def _spans_of(self, word: SplitWord) -> np.ndarray:
         if word not in self._split_words:
             # The parser may have ended a sentence inside "e-mailed".
-            within, self._within = self._within, "paragraph"
-            spans = self.spans(word.pieces)
+            within, self._within = self._within, OPENINGS["paragraph"]
+            spans = self._spans(word.pieces)
             self._within = within
             self._split_words[word] = spans[:, self._tokens.passes(word.test, *spans)] if spans.size else spans
         return self._split_words[word]
-
-    def _opens(self, unit: str) -> np.ndarray:
-        """Whether each token is the first of a `sentence` or a `paragraph`. The place after the last token is too."""
-
-        def mark() -> np.ndarray:
-            opens = np.zeros(self._tokens.size + 1, bool)
-            opens[self._volume.bounds("token") if unit == "sentence" else self._volume.paragraph_tokens()] = True
-            return opens
-
-        return self._volume.cached(("opens", unit), mark)
 
     def _spent(self, walks: np.ndarray) -> np.ndarray:
         self._spend(len(walks))

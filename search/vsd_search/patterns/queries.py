@@ -8,11 +8,11 @@ from typing import NoReturn, TypeVar
 
 from vsd_indexer.records.record import PATTERNS, Role, is_relation, recorded_spellings, respelt
 from vsd_indexer.support.errors import UsageError, error_at
-from vsd_indexer.text.characters import plain_characters
+from vsd_indexer.text.characters import plain_characters, unaccented
 from vsd_search.patterns import tree
 from vsd_search.patterns.tokens import accepts_any
 from vsd_search.patterns.tree import And, Choice, Is, Not, Or, Part, Pattern, Repeat, Series, Test, Token
-from vsd_search.patterns.words import check_ways, parse_phrase, splits_of, unaccented
+from vsd_search.patterns.words import check_ways, parse_phrase, splits_of
 
 LONGEST_QUERY = 2_000
 

@@ -1,24 +1,28 @@
 """Which of a volume's tokens pass a test. A value is compared once for each distinct string, not for each token."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 
 from vsd_indexer.records.record import PATTERN, is_relation
-from vsd_indexer.store.disk.columns import Coded, Strings, bounds_of, distinct, ranges, run_of
+from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, ranges
 from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.errors import UsageError
+from vsd_indexer.text.characters import unaccented
 from vsd_search.patterns.tree import And, Is, Not, Or, Test, Unspaced
-from vsd_search.patterns.words import unaccented
 
-# Comparing every token with a range of types takes a tenth as long as looking each one up.
-MOST_RANGES = 6
 # Testing this many tokens takes about as long as one step of a walk.
 TESTS_A_STEP = 8
 SECONDS_A_VOLUME = 5
+# Where more than one token in this many passes, looking at them all is quicker than merging postings.
+DENSE = 12
+FEW_TOKENS = 1_000
+_OF_TYPES = ("word", "lemma", "tag", "pos")
 _COLUMNS = {"dep": "token.dep", "verb": "grammar.verb", "pattern": "grammar.noun"}
+_NONE = np.empty(0, int)
 
 
 class Verdicts:
@@ -57,37 +61,44 @@ class Tokens:
         self._volume = volume
         self._verdicts = verdicts
         self._spend = spend
-        self._accepted: dict[Is, np.ndarray] = {}
-        self._estimates: dict[Is, int] = {}
 
     def estimate(self, test: Test) -> int:
         """About how many tokens pass, and 0 only if none does. It reads no column of tokens."""
         match test:
             case Is():
-                if test not in self._estimates:
-                    self._estimates[test] = self._count(test)
-                return self._estimates[test]
+                return self._accepted(test)[1]
             case And(tests):
                 return min(map(self.estimate, tests), default=self.size)
             case Or(tests):
                 return sum(map(self.estimate, tests))
         return self.size
 
-    def passing(self, test: Test) -> np.ndarray:
-        """All the tokens that pass, in order."""
-        if not self.estimate(test):
-            return np.empty(0, int)
-        match test:
-            case Is(attribute) if _is_of_verbs(attribute):
-                return self._verbs(test)
-            case Is(attribute) if attribute != "dep":
-                return self._of_types(self._rows_pass(test))
-            case And(tests) if tests:
-                candidates = self.passing(min(tests, key=self.estimate))
-                return candidates[self.passes(test, candidates)]
-            case Or(tests) if self.estimate(test) < self.size:
-                return distinct(np.concatenate(list(map(self.passing, tests))))
-        return np.flatnonzero(self.passes(test, np.arange(self.size)))
+    def passing(self, test: Test, window: range) -> np.ndarray:
+        """All the tokens in a window that pass, in order."""
+        estimate = self.estimate(test)
+        if not estimate:
+            return _NONE
+        if estimate > max(self.size // DENSE, FEW_TOKENS) or not _has_postings(test):
+            tokens = np.arange(window.start, window.stop)
+            return tokens[self.passes(test, tokens)]
+        if isinstance(test, Or):
+            return distinct(np.concatenate([self.passing(each, window) for each in test.tests]))
+        tests = test.tests if isinstance(test, And) else (test,)
+        rarest = min(filter(_has_postings, tests), key=self.estimate)
+        others = [each for each in tests if each is not rarest]
+        if not isinstance(rarest, Is):
+            tokens = self.passing(rarest, window)
+        elif rarest.attribute not in _OF_TYPES:
+            tokens = self._accepted(rarest)[0]
+        else:  # A test of tags narrows the word's types, so that no token need be read.
+            types = self._accepted(rarest)[0]
+            for each in [each for each in others if isinstance(each, Is) and each.attribute in _OF_TYPES]:
+                types = types[self._marks(each)[types]]
+                others.remove(each)
+            tokens = self._volume.tokens_of(types)
+        if len(window) < self.size:
+            tokens = tokens[slice(*tokens.searchsorted([window.start, window.stop]))]
+        return tokens[self.passes(And(tuple(others)), tokens)] if others else tokens
 
     def passes(self, test: Test, tokens: np.ndarray, ends: np.ndarray | None = None) -> np.ndarray:
         """Whether each token passes, or with `ends`, the split word that it starts."""
@@ -95,19 +106,18 @@ class Tokens:
         match test:
             case Is() if ends is not None:
                 return self._split_words_pass(test, tokens, ends)
-            case Is("dep"):
-                return self._rows_pass(test)[self._volume.numbers("token.dep")[tokens]]
             case Is(attribute) if _is_of_verbs(attribute):
-                return np.isin(tokens, self._verbs(test))
-            case Is():
-                return self._rows_pass(test)[self._volume.numbers("token.type")[tokens]]
+                return np.isin(tokens, self._accepted(test)[0])
+            case Is(attribute):
+                return self._marks(test).take(self._volume.numbers(_COLUMNS.get(attribute, "token.type"), tokens))
             case Unspaced():
-                return ~self._volume.numbers("token.space")[tokens]
+                return ~self._volume.numbers("token.space", tokens)
             case Not(inner):
                 return ~self.passes(inner, tokens, ends)
             case Or(tests):
                 return reduce(np.logical_or, (self.passes(each, tokens, ends) for each in tests))
-        return reduce(np.logical_and, (self.passes(it, tokens, ends) for it in test.tests), np.ones(len(tokens), bool))
+        each = [self.passes(it, tokens, ends) for it in test.tests]
+        return reduce(np.logical_and, each) if each else np.ones(len(tokens), bool)
 
     def _split_words_pass(self, test: Is, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The lemma of "re-elected" is that or "re-elect". For a tag, it is enough that one of its tokens passes."""
@@ -120,61 +130,60 @@ class Tokens:
             endings = self._volume.attribute(attribute, ends - 1).tolist()
             words = [stem + ending for stem, ending in zip(stems, endings, strict=True)]
             column = Coded.of(list(map(unaccented, words)) if test.any_accent else words)
-            passes |= _values_pass(test, column.values, self._verdicts)[column.numbers]
+            passes |= np.isin(column.numbers, _passing_values(test, column, self._verdicts))
         return passes
 
-    def _count(self, test: Is) -> int:
-        passes = self._rows_pass(test)
-        if not passes.any():
-            return 0
-        if test.attribute == "dep":
-            return max(self.size * int(passes.sum()) // len(passes), 1)
-        if _is_of_verbs(test.attribute):
-            return int(passes.sum())
-        return int(self._volume.numbers("type.tokens")[passes].sum())
+    def _accepted(self, test: Is) -> tuple[np.ndarray, int]:
+        """The types, the labels of `dep` or the verbs' tokens that pass, and about how many tokens they come to."""
+        return self._volume.cached(test, lambda: self._accept(test))
 
-    def _rows_pass(self, test: Is) -> np.ndarray:
-        """Whether each row of the attribute's column passes. A row is a type, a label of `dep`, or a record."""
-        if test not in self._accepted:
-            volume = self._volume
-            name = _column_of(test.attribute)
-            passes = _values_pass(test, volume.values(name), self._verdicts)
-            if test.any_accent:
-                numbers, spellings = _accented(volume, name)
-                passes[numbers[_values_pass(test, spellings, self._verdicts)]] = True
-            if test.attribute != "dep":
-                passes = passes.take(volume.numbers(name)) if passes.any() else np.zeros(volume.rows(name), bool)
-            self._accepted[test] = passes
-        return self._accepted[test]
-
-    def _of_types(self, is_passing: np.ndarray) -> np.ndarray:
-        types = self._volume.numbers("token.type")
-        edges = np.flatnonzero(np.diff(is_passing, prepend=False, append=False)).tolist()
-        if len(edges) > 2 * MOST_RANGES:
-            return np.flatnonzero(is_passing.take(types))
-        passes = np.zeros(len(types), bool)
-        for first, end in zip(edges[::2], edges[1::2], strict=True):
-            passes |= (types >= first) & (types <= end - 1)
-        return np.flatnonzero(passes)
-
-    def _verbs(self, test: Is) -> np.ndarray:
+    def _accept(self, test: Is) -> tuple[np.ndarray, int]:
         volume = self._volume
+        name = _column_of(test.attribute)
+        values = _passing_values(test, volume.lexicon(name), self._verdicts)
+        if test.any_accent and (plain := _passing_values(test, volume.lexicon(f"{name}.plain"), self._verdicts)):
+            spellings = volume.strings(f"{name}.plain")
+            is_accented = np.isin(spellings.numbers, [number for number in plain if spellings.values[number]])
+            values = sorted({*values, *np.flatnonzero(is_accented).tolist()})
+        if not values:
+            return _NONE, 0
+        if test.attribute == "dep":
+            return np.array(values), max(self.size * len(values) // volume.rows(f"{name}.values"), 1)
+        rows = volume.rows_with(name, values)
+        if test.attribute in _OF_TYPES:
+            return rows, int(volume.numbers("type.tokens", rows).sum())
         level, relation = ("records", test.attribute) if is_relation(test.attribute) else ("grammar", PATTERN)
-        rows = volume.strings(f"{level}.relation").rows_of(relation)
-        return distinct(volume.first_tokens(level, rows[self._rows_pass(test)[rows]]))
+        verbs = distinct(volume.first_tokens(level, rows[volume.strings(f"{level}.relation", rows).rows_of(relation)]))
+        return verbs, len(verbs)
+
+    def _marks(self, test: Is) -> np.ndarray:
+        """Whether each type or label passes. Those of words are quickly made, and too many to keep."""
+
+        def marks() -> np.ndarray:
+            passes = np.zeros(self._volume.rows("token.dep.values" if test.attribute == "dep" else "type.word"), bool)
+            passes[self._accepted(test)[0]] = True
+            return passes
+
+        return marks() if len(self._accepted(test)[0]) < 100 else self._volume.cached((test, "marks"), marks)
 
 
-def _values_pass(test: Is, values: list[str] | Strings, verdicts: Verdicts) -> np.ndarray:
-    """Whether each of some strings passes. They must be in alphabetical order, whatever their case."""
-    column = Coded(values, np.empty(0, int))
-    passes = np.zeros(len(values), bool)
-    for spelling in test.spellings:
-        for number in column.spelt(spelling):
-            passes[number] |= test.any_case or values[number] == spelling
+def _passing_values(test: Is, column: Coded, verdicts: Verdicts) -> list[int]:
+    """The numbers of a column's strings that pass, in order."""
     if test.expression:
         near = column.starting_with(test.prefix)
-        passes[near.start : near.stop] = verdicts.of(test, column.values_at(np.arange(near.start, near.stop)))
-    return passes
+        return list(compress(near, verdicts.of(test, column.values_at(np.arange(near.start, near.stop)))))
+    spelt = ((number, spelling) for spelling in test.spellings for number in column.spelt(spelling))
+    return sorted({number for number, spelling in spelt if test.any_case or column.values[number] == spelling})
+
+
+def _has_postings(test: Test) -> bool:
+    """Whether the tokens that may pass can be listed without looking at them all."""
+    match test:
+        case And(tests):
+            return any(map(_has_postings, tests))
+        case Or(tests):
+            return all(map(_has_postings, tests))
+    return isinstance(test, Is) and test.attribute != "dep"
 
 
 def _column_of(attribute: str) -> str:
@@ -182,28 +191,16 @@ def _column_of(attribute: str) -> str:
 
 
 def _is_of_verbs(attribute: str) -> bool:
-    return attribute in ("verb", "pattern") or is_relation(attribute)
+    return attribute != "dep" and attribute not in _OF_TYPES
 
 
-def _accented(volume: Volume, name: str) -> tuple[np.ndarray, Strings]:
-    """The numbers of a column's values that have accents, and those values without them, in alphabetical order."""
-    values = volume.values(name)
-
-    def in_order() -> np.ndarray:
-        beyond_ascii = distinct(run_of(values.bounds, np.flatnonzero(np.frombuffer(values.encoded, np.uint8) > 127)))
-        pairs = zip(beyond_ascii.tolist(), values.take(beyond_ascii), strict=True)
-        keys = {number: plain.lower() for number, value in pairs if (plain := unaccented(value)) != value}
-        return np.array(sorted(keys, key=keys.__getitem__), int)
-
-    numbers = volume.cached((name, "accented"), in_order)
-    return numbers, volume.cached((name, "plain"), lambda: Strings.of(list(map(unaccented, values.take(numbers)))))
-
-
-def unknown_label(test: Is, volumes: Sequence[Volume]) -> str | None:
+def unknown_label(test: Is, volumes: Iterable[Volume]) -> str | None:
     """What to tell the user if a test of `tag` or `dep` accepts none that the text's parser gives."""
-    used = {label for volume in volumes for label in volume.values(_column_of(test.attribute))}
-    if accepts_any(test, used):
-        return None
+    used: set[str] = set()
+    for volume in volumes:
+        used.update(volume.lexicon(_column_of(test.attribute)).values)
+        if accepts_any(test, used):
+            return None
     from vsd_indexer.parsing.builtin.network import FOLDER, Weights
 
     # A short text lacks some of the built-in parser's labels, and asking for those is no mistake.
@@ -217,4 +214,4 @@ def unknown_label(test: Is, volumes: Sequence[Volume]) -> str | None:
 
 
 def accepts_any(test: Is, labels: Iterable[str]) -> bool:
-    return bool(_values_pass(test, sorted(labels, key=str.lower), Verdicts()).any())
+    return bool(_passing_values(test, Coded.of(list(labels)), Verdicts()))

@@ -11,13 +11,8 @@ from itertools import combinations, pairwise
 from vsd_indexer.languages.table import ANY_LANGUAGE
 from vsd_indexer.records.record import respelt
 from vsd_indexer.support.errors import UsageError
-from vsd_indexer.text.characters import plain_characters
+from vsd_indexer.text.characters import plain_characters, unaccented
 from vsd_search.patterns.tree import And, Choice, Is, Or, Part, Pattern, Repeat, Series, Test, Token, Unspaced
-
-# Only on Latin and Greek letters, and in Russian "ё". Elsewhere a mark makes another letter, as in "й", "が" or "कु".
-_ACCENTS = re.compile("(?<=[A-Za-z\u0391-\u03c9\u0415\u0435])[\u0300-\u036f]+")
-# Unicode does not take these apart.
-_LETTERS = str.maketrans(dict(zip("øØłŁđĐıßæÆœŒ", "o O l L d D i ss ae AE oe OE".split(), strict=True)))
 
 # A word with more places than this where it may have been cut is tried whole, cut once, and cut everywhere.
 MOST_CUTS = 8
@@ -40,13 +35,6 @@ _ANY_PIECES = Series((Token(And((_OUTER, Unspaced()))), Repeat(_INNER, 0, MOST_C
 _WIDE_CLASS = re.compile(r"\[(?:\^|[^]]*\w-\w)[^]]*\]")
 
 
-def unaccented(text: str) -> str:
-    """From "Café Müller, Straße" comes "Cafe Muller, Strasse"."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text))).translate(_LETTERS)
-
-
 def sort_key(text: str) -> str:
     """It ignores case, and puts "éclair" before "fig", and "cote" before "côte" before "cotes"."""
     return text.lower() if text.isascii() else f"{unaccented(text).lower()}\t{text.lower()}"
@@ -57,7 +45,7 @@ def parse_phrase(*wordings: str) -> Pattern:
     check_ways(" ".join(wordings))
     like = Is("word", any_case=True, any_accent=True)
     phrases = (_words(respelt(plain_characters(text)), like) for text in wordings)
-    return Pattern((Choice(tuple(phrases)),), is_phrase=True, crosses_sentences=True)
+    return Pattern((_one_of(Choice, list(phrases)),), is_phrase=True, crosses_sentences=True)
 
 
 def splits_of(test: Is) -> list[Part]:
@@ -71,11 +59,16 @@ def splits_of(test: Is) -> list[Part]:
     return splits
 
 
-def _words(text: str, like: Is) -> Series:
+def _one_of(kind: type[Choice | Series], parts: list[Part]) -> Part:
+    """A choice or a series of one part is that part, which is quicker to match."""
+    return kind(tuple(parts)) if parts[1:] else parts[0]
+
+
+def _words(text: str, like: Is) -> Part:
     parts: list[Part] = []
     for word in text.split():
-        parts += _UNWRITTEN, Choice(tuple(_ways_to_cut(word, like)))
-    return Series(tuple(parts[1:]))
+        parts += _UNWRITTEN, _one_of(Choice, _ways_to_cut(word, like))
+    return _one_of(Series, parts[1:]) if parts else Series(())
 
 
 def check_ways(text: str) -> None:
@@ -92,7 +85,7 @@ def _cuts(word: str) -> list[int]:
     return sorted((places | {ending.start() for ending in _ENDING.finditer(word)}) - {0})
 
 
-def _ways_to_cut(word: str, like: Is) -> list[Series]:
+def _ways_to_cut(word: str, like: Is) -> list[Part]:
     """The whole word comes first. Case and accents count as they do in `like`."""
     cuts = _cuts(word)
     numbers = range(len(cuts) + 1) if len(cuts) <= MOST_CUTS else (0, 1, len(cuts))
@@ -100,7 +93,7 @@ def _ways_to_cut(word: str, like: Is) -> list[Series]:
     for chosen in (chosen for number in numbers for chosen in combinations(cuts, number)):
         *firsts, last = (_piece(word[start:end], like) for start, end in pairwise((0, *chosen, len(word))))
         ending: Test = Or((last, replace(last, attribute="lemma"))) if like.attribute == "lemma" else last
-        ways.append(Series((*(Token(And((test, Unspaced()))) for test in firsts), Token(ending))))
+        ways.append(_one_of(Series, [*(Token(And((test, Unspaced()))) for test in firsts), Token(ending)]))
     return ways
 
 

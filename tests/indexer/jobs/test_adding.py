@@ -104,7 +104,9 @@ def test_one_small_file_does_not_rewrite_a_large_index(index):
     (big,) = index.path.glob("*.seg")
     for number in range(12):
         index.add(write(f"{number}.conllu", conllu(f"verb{number} noun0")))
-    assert big.exists() and len(list(index.path.glob("*.seg"))) == 3  # And the small files' records and patterns.
+    assert (
+        big.exists() and len(list(index.path.glob("*.seg"))) == 4
+    )  # And the small files' records, patterns and words.
     assert not [path for path in index.path.rglob("*") if path.suffix in (".tmp", ".partial")]
     assert [(hit.verb, hit.frequency) for hit in index.neighbors("noun0", top=2)] == [("verb0", 2), ("verb1", 2)]
     index.remove(file="big.tsv")

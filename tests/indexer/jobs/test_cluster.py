@@ -44,7 +44,7 @@ def test_losing_a_worker_gives_the_export_of_a_local_run(scheduler, index, monke
 
 
 def test_a_worker_with_another_version_is_refused(scheduler, index, monkeypatch):
-    monkeypatch.setattr(chunks, "RULES", 99)
+    monkeypatch.setattr(chunks, "READING", 99)
     with pytest.raises(vsd.VsdError, match="Install the same versions"):
         index.add(write("a.conllu", conllu("eat pie")), cluster=scheduler.scheduler_address)
 

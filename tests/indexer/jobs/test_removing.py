@@ -30,4 +30,4 @@ def test_a_removed_files_metadata_goes_with_its_text(index):
     index.remove(file="Ann.csv")
     assert words_on_disk(index) == {"They", "met", "Bob", "."} and index.fields()[0].commonest == {"Bob": 1}
     (volume,) = index.counts().corpora[0].text.volumes
-    assert not [name for name, column in volume.load().items() if "Ann" in list(getattr(column, "values", ()))]
+    assert not [name for name in volume.names if "Ann" in list(getattr(volume.read(name), "values", ()))]

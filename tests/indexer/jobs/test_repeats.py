@@ -39,8 +39,9 @@ def test_without_text_repeats_still_count_once_and_no_metadata_is_kept(cli):
         assert "`examples: 0`" in cli(*command, status=1).err
 
 
-@pytest.mark.parametrize("at_once", [1, 2, 1_000])
-def test_documents_are_counted_across_batches(index, monkeypatch, at_once):
-    monkeypatch.setattr("vsd_indexer.store.counts.tables.PARAGRAPHS_AT_ONCE", at_once)
+@pytest.mark.parametrize("volume_words", [7, 21, 1_000])
+def test_documents_are_counted_across_volumes(index, monkeypatch, volume_words):
+    monkeypatch.setattr("vsd_indexer.jobs.chunks.CHUNK_CHARACTERS", 1)
+    monkeypatch.setattr("vsd_indexer.store.chunkstore.VOLUME_WORDS", volume_words)
     index.add_texts([SHORT, "\n\n".join([SHORT] * 7), "We left.", f"{SHORT}\n\n{SHORT}"])
     assert [(hit.frequency, hit.documents) for hit in index.neighbors("cake")] == [(10, 3)]

@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -15,7 +15,10 @@ import vsd
 from tests.helpers import objects, records_table, write
 from tests.indexer.store.disk import records_on_disk, words_on_disk
 from vsd_indexer.jobs import chunks
-from vsd_indexer.store.counts import segments
+from vsd_indexer.records import record
+from vsd_indexer.store import merging
+from vsd_indexer.store.counts import shelves
+from vsd_search.patterns import matching
 
 # Each paragraph, with its one object record. Those of eight words or more count once.
 PARAGRAPHS = {
@@ -99,8 +102,9 @@ class Machine(RuleBasedStateMachine):
             if not self.held[corpus] and not self.imported[corpus]:
                 self.keeps_repeats[corpus] = False
 
-    @rule()
-    def reopen(self):
+    @rule(has_new_rules=st.booleans())
+    def reopen(self, has_new_rules):
+        record.EXTRACTION += has_new_rules
         self.index = vsd.Index(self.index.path)
         assert self.index.check() == []
 
@@ -127,6 +131,7 @@ class Machine(RuleBasedStateMachine):
         for info, (corpus, counts) in zip(self.index.corpora(), expected.items(), strict=True):
             records = list(self.index.records(corpus))
             assert (info.records, info.occurrences) == (len(records), sum(it.frequency for it in records))
+            assert info.words == sum(len(text.split()) for text, _, _ in self.counted(corpus))
             view = self.index.counts(corpus)
             assert objects(self.index, corpus) == counts
             lists = ((noun, entry["object"]) for noun, entry in view.entries("noun") if "object" in entry)
@@ -138,7 +143,7 @@ class Machine(RuleBasedStateMachine):
     def no_segment_has_a_count_that_was_removed(self):
         live = Counter()
         for corpus in self.index.corpora():
-            live |= objects(self.index, corpus.corpus)
+            live += objects(self.index, corpus.corpus)
         assert records_on_disk(self.index.path) == live
 
     @invariant()
@@ -166,11 +171,18 @@ class Machine(RuleBasedStateMachine):
                 assert found == Counter(map(PARAGRAPHS.get, part))
 
 
-@pytest.mark.parametrize("always_merges", [True, False])
-def test_the_index_equals_its_model_after_every_step(monkeypatch, always_merges):
+@pytest.mark.parametrize("shelf_words", [None, 0, 40])
+def test_the_index_equals_its_model_after_every_step(monkeypatch, shelf_words):
+    """As in a large index, there may be many volumes and shelves, which are joined or never."""
     monkeypatch.setattr(chunks, "CHUNK_CHARACTERS", 50)
-    if not always_merges:
-        monkeypatch.setattr(segments, "SMALL", 0)
-        monkeypatch.setattr(segments, "GROWTH", 0)
+    monkeypatch.setattr(record, "EXTRACTION", record.EXTRACTION)
+    if shelf_words is not None:
+        monkeypatch.setattr(merging, "SMALL", 0)
+        monkeypatch.setattr(shelves, "SHELF_WORDS", shelf_words)
+        monkeypatch.setattr(shelves, "CONTENTS_A_SHELF", 0)
+        monkeypatch.setattr(shelves, "FEW_RECORDS", shelf_words)
+        monkeypatch.setattr(matching, "FEW_VOLUMES", 0)
         monkeypatch.setattr("vsd_indexer.store.chunkstore.VOLUME_WORDS", 20)
-    run_state_machine_as_test(Machine, settings=settings(max_examples=12, stateful_step_count=15))
+    run_state_machine_as_test(
+        Machine, settings=settings(max_examples=7, stateful_step_count=15, phases=[Phase.generate])
+    )

@@ -90,7 +90,7 @@ def misread(index, monkeypatch):
     write("t/b.csv", "summary,text\nThe cook cut the pie at the café.,They fed the cat.\n")
     write("right.txt", "The girl sold the bike.")
     with monkeypatch.context() as patch:
-        patch.setattr(chunks, "RULES", 3)
+        patch.setattr(chunks, "READING", 3)
         patch.setattr(chunks, "clean", lambda text: text.strip().replace("pie", "pig"))
         index.add("t", text_field="summary", encoding="utf-8")
         index.add("right.txt")
@@ -116,6 +116,6 @@ def test_an_upgrade_reads_them_again_as_they_were_read(misread):
 def test_chosen_fields_whose_names_have_changed_are_kept(index, monkeypatch, caplog):
     write("a.csv", "text,C++,भाषा,Größe\nThe cook cut the pie.,yes,हिंदी,big\n")
     with monkeypatch.context() as patch:
-        patch.setattr(chunks, "RULES", 3)
+        patch.setattr(chunks, "READING", 3)
         index.add("a.csv", text_field="text", fields="c_,भ_ष_")  # As vsd 2 remembered "C++,भाषा".
     assert index.upgrade().fields == ["c++", "भाषा"] and "No field" not in caplog.text

@@ -1,9 +1,11 @@
 """What can be got out of an index's files by someone who does not ask the index."""
 
+import errno
 import re
 import zlib
 from collections import Counter
 from contextlib import suppress
+from unittest.mock import patch
 
 import whoosh.index
 from whoosh.reading import SegmentReader
@@ -17,6 +19,11 @@ DECOMPRESSORS = {
     rb"\x78[\x01\x5e\x9c\xda]": zlib.decompressobj,
     rb"\x28\xb5\x2f\xfd": zstd.ZstdDecompressor,
 }
+
+
+def read_only():
+    """As if every index were in a place that cannot be written to. File permissions would not stop root."""
+    return patch("filelock.FileLock.acquire", side_effect=PermissionError(errno.EROFS, "Read-only file system"))
 
 
 def streams(folder):
@@ -38,20 +45,21 @@ def found_on_disk(folder, *words):
 def words_on_disk(index):
     """Every word form in any volume of text, committed or not."""
     volumes = map(Volume, index.path.glob("volumes/*"))
-    return {word for volume in volumes if "type.word" in volume for word in volume.values("type.word")}
+    return {word for volume in volumes if "type.word" in volume for word in volume.lexicon("type.word").values}
 
 
 def records_on_disk(folder):
-    """The highest frequency that any entry, live or deleted, gives each object, by "verb noun"."""
+    """Each object's frequency over all entries, live or deleted, by "verb noun". None is there only to be cancelled."""
     index = whoosh.index.open_dir(str(folder))
     assert {path.name for path in folder.glob("*.seg")} == {it.make_filename(".seg") for it in index._segments()}
-    found = Counter()
+    found = {"verb": Counter(), "noun": Counter()}
     for segment in index._segments():
         segment._deleted = None
         with SegmentReader(index.storage, index.schema, segment) as reader:
-            for role, word in [(role, word.decode()) for role, word in reader.all_terms() if role in ("verb", "noun")]:
+            for role, word in [(role, word.decode()) for role, word in reader.all_terms() if role in found]:
                 entry = reader.stored_fields(reader.first_id(role, word))["counts"]
                 _, partners, frequencies, *_ = entry.get("object", (0, "", []))
                 for partner, frequency in zip(partners.split("\t"), frequencies, strict=False):
-                    found |= Counter({f"{word} {partner}" if role == "verb" else f"{partner} {word}": frequency})
-    return found
+                    found[role][f"{word} {partner}" if role == "verb" else f"{partner} {word}"] += frequency
+    assert found["verb"] == found["noun"] and all(frequency > 0 for frequency in found["verb"].values())
+    return found["verb"]

@@ -21,6 +21,7 @@ import vsd
 from tests.helpers import ROOT, VSD, conllu, objects, write
 from tests.indexer.store.disk import found_on_disk, records_on_disk, words_on_disk
 from vsd_indexer.store.manifest import FORMAT
+from vsd_indexer.store.snapshot import Snapshot
 from vsd_indexer.store.writer import writing
 
 PAIRS = [f"verb{number % 70} noun{number}" for number in range(24_000)]
@@ -137,13 +138,13 @@ def test_dying_at_any_step_leaves_the_counts_of_some_commit(pie, action, states)
 
 
 @posix_only
-@pytest.mark.parametrize("version", [1, 2])
-def test_dying_at_any_step_of_a_conversion_loses_nothing(version):
+@pytest.mark.parametrize(("version", "action"), [(1, "index.repair()"), (2, "index.repair()"), (2, "index.corpora()")])
+def test_dying_at_any_step_of_a_conversion_loses_nothing(version, action):
     shutil.copytree(ROOT / "tests" / "stored" / f"index-{version}", "index_store")
-    subprocess.run([sys.executable, "-c", DIE_AT_EVERY_STEP, "index.repair()"], check=True, timeout=120)
+    subprocess.run([sys.executable, "-c", DIE_AT_EVERY_STEP, action], check=True, timeout=120)
     formats = set()
     for index in map(vsd.Index, Path().glob("died-*")):
-        formats.add(index.reader.snapshot().catalog.format)
+        formats.add(Snapshot.open(index.path).catalog.format)
         assert not index.check() and objects(index) == {"peel onion": 2, "visit café": 1, "eat pie": 7}
         index.remove("imported")
         assert index.examples("visit").total == 2 and not found_on_disk(index.path, "pie")

@@ -14,7 +14,7 @@ from tests.helpers import ROOT, conllu, objects, records_table, write
 from tests.indexer.store.disk import found_on_disk, records_on_disk
 from tests.indexer.store.test_faults import DIE_AT_EVERY_STEP
 from vsd_indexer.jobs import pipeline
-from vsd_indexer.store.counts import segments
+from vsd_indexer.store import merging
 
 SECRET = (
     "id,ward,remark\ncase-7731,Oncology,Marigold Zorblatt embezzled the pension despite it. The nurse ate the soup.\n"
@@ -25,8 +25,8 @@ SECRETS = {"case-7731", "ward", "Oncology", "Zorblatt", "embezzle", "pension", "
 @pytest.fixture(autouse=True)
 def no_merging(monkeypatch):
     """As in a large index, a small change stays in a segment of its own."""
-    monkeypatch.setattr(segments, "SMALL", 0)
-    monkeypatch.setattr(segments, "GROWTH", 0)
+    monkeypatch.setattr(merging, "SMALL", 0)
+    monkeypatch.setattr(merging, "GROWTH", 0)
 
 
 def add_around(index, secret, **options):

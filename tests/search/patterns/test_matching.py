@@ -222,7 +222,7 @@ def test_a_bad_pattern_is_shown_its_place(speeches, query, shown):
 
 
 def test_a_pattern_that_runs_away_is_stopped(news, index, monkeypatch):
-    monkeypatch.setattr(matching, "FREE_STEPS", 100_000)
+    monkeypatch.setattr(matching, "MOST_STEPS", 200_000)
     for query in ("[]+ []* []*", "[] (" + "[]{0} | " * 200 + "[])", "[" + 'word!="a" | ' * 150 + 'word="a"]+'):
         with pytest.raises(vsd.VsdError, match="too many ways"):
             news.find(query)

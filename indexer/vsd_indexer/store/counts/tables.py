@@ -1,10 +1,11 @@
-"""Many records as columns of numbers: counted from stored text, summed, and grouped by word."""
+"""Many records as columns of numbers: summed, and grouped by word."""
 
 import json
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import count, groupby, pairwise, starmap
+from dataclasses import dataclass
+from itertools import count, groupby, pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -12,15 +13,12 @@ import numpy as np
 from vsd_indexer.records.record import Role
 from vsd_indexer.store.counts.entries import UNLISTED, Entry, Partners
 from vsd_indexer.store.disk.columns import Coded, numbered, run_starts
-from vsd_indexer.store.manifest import Kind
-from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import tracked
 
 MOST_WORDS = 2**25
 MOST_RELATIONS = 2**13
 ROWS_AT_ONCE = 100_000
-PARAGRAPHS_AT_ONCE = 150_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,28 @@ class RecordTable:
         row_bytes = np.frombuffer(numbers, np.uint8).reshape(16, -1).T.copy()
         keys, frequencies = row_bytes.view("<i8").T
         return cls(words, relations, keys, frequencies, np.zeros(len(keys), np.int32))
+
+    @classmethod
+    def of_verbs(cls, entries: Iterable[tuple[str, Entry]]) -> "RecordTable":
+        """It is only for summing, since its words are in no order."""
+        words: dict[str, int] = defaultdict(count().__next__)
+        relations: dict[str, int] = defaultdict(count().__next__)
+        verbs, kinds, nouns, frequencies, recurrences = columns = [array("q") for _ in range(5)]
+        for verb, entry in entries:
+            for relation, partners in entry.items():
+                size = len(partners.frequencies)
+                verbs.extend([words[verb]] * size)
+                kinds.extend([relations[relation]] * size)
+                nouns.extend(map(words.__getitem__, partners.names.split("\t")))
+                frequencies.extend(partners.frequencies)
+                recurrences.extend([*partners.recurrences, *[0] * (size - len(partners.recurrences))])
+        *parts, totals, again = map(np.array, columns)
+        return cls(list(words), list(relations), _key_of(*parts), totals, again.astype(np.int32))
+
+    def listed(self) -> int:
+        """How many of its rows are records, and not sums of pruned ones."""
+        verbs, _, nouns = _parts_of(self.keys)
+        return int(np.count_nonzero((verbs > 0) & (nouns > 0))) if self.words[:1] == [UNLISTED] else len(self.keys)
 
     def records(self) -> Iterator[tuple[str, str, str]]:
         verbs, relations, nouns = _parts_of(self.keys)
@@ -103,7 +123,7 @@ class RecordTable:
 
 def keyed(verbs: Coded, relations: Coded, nouns: Coded) -> tuple[list[str], list[str], np.ndarray]:
     """The words, the relations and the keys of a table of these records."""
-    verbs, relations, nouns = (Coded.joined([column]) for column in (verbs, relations, nouns))  # Drops unused values.
+    verbs, relations, nouns = verbs.pruned(), relations.pruned(), nouns.pruned()
     words = sorted({*verbs.values, *nouns.values})
     names = sorted(relations.values)
     _check_fits(len(words), len(names))
@@ -178,87 +198,3 @@ def _parts_of(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     relation = (keys // MOST_WORDS % MOST_RELATIONS).astype(np.int16)
     last = (keys % MOST_WORDS).astype(np.int32)
     return first, relation, last
-
-
-@dataclass(frozen=True)
-class Occurrences:
-    """A row for each occurrence of a record, with its paragraph."""
-
-    verb: Coded
-    relation: Coded
-    noun: Coded
-    paragraph: np.ndarray
-
-    @classmethod
-    def of(cls, text: CorpusText, kind: Kind, paragraphs: np.ndarray) -> "Occurrences":
-        columns: dict[str, list[Coded]] = {"verb": [], "relation": [], "noun": []}
-        owners = [np.empty(0, np.int32)]
-        for volume, among, own in text.by_volume(paragraphs):
-            rows, sizes = volume.owned(kind, own)
-            owners.append(paragraphs[among].astype(np.int32).repeat(sizes))
-            for name, parts in columns.items():
-                parts.append(volume.strings(f"{kind}.{name}")[rows])
-        verb, relation, noun = map(Coded.joined, columns.values())
-        return cls(verb, relation, noun, np.concatenate(owners))
-
-    def __getitem__(self, rows: np.ndarray) -> "Occurrences":
-        return Occurrences(self.verb[rows], self.relation[rows], self.noun[rows], self.paragraph[rows])
-
-    def table(self, text: CorpusText) -> RecordTable:
-        words, relations, keys = keyed(self.verb, self.relation, self.noun)
-        documents = text.documents[self.paragraph]
-        order = np.lexsort((documents, keys))
-        keys = keys[order]
-        documents = documents[order]
-        is_recurrence = np.zeros(len(keys), np.int32)
-        is_recurrence[1:] = (keys[1:] == keys[:-1]) & (documents[1:] == documents[:-1])
-        starts = run_starts(keys)
-        frequencies = np.diff(starts, append=len(keys))
-        recurrences = np.add.reduceat(is_recurrence, starts, dtype=np.int32)
-        return RecordTable(words, relations, keys[starts], frequencies, recurrences)
-
-
-def changes(old: CorpusText | None, new: CorpusText | None, kind: Kind) -> Iterator[tuple[RecordTable, int]]:
-    """Tables to subtract (-1) and to add (1), which turn one text's counts into another's."""
-    for text, other, sign in ((old, new, -1), (new, old, 1)):
-        if text:
-            yield from ((table, sign) for table in _tables(text, kind, _differing(text, other)))
-
-
-def _differing(text: CorpusText, other: CorpusText | None) -> np.ndarray:
-    """The paragraphs that count in this text's changed documents, which are those that the other text lacks.
-
-    A document has also changed if another of its paragraphs counts. Adding a.txt takes a repeated one from b.txt.
-    """
-    counts = text.is_counted(np.arange(len(text.places)))
-    differs = np.ones(len(counts), bool)
-    if other:
-        their_counts = other.is_counted(np.arange(len(other.places)))
-        ours, theirs = _files(text), _files(other)
-        for key in ours.keys() & theirs.keys():
-            differs[ours[key]] = counts[ours[key]] != their_counts[theirs[key]]
-    document_differs = np.logical_or.reduceat(differs, text.document_bounds[:-1])
-    return np.flatnonzero(counts & document_differs[text.documents])
-
-
-def _files(text: CorpusText) -> dict[str, slice]:
-    return dict(zip(text.file_keys, starmap(slice, pairwise(text.file_bounds.tolist())), strict=True))
-
-
-def _tables(text: CorpusText, kind: Kind, paragraphs: np.ndarray) -> Iterator[RecordTable]:
-    """The counts of some paragraphs, a bounded number at a time, with no document in two tables."""
-    documents = text.documents[paragraphs]
-    # Cutting before and after the document at each step leaves any very long one in a batch by itself.
-    landed = documents[PARAGRAPHS_AT_ONCE::PARAGRAPHS_AT_ONCE]
-    cuts = {0, len(paragraphs), *documents.searchsorted(landed), *documents.searchsorted(landed, side="right")}
-    for start, end in tracked(list(pairwise(sorted(cuts))), "Counting"):
-        if end - start <= PARAGRAPHS_AT_ONCE:
-            yield Occurrences.of(text, kind, paragraphs[start:end]).table(text)
-        else:
-            yield _one_document(text, kind, paragraphs[start:end])
-
-
-def _one_document(text: CorpusText, kind: Kind, paragraphs: np.ndarray) -> RecordTable:
-    parts = np.array_split(paragraphs, len(paragraphs) // PARAGRAPHS_AT_ONCE + 1)
-    table = summed((Occurrences.of(text, kind, part).table(text), 1) for part in parts)
-    return replace(table, recurrences=(table.frequencies - 1).astype(np.int32))

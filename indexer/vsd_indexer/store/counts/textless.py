@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vsd_indexer.store.counts.tables import RecordTable, keyed
-from vsd_indexer.store.disk.columns import Coded, grouped, pack_columns, sizes_of
+from vsd_indexer.store.disk.columnfiles import Table
+from vsd_indexer.store.disk.columns import Coded, grouped, sizes_of
 from vsd_indexer.store.texts.volumes import Columns, Volume
 
 Key = tuple[str, str, str]
@@ -44,14 +45,14 @@ def pack_counts(chunks: Sequence[CountedChunk]) -> bytes:
         "sample.text": Coded.of([sample.text for sample in samples]),
         **dict(zip(_SPAN_COLUMNS, spans.T, strict=True)),
     }
-    return pack_columns(columns)
+    return Table(columns).pack()
 
 
 def table_of(volume: Volume, chunks: np.ndarray) -> RecordTable:
     """The counts of some chunks, one after another, so a record may have several rows."""
     rows, _ = volume.owned("count", chunks)
-    words, relations, keys = keyed(*(volume.strings(name)[rows] for name in _KEY_COLUMNS))
-    frequencies = volume.numbers("count.frequency")[rows].astype(np.int64)
+    words, relations, keys = keyed(*(volume.strings(name, rows) for name in _KEY_COLUMNS))
+    frequencies = volume.numbers("count.frequency", rows).astype(np.int64)
     return RecordTable(words, relations, keys, frequencies, np.zeros(len(keys), np.int32))
 
 
@@ -72,9 +73,9 @@ def find_samples(volumes: list[Volume], records: list[Key]) -> Iterator[tuple[st
 
 def _samples(volume: Volume, counts: np.ndarray) -> dict[Key, list[Sample]]:
     rows, sizes = volume.owned("sample", counts)
-    records = zip(*(volume.strings(name)[counts.repeat(sizes)].tolist() for name in _KEY_COLUMNS), strict=True)
-    documents, texts = (volume.strings(name)[rows].tolist() for name in ("sample.document", "sample.text"))
-    spans = np.column_stack([volume.numbers(name)[rows] for name in _SPAN_COLUMNS]).tolist()
+    records = zip(*(volume.strings(name, counts.repeat(sizes)).tolist() for name in _KEY_COLUMNS), strict=True)
+    documents, texts = (volume.strings(name, rows).tolist() for name in ("sample.document", "sample.text"))
+    spans = np.column_stack([volume.numbers(name, rows) for name in _SPAN_COLUMNS]).tolist()
     samples: dict[Key, list[Sample]] = {}
     for record, document, text, span in zip(records, documents, texts, spans, strict=True):
         samples.setdefault(record, []).append(Sample(document, text, (span[0], span[1]), (span[2], span[3])))

@@ -1,4 +1,4 @@
-"""An index's files, read from any thread and verified by the block, and caches of what was read."""
+"""An index's files, read from any thread and verified by the block."""
 
 import base64
 import io
@@ -39,20 +39,10 @@ class Memo:
         return self._values[key]
 
 
-def _cache(megabytes: int) -> Callable[[Hashable, Callable[[], Any]], Any]:
-    """A function of a key and of what computes its value. It forgets the values that were least recently used."""
-    values: LRUCache[Hashable, Any] = LRUCache(megabytes * 2**20, getsizeof=_size)
-    return cached(values, key=lambda key, _: key, lock=threading.Lock())(lambda _, compute: compute())
-
-
-def _size(value: Any) -> int:
-    overhead = 300
-    return overhead + (len(value) if isinstance(value, bytes) else value.nbytes)
-
-
-# Shared by all the indexes of a process.
-cached_block = _cache(32)
-cached_column = _cache(400)
+# The blocks of sealed files that were last read, by all the indexes of a process.
+@cached(LRUCache(32 * 2**20 // BLOCK), key=lambda key, _: key, lock=threading.Lock())
+def _cached_block(_key: Hashable, read: Callable[[], bytes]) -> bytes:
+    return read()
 
 
 class Seal(NamedTuple):
@@ -87,6 +77,12 @@ class OpenFile:
         except FileNotFoundError:
             raise DamagedError(self.path, "it is missing, unless the index was changed just now") from None
 
+    def verified(self, start: int, size: int, checksum: int) -> bytes:
+        content = self.read(start, min(size, self.size))
+        if not content or zlib.crc32(content) != checksum:
+            raise DamagedError(self.path, "its checksum is wrong")
+        return content
+
     def checksums(self) -> bytes:
         """Of each block, as it is on the disk now."""
         at_once = 64 * BLOCK
@@ -112,7 +108,7 @@ class SealedFile(OpenFile):
         return io.BufferedReader(_Stream(self), buffer_size=1024)
 
     def block(self, number: int) -> bytes:
-        return cached_block((self._cache_key, number), lambda: self._read_block(number))
+        return _cached_block((self._cache_key, number), lambda: self._read_block(number))
 
     def _read_block(self, number: int) -> bytes:
         block = self.read(number * BLOCK, BLOCK)

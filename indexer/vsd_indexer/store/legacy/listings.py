@@ -9,16 +9,23 @@ from typing import Any
 
 from vsd_indexer.store.catalog import absolute_paths, has_file
 from vsd_indexer.store.disk.files import Seal, seal_of
-from vsd_indexer.store.manifest import is_index
+from vsd_indexer.store.manifest import FORMAT, is_index
 from vsd_indexer.support.errors import DamagedError
 
 
 def convert_manifest(index: dict[str, Any], version: int, folder: Path) -> None:
-    """Format 1 has no counts of grammar, and one SHA-256 for each whole file."""
+    """An old corpus's segments are one shelf. Format 1 has no counts of grammar, and one SHA-256 for each file."""
+    for corpus in index["corpora"].values() if version < FORMAT else ():
+        counts = corpus["counts"] if version > 1 else {"records": corpus}
+        segments = {kind: [segment["id"] for segment in it["segments"]] for kind, it in counts.items()}
+        corpus |= {
+            "shelves": {"": {"size": 0, "limit": 0, "segments": segments}},
+            "totals": {kind: it["totals"] for kind, it in counts.items()},
+            "records": sum(segment["live"] for segment in counts["records"]["segments"]) // 2,
+            "order": None,
+            "extraction": 0 if corpus.get("volumes") else None,
+        }
     if version == 1:
-        for corpus in index["corpora"].values():
-            records = {"totals": corpus.pop("totals"), "segments": corpus.pop("segments")}
-            corpus["counts"] = {"records": records, "grammar": {"totals": {}, "segments": []}}
         index["files"] = {name: _seal(folder / name, *old) for name, old in index["files"].items()}
 
 

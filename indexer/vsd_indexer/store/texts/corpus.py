@@ -1,187 +1,214 @@
-"""A corpus's text: which paragraphs of which volumes it has, in reading order, and which of them are copies.
+"""A corpus's text: which chunks of which volumes it has, in reading order, and which of its paragraphs are copies.
 
-Reading order is by file name, then by place in the file. Paragraphs and documents are numbered in that order, so no
-answer depends on how the text happens to lie in volumes.
+Reading order is by file name, then by place in the file. Paragraphs, documents and sentences are numbered in that
+order, so no answer depends on how the text happens to lie in volumes. A number is worked out from its chunk's when it
+is needed, and a volume is opened only once something in it is wanted.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from vsd_indexer.store.catalog import relocation
-from vsd_indexer.store.disk.columns import Coded, ColumnFile, bounds_of, grouped, pack_columns, ranges, run_of
+from vsd_indexer.store.disk.columnfiles import Table
+from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, grouped, ranges, run_of, run_starts
 from vsd_indexer.store.disk.files import Memo
+from vsd_indexer.store.texts.excerpts import Excerpt
+from vsd_indexer.store.texts.postings import key_prefixes
 from vsd_indexer.store.texts.volumes import Volume
 
 
-class TextFile(NamedTuple):
-    """One content of a corpus, under the first of its names. `key` changes whenever its chunks do."""
-
-    name: str
-    key: str
-    has_text: bool
-    chunks: list[str]
-
-
 class CorpusText:
-    def __init__(self, path: Path, volumes: Sequence[Volume]) -> None:
-        self.volumes = volumes
+    """`order` has the columns of an order file, whose `chunk.volume` is a place in `volume_names`."""
+
+    def __init__(self, order: Table, folder: Path, volume_names: list[str], volume: Callable[[str], Volume]) -> None:
+        self.order = order
+        self.volume_names = volume_names
+        self.volume = volume
         self.memo = Memo()
-        self._order = ColumnFile(path)
+        self._folder = folder
 
-    @cached_property
-    def places(self) -> np.ndarray:
-        """Where each paragraph is stored. If the first volume has 100, the second volume's first is at place 100."""
-        return _places(self._order.numbers("chunk.place"), self._order.numbers("chunk.paragraphs"))
-
-    @cached_property
-    def volume_bounds(self) -> np.ndarray:
-        return _volume_bounds(self.volumes)
-
-    @cached_property
-    def file_bounds(self) -> np.ndarray:
-        """Where each file's paragraphs start."""
-        return bounds_of(self._order.numbers("file.paragraphs"))
+    @property
+    def volumes(self) -> list[Volume]:
+        return list(map(self.volume, self.volume_names))
 
     @cached_property
     def files(self) -> Coded:
         """Each file's name, as it is now if the index has been moved with it."""
-        names = self._order.strings("file.name")
-        (home,) = self._order.strings("index.home").tolist()
-        move = relocation(names.values, home, self._order.path.parent)
+        names = self.order.strings("file.name")
+        (home,) = self.order.strings("index.home").tolist()
+        move = relocation(names.values, home, self._folder)
         return Coded.of(list(map(move, names.tolist()))) if move else names
 
     @property
     def file_keys(self) -> list[str]:
-        return self._order.strings("file.key").tolist()
+        """Each file's content, as the catalog names it."""
+        return self.order.strings("file.key").tolist()
 
     @cached_property
-    def searchable(self) -> np.ndarray:
-        """The paragraphs whose text is stored."""
-        return np.flatnonzero(np.repeat(self._order.numbers("file.has_text"), np.diff(self.file_bounds)))
+    def has_text(self) -> np.ndarray:
+        """Whether each file's text is stored."""
+        return self.order.numbers("file.has_text")
 
-    @cached_property
-    def document_bounds(self) -> np.ndarray:
-        """Where each document's paragraphs start."""
-        return np.append(np.flatnonzero(self._column("paragraph.document")), len(self.places))
+    def bounds(self, level: str) -> np.ndarray:
+        """Where each chunk's paragraphs, documents or sentences start; or with "chunk", each file's chunks."""
+        name = "file.chunk" if level == "chunk" else f"chunk.{level}"
+        return self.memo.get(name, lambda: bounds_of(self.order.numbers(name)))
 
-    @cached_property
-    def documents(self) -> np.ndarray:
+    def size(self, level: str) -> int:
+        return self.bounds(level).item(-1)
+
+    def file_bounds(self, level: str) -> np.ndarray:
+        """Where each file's paragraphs or documents start."""
+        return self.memo.get(("files", level), lambda: self.bounds(level)[self.bounds("chunk")])
+
+    def of_files(self, files: np.ndarray) -> np.ndarray:
+        """All the paragraphs of some files."""
+        bounds = self.file_bounds("paragraph")
+        return ranges(bounds[files], bounds[files + 1] - bounds[files])
+
+    def of_documents(self, documents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """All the paragraphs of some documents, and how many each has."""
+        firsts, ends = self.document_spans(documents)
+        return ranges(firsts, ends - firsts), ends - firsts
+
+    def document_spans(self, documents: np.ndarray) -> np.ndarray:
+        """Two rows: each document's first paragraph, and the one after its last."""
+        edges = np.concatenate([documents, documents + 1])
+        is_there = edges < self.size("document")
+        paragraphs = np.full(len(edges), self.size("paragraph"))
+        paragraphs[is_there] = self._converted(edges[is_there], "document", "paragraph", _owning_paragraph)
+        return paragraphs.reshape(2, -1)
+
+    def documents(self, paragraphs: np.ndarray) -> np.ndarray:
         """Each paragraph's document."""
-        sizes = np.diff(self.document_bounds)
-        return np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+        return self.numbers_after("document", paragraphs) - 1
 
-    @cached_property
-    def sentence_bounds(self) -> np.ndarray:
-        """Where each paragraph's sentences start."""
-        return bounds_of(self._column("paragraph.sentence"))
+    def numbers_after(self, level: str, paragraphs: np.ndarray) -> np.ndarray:
+        """How many documents or sentences have begun by the end of each paragraph."""
+        return self._converted(paragraphs, "paragraph", level, lambda volume, rows: volume.starts(level)[rows + 1])
 
-    @cached_property
-    def words(self) -> np.ndarray:
-        """Each paragraph's number of words."""
-        return self._column("paragraph.words")
+    def by_volume(
+        self, numbers: np.ndarray, level: str = "paragraph"
+    ) -> Iterator[tuple[Volume, np.ndarray, np.ndarray]]:
+        """Each volume that holds some of the numbers, with their positions in `numbers` and their rows in it."""
+        return (found[:3] for found in self._located(numbers, level))
+
+    def column(self, name: str, paragraphs: np.ndarray) -> np.ndarray:
+        """Some paragraphs' `words`, `key`, or number of `sentence`s."""
+        values = np.empty(len(paragraphs), np.uint64 if name == "key" else np.int64)
+        for volume, among, rows in self.by_volume(paragraphs):
+            values[among] = volume.numbers(f"paragraph.{name}", rows)
+        return values
+
+    def excerpts(self, paragraphs: np.ndarray) -> list[Excerpt]:
+        """Some paragraphs, in the order given."""
+        return [
+            Excerpt.of(volume, paragraphs[among], among, rows) for volume, among, rows in self.by_volume(paragraphs)
+        ]
+
+    def excerpt(self, volume: str, with_copies: bool) -> Excerpt:
+        """All of the corpus that is in one volume."""
+
+        def made() -> Excerpt:
+            chunks = np.flatnonzero(self.order.numbers("chunk.volume") == self.volume_names.index(volume))
+            rows, sizes = (self.order.numbers(name, chunks).astype(int) for name in ("chunk.row", "chunk.paragraph"))
+            firsts = self.bounds("paragraph")[chunks]
+            whole = Excerpt(self.volume(volume), firsts, firsts, rows, sizes)
+            if with_copies or not self._has_copies:
+                return whole
+            paragraphs = ranges(firsts, sizes)
+            counts = ~self.order.numbers("paragraph.is_copy", paragraphs)
+            return Excerpt.of(whole.volume, paragraphs[counts], paragraphs[counts], ranges(rows, sizes)[counts])
+
+        return self.memo.get((volume, with_copies), made)
 
     def is_counted(self, paragraphs: np.ndarray, parts: np.ndarray | None = None) -> np.ndarray:
         """Of three copies among some paragraphs, which are in reading order, only the first counts.
 
         `parts` gives each paragraph a number, such as its year. Every part then counts its own first copy.
         """
-        families = self._order.numbers("paragraph.family")[paragraphs]
-        repeated = np.flatnonzero(families)
-        keys = families[repeated].astype(np.int64)
-        if parts is not None:
-            keys = keys * (int(parts.max(initial=0)) + 1) + parts[repeated]
-        _, firsts = np.unique(keys, return_index=True)
-        counts = families == 0
-        counts[repeated[firsts]] = True
-        return counts
+        if not self._has_copies:
+            return np.ones(len(paragraphs), bool)
+        keys = self.column("key", paragraphs)
+        return are_firsts(keys if parts is None else np.where(keys, keys + parts.astype(np.uint64), 0))
 
-    def counted(self, paragraphs: np.ndarray | None = None) -> np.ndarray:
-        """Those of some paragraphs, or of all, that count."""
-        paragraphs = np.arange(len(self.places)) if paragraphs is None else paragraphs
-        return paragraphs[self.is_counted(paragraphs)]
+    def with_keys(self, keys: np.ndarray) -> np.ndarray:
+        """In order, all the paragraphs that have any of some keys, and perhaps others."""
+        if 4 * len(keys) > self.size("paragraph"):
+            return np.arange(self.size("paragraph"))
+        prefixes = distinct(key_prefixes(keys[keys != 0]))
+        found = [np.empty(0, int)]
+        for name in self.volume_names if len(prefixes) else ():
+            volume = self.volume(name)
+            ordered = volume.numbers("key.prefix")
+            starts, ends = ordered.searchsorted(prefixes), ordered.searchsorted(prefixes, side="right")
+            if len(rows := volume.numbers("key.paragraph", ranges(starts, ends - starts))):
+                found.append(
+                    self.excerpt(name, with_copies=True).find("paragraph", np.sort(rows).astype(int)).paragraphs
+                )
+        return np.sort(np.concatenate(found))
 
-    def size(self, paragraphs: np.ndarray | None = None) -> int:
-        """The words that count in some paragraphs, or in all."""
-        return int(self.words[self.counted(paragraphs)].sum())
-
-    def repeats_brought(self, file_keys: Collection[str]) -> int:
+    def repeats_brought(self, file_keys: set[str]) -> int:
         """How many of some files' words are repeats: if they have 100 and the corpus grew by 70, then 30."""
-        is_brought = np.repeat(np.isin(self.file_keys, list(file_keys)), np.diff(self.file_bounds))
-        growth = self.size() - self.size(np.flatnonzero(~is_brought))
-        return int(self.words[is_brought].sum()) - growth
-
-    def by_volume(self, paragraphs: np.ndarray) -> Iterator[tuple[Volume, np.ndarray, np.ndarray]]:
-        """Each volume that holds some of the paragraphs, with their positions in `paragraphs` and their rows in it."""
-        places = self.places[paragraphs]
-        for number, among in grouped(run_of(self.volume_bounds, places)):
-            yield self.volumes[number], among, places[among] - self.volume_bounds[number]
-
-    def tally(self, paragraphs_in: Callable[[Volume], np.ndarray]) -> np.ndarray:
-        """Count things, such as hits, by their paragraph's place. Three in the paragraphs 0, 0 and 2 give 2, 0, 1."""
-        sizes = np.zeros(self.volume_bounds[-1], np.int32)
-        for volume, start in zip(self.volumes, self.volume_bounds.tolist(), strict=False):
-            own = np.bincount(paragraphs_in(volume))
-            sizes[start : start + len(own)] = own
-        return sizes
+        if not self._has_copies:
+            return 0
+        brought = self.of_files(np.flatnonzero([key in file_keys for key in self.file_keys]))
+        kin = self.with_keys(self.column("key", brought))
+        now, before = (it[~self.is_counted(it)] for it in (kin, kin[~np.isin(kin, brought)]))
+        return int(self.column("words", now).sum() - self.column("words", before).sum())
 
     def sentences(self, numbers: np.ndarray) -> list[str]:
-        paragraphs = run_of(self.sentence_bounds, numbers)
-        within_paragraph = numbers - self.sentence_bounds[paragraphs]
         texts = np.empty(len(numbers), object)
-        for volume, among, own in self.by_volume(paragraphs):
-            sentences = volume.bounds("sentence")[own] + within_paragraph[among]
-            texts[among] = volume.texts(volume.bounds("token")[sentences], volume.bounds("token")[sentences + 1])
+        for volume, among, rows in self.by_volume(numbers, "sentence"):
+            texts[among] = volume.texts(volume.bounds("token")[rows], volume.bounds("token")[rows + 1])
         return [text.rstrip() for text in texts.tolist()]
 
     def ids(self, documents: np.ndarray) -> list[str]:
         ids = np.empty(len(documents), object)
-        for volume, among, paragraphs in self.by_volume(self.document_bounds[documents]):
-            ids[among] = volume.strings("document.id")[volume.bounds("document")[paragraphs]].tolist()
+        for volume, among, rows in self.by_volume(documents, "document"):
+            ids[among] = volume.strings("document.id", rows).tolist()
         return ids.tolist()
 
     def file_of(self, documents: np.ndarray) -> np.ndarray:
-        return run_of(self.file_bounds, self.document_bounds[documents])
+        return run_of(self.file_bounds("document"), documents)
 
-    def _column(self, name: str) -> np.ndarray:
-        return np.concatenate([volume.numbers(name) for volume in self.volumes])[self.places]
+    @cached_property
+    def _has_copies(self) -> bool:
+        return bool(self.order.numbers("corpus.has_repeats")[0])
 
+    def _located(self, numbers: np.ndarray, level: str) -> Iterator[tuple[Volume, np.ndarray, np.ndarray, np.ndarray]]:
+        """As `by_volume`, and each number's chunk."""
+        chunks = run_of(self.bounds(level), numbers)
+        within_chunk = numbers - self.bounds(level)[chunks]
+        for number, among in grouped(self.order.numbers("chunk.volume", chunks)):
+            volume = self.volume(self.volume_names[number])
+            yield volume, among, self._first_rows(volume, level, chunks[among]) + within_chunk[among], chunks[among]
 
-def pack_order(files: Sequence[TextFile], volumes: Sequence[Volume], keeps_repeats: bool, home: Path) -> bytes:
-    """The file that a `CorpusText` is opened from. `home` is the index's folder."""
-    spans: dict[str, tuple[int, int]] = {}
-    for volume, first in zip(volumes, _volume_bounds(volumes), strict=False):
-        starts = (first + volume.bounds("paragraph")[:-1]).tolist()
-        sizes = volume.numbers("chunk.paragraph").tolist()
-        spans |= zip(volume.strings("chunk.name").tolist(), zip(starts, sizes, strict=True), strict=True)
-    chunk_places, chunk_sizes = np.array([spans[chunk] for file in files for chunk in file.chunks]).T
-    keys = np.concatenate([volume.numbers("paragraph.key") for volume in volumes])[_places(chunk_places, chunk_sizes)]
-    columns: dict[str, Any] = {
-        "index.home": Coded.of([str(home)]),
-        "file.name": Coded.of([file.name for file in files]),
-        "file.key": Coded.of([file.key for file in files]),
-        "file.has_text": np.array([file.has_text for file in files]),
-        "file.paragraphs": np.array([sum(spans[chunk][1] for chunk in file.chunks) for file in files]),
-        "chunk.place": chunk_places,
-        "chunk.paragraphs": chunk_sizes,
-        "paragraph.family": np.zeros(len(keys), int) if keeps_repeats else _families(keys),
-    }
-    return pack_columns(columns)
+    def _first_rows(self, volume: Volume, level: str, chunks: np.ndarray) -> np.ndarray:
+        paragraphs = self.order.numbers("chunk.row", chunks)
+        return paragraphs if level == "paragraph" else volume.starts(level)[paragraphs]
 
-
-def _families(keys: np.ndarray) -> np.ndarray:
-    """Copies share a number, and the others get 0: the keys 8, 5, 8, 9, 9 give 1, 0, 1, 2, 2."""
-    distinct, kinds, copies = np.unique(keys, return_inverse=True, return_counts=True)
-    is_repeated = (copies > 1) & (distinct != 0)
-    return np.where(is_repeated, is_repeated.cumsum(), 0)[kinds]
+    def _converted(
+        self, numbers: np.ndarray, level: str, other: str, convert: Callable[[Volume, np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        """From numbers in one level to numbers in the `other`. `convert` does the same for a volume's rows."""
+        converted = np.empty(len(numbers), int)
+        for volume, among, rows, chunks in self._located(numbers, level):
+            within_chunk = convert(volume, rows) - self._first_rows(volume, other, chunks)
+            converted[among] = self.bounds(other)[chunks] + within_chunk
+        return converted
 
 
-def _places(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    return ranges(starts.astype(np.int64), sizes.astype(np.int64))
+def _owning_paragraph(volume: Volume, documents: np.ndarray) -> np.ndarray:
+    return volume.paragraph_of("document", documents)
 
 
-def _volume_bounds(volumes: Sequence[Volume]) -> np.ndarray:
-    return bounds_of([volume.rows("paragraph.words") for volume in volumes])
+def are_firsts(keys: np.ndarray) -> np.ndarray:
+    """Whether no earlier key is the same. A 0 is like no other: 8, 0, 8, 0 give yes, yes, no, yes."""
+    order = keys.argsort()
+    is_first = keys == 0
+    is_first[np.minimum.reduceat(order, run_starts(keys[order]))] = True
+    return is_first

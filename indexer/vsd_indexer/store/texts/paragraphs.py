@@ -11,7 +11,8 @@ from vsd_indexer.parsing import Parse
 from vsd_indexer.parsing.parse import sentence_ends
 from vsd_indexer.readers.document import Metadata
 from vsd_indexer.records.arguments import Occurrence
-from vsd_indexer.store.disk.columns import Coded, bounds_of, pack_columns, ranges, sizes_of
+from vsd_indexer.store.disk.columnfiles import Table
+from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, sizes_of
 from vsd_indexer.store.texts.volumes import TYPE_COLUMNS, Columns, with_sorted_types
 
 NO_TOKENS = Parse("", [], [], [], [], [], [], [], [])
@@ -58,11 +59,11 @@ def pack_volume(chunks: Sequence[ParsedChunk]) -> bytes:
         "paragraph.words": np.array([paragraph.words for paragraph in paragraphs]),
         "paragraph.key": np.array([paragraph.key for paragraph in paragraphs], np.uint64),
         **_documents([paragraph.heading for paragraph in paragraphs]),
-        **_occurrences("records", [paragraph.records for paragraph in paragraphs]),
-        **_occurrences("grammar", [paragraph.grammar for paragraph in paragraphs]),
+        **occurrence_columns("records", [paragraph.records for paragraph in paragraphs]),
+        **occurrence_columns("grammar", [paragraph.grammar for paragraph in paragraphs]),
         **_tokens([paragraph.parse for paragraph in paragraphs]),
     }
-    return pack_columns(with_sorted_types(columns))
+    return Table(with_sorted_types(columns)).pack()
 
 
 def _documents(headings: list[Heading | None]) -> Columns:
@@ -77,7 +78,7 @@ def _documents(headings: list[Heading | None]) -> Columns:
     }
 
 
-def _occurrences(level: str, by_paragraph: list[list[Occurrence]]) -> Columns:
+def occurrence_columns(level: str, by_paragraph: Sequence[list[Occurrence]]) -> Columns:
     """A token is given by its place in its paragraph, and the noun's by its distance from the verb's."""
     occurrences = list(chain.from_iterable(by_paragraph))
     records = [occurrence.record for occurrence in occurrences]

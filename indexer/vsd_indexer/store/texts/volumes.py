@@ -11,7 +11,9 @@ from typing import Any
 import numpy as np
 
 from vsd_indexer.parsing import Parse
-from vsd_indexer.store.disk.columns import Coded, ColumnFile, bounds_of, ranges, run_of
+from vsd_indexer.store.disk.columnfiles import ColumnFile, Table
+from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, run_of, sizes_of
+from vsd_indexer.store.texts.postings import DERIVED, STORED
 
 # Each level, and the level whose rows own its rows. A paragraph owns a document if it is the document's first.
 OWNERS = {
@@ -27,11 +29,14 @@ OWNERS = {
 }
 # A type is a distinct combination of these. Types are sorted by word, so the types of one word are neighbours.
 TYPE_COLUMNS = ("type.word", "type.lemma", "type.tag", "type.pos", "type.morph")
+_SPACES = np.array(["", " "], object)
 
 Columns = dict[str, Any]
 
 
 class Volume(ColumnFile):
+    """A derived column that the file lacks, as a worker's small volume does, is worked out when it is wanted."""
+
     def bounds(self, level: str) -> np.ndarray:
         """`bounds("token")` is where each sentence's tokens start, and where the last one's end."""
         return self.cached(("bounds", level), lambda: bounds_of(self.numbers(f"{OWNERS[level]}.{level}")))
@@ -46,66 +51,121 @@ class Volume(ColumnFile):
         """`owners("token", tokens)` gives each token's sentence."""
         return run_of(self.bounds(level), rows)
 
-    def paragraph_tokens(self) -> np.ndarray:
-        """Where each paragraph's tokens start, and where the last one's end."""
-        return self.cached("paragraph tokens", lambda: self.bounds("token")[self.bounds("sentence")])
+    def starts(self, level: str) -> np.ndarray:
+        """Where each paragraph's rows of a level start, and where the last one's end."""
+        if level == "paragraph":
+            return self.cached(("starts", level), lambda: np.arange(self.rows("paragraph.words") + 1))
+        if level == "token":
+            return self.cached(("starts", level), lambda: self.bounds(level)[self.bounds("sentence")])
+        return self.bounds(level)
 
-    def paragraph_of(self, tokens: np.ndarray) -> np.ndarray:
-        return run_of(self.paragraph_tokens(), tokens)
+    def paragraph_of(self, level: str, rows: np.ndarray) -> np.ndarray:
+        return run_of(self.starts(level), rows)
 
     def first_tokens(self, level: str, rows: np.ndarray) -> np.ndarray:
         """The token of the first word, such as the verb, in some rows of `records` or `grammar`."""
-        return self.paragraph_tokens()[self.owners(level, rows)] + self.numbers(f"{level}.token")[rows]
+        return self.starts("token")[self.owners(level, rows)] + self.numbers(f"{level}.token", rows)
+
+    def rows_with(self, name: str, values: list[int]) -> np.ndarray:
+        """The rows of a column that have any of some sorted numbers."""
+        column = self.numbers(name)
+        if values[-1] - values[0] >= len(values):
+            is_wanted = np.zeros(self.rows(f"{name}.values"), bool)
+            is_wanted[values] = True
+            return is_wanted.take(column).nonzero()[0]
+        first, last = column.dtype.type(values[0]), column.dtype.type(values[-1])
+        if name == "type.word":
+            return np.arange(column.searchsorted(first), column.searchsorted(last, side="right"))
+        return (column == first if first == last else (column >= first) & (column <= last)).nonzero()[0]
+
+    def tokens_of(self, types: np.ndarray) -> np.ndarray:
+        """All the tokens of some types, in order, from the postings."""
+        bounds = self.cached("postings", lambda: bounds_of(self.numbers("type.tokens")))
+        if len(types) and types[-1] - types[0] == len(types) - 1:  # As the types of one word are.
+            rows: Any = slice(bounds[types[0]], bounds[types[-1] + 1])
+        else:
+            rows = ranges(bounds[types], bounds[types + 1] - bounds[types])
+        return np.sort(self.numbers("posting.token", rows)).astype(np.int32)
 
     def attribute(self, name: str, tokens: np.ndarray | slice) -> Coded:
         """Some tokens' `word`, `lemma`, `tag`, `pos` or `morph`."""
-        return self.strings(f"type.{name}")[self.numbers("token.type")[tokens]]
+        return self.strings(f"type.{name}", self.numbers("token.type", tokens))
 
     def texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The text of each span of tokens, with the space that follows it, if any."""
-        tokens = ranges(starts, ends - starts)
-        words = self.attribute("word", tokens).tolist()
-        spaces = self.numbers("token.space")[tokens].tolist()
-        pieces = [word + " " if space else word for word, space in zip(words, spaces, strict=True)]
-        return ["".join(pieces[start:end]) for start, end in pairwise(bounds_of(ends - starts).tolist())]
+        return Spelling(self, starts, ends).texts()
 
     def lemmas(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The lemmas of each span of tokens, with spaces between."""
         lemmas = self.attribute("lemma", ranges(starts, ends - starts)).tolist()
         return [" ".join(lemmas[start:end]) for start, end in pairwise(bounds_of(ends - starts).tolist())]
 
-    def offsets(self, origins: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[tuple[int, int]]:
-        """The characters of each span of tokens, in the text that begins at its origin."""
-        before = map(len, self.texts(origins, starts))
-        spans = self.texts(starts, ends)
-        return [(start, start + len(span.rstrip())) for start, span in zip(before, spans, strict=True)]
-
     def parses(self, paragraphs: np.ndarray) -> Iterator[Parse]:
         """Some paragraphs, as the parser gave them."""
-        firsts = self.paragraph_tokens()[paragraphs]
-        ends = self.paragraph_tokens()[paragraphs + 1]
-        tokens = ranges(firsts, ends - firsts)
-        words, lemmas, tags, pos, morphs = (
-            self.attribute(name, tokens).tolist() for name in ("word", "lemma", "tag", "pos", "morph")
-        )
-        labels = self.strings("token.dep")[tokens].tolist()
-        to_heads = self.numbers("token.head")[tokens]
-        offsets = bounds_of(np.array(list(map(len, words))) + self.numbers("token.space")[tokens])
-        for text, (start, end) in zip(self.texts(firsts, ends), pairwise(bounds_of(ends - firsts)), strict=True):
-            own = slice(start, end)
-            starts = (offsets[own] - offsets[start]).tolist()
-            heads = (np.arange(end - start) + to_heads[own]).tolist()
-            yield Parse(text, words[own], starts, lemmas[own], pos[own], tags[own], morphs[own], heads, labels[own])
+        firsts = self.starts("token")[paragraphs]
+        sizes = self.starts("token")[paragraphs + 1] - firsts
+        spelling = Spelling(self, firsts, firsts + sizes)
+        tokens = spelling.tokens
+        bounds = bounds_of(sizes)
+        columns: list[Any] = [
+            spelling.words,
+            (spelling.offsets[:-1] - spelling.offsets[bounds[:-1]].repeat(sizes)).tolist(),
+            *(self.attribute(name, tokens).tolist() for name in ("lemma", "pos", "tag", "morph")),
+            (tokens - firsts.repeat(sizes) + self.numbers("token.head", tokens)).tolist(),
+            self.strings("token.dep", tokens).tolist(),
+        ]
+        for text, (start, end) in zip(spelling.texts(), pairwise(bounds.tolist()), strict=True):
+            yield Parse(text, *[column[start:end] for column in columns])
+
+    def selected(self, chunks: np.ndarray) -> Columns:
+        """Some chunks, without derived columns. Their types and strings are not pruned until they are `joined`."""
+        rows: dict[str, np.ndarray | slice] = {"chunk": chunks, "type": slice(None)}
+        for level, owner in OWNERS.items():
+            if f"{owner}.{level}" in self:
+                rows[level], _ = self.owned(level, rows[owner])  # type: ignore[arg-type]
+        return {name: self.read(name, rows[name.partition(".")[0]]) for name in self.names if name not in DERIVED}
+
+    def _stored(self, name: str) -> Any:
+        if name in self:
+            return super()._stored(name)
+        whole = name.removesuffix(".values")
+        derived = self.cached(("derived", whole), lambda: DERIVED[whole](self))
+        return derived if not isinstance(derived, Coded) else derived.numbers if name == whole else derived.values
 
 
-def selected(columns: Columns, chunks: np.ndarray) -> Columns:
-    """Only some chunks of a volume. Their types and strings are not pruned until they are `joined`."""
-    rows: dict[str, np.ndarray | slice] = {"chunk": chunks, "type": slice(None)}
-    for level, owner in OWNERS.items():
-        if f"{owner}.{level}" in columns:
-            sizes = columns[f"{owner}.{level}"].astype(np.int64)
-            rows[level] = ranges(bounds_of(sizes)[rows[owner]], sizes[rows[owner]])
-    return {name: column[rows[name.partition(".")[0]]] for name, column in columns.items()}
+class Spelling:
+    """The text of some spans of a volume's tokens, one after another. `offsets` has each token's place in it."""
+
+    def __init__(self, volume: Volume, starts: np.ndarray, ends: np.ndarray) -> None:
+        self.tokens = ranges(starts, ends - starts)
+        self.words = volume.attribute("word", self.tokens).tolist()
+        spaces = volume.numbers("token.space", self.tokens)
+        self.offsets = bounds_of(sizes_of(self.words) + spaces)
+        pieces = 2 * self.words
+        pieces[::2] = self.words
+        pieces[1::2] = _SPACES.take(spaces).tolist()
+        self._text = "".join(pieces)
+        self._bounds = bounds_of(ends - starts)
+        self._starts = starts
+
+    def texts(self) -> list[str]:
+        """Each span's, with the space that follows it, if any."""
+        return [self._text[start:end] for start, end in pairwise(self.offsets[self._bounds].tolist())]
+
+    def characters(self, starts: np.ndarray, ends: np.ndarray) -> list[tuple[int, int]]:
+        """Given some tokens inside each span, where they start and end in its text."""
+        firsts = self._bounds[:-1]
+        origins = self.offsets[firsts]
+        lasts = firsts + ends - 1 - self._starts
+        sizes = sizes_of(list(map(self.words.__getitem__, lasts.tolist())))
+        openings = self.offsets[firsts + starts - self._starts] - origins
+        return list(zip(openings.tolist(), (self.offsets[lasts] + sizes - origins).tolist(), strict=True))
+
+
+def pack_for_searching(columns: Columns) -> bytes:
+    """A volume with its postings and the other derived columns that are worth storing."""
+    table = Table(columns)
+    return Table(columns | {name: DERIVED[name](table) for name in STORED if "token.type" in columns}).pack()
 
 
 def joined(parts: Sequence[Columns]) -> Columns:

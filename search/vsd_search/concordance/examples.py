@@ -1,21 +1,18 @@
-"""Occurrences of a pattern or of a word's records, and the sentences behind a count, good ones first.
-
-Occurrences are numbered in the reading order of some paragraphs.
-"""
+"""The sentences behind a count, good ones first."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
 import numpy as np
 
 from vsd_indexer.records.record import PRONOUNS, Record, Role, is_link
-from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, run_of, run_starts
+from vsd_indexer.store.counts.occurrences import Occurrences
+from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, run_starts, sizes_of
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.snapshot import StoredCorpus
-from vsd_indexer.store.texts.corpus import CorpusText
-from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.store.texts.volumes import Spelling, Volume
 from vsd_search.concordance.results import Example
 from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.scope import Selection
@@ -29,68 +26,6 @@ UNFINISHED = 8
 # With this many faults, a sentence is shown only after all the good ones.
 FAULTS_OF_POOR = 6
 SENTENCES_AT_ONCE = 200
-
-
-class Occurrences:
-    """`paragraphs_in` lists a volume's occurrences by their paragraphs: 0, 0, 3 for two in the first and one later.
-
-    Only their number in each paragraph is kept, so counting a common word takes little memory.
-    """
-
-    def __init__(self, text: CorpusText, paragraphs: np.ndarray, paragraphs_in: Callable[[Volume], np.ndarray]) -> None:
-        self.text = text
-        self._paragraphs_in = paragraphs_in
-        sizes = text.tally(paragraphs_in)[text.places[paragraphs]]
-        has_any = np.flatnonzero(sizes)
-        self._paragraphs = paragraphs[has_any]
-        self._bounds = bounds_of(sizes[has_any])
-
-    def __len__(self) -> int:
-        return int(self._bounds[-1])
-
-    def paragraphs(self, numbers: np.ndarray | None = None) -> np.ndarray:
-        """The paragraph of each of some occurrences, or of all."""
-        if numbers is None:
-            return self._paragraphs.repeat(np.diff(self._bounds))
-        return self._paragraphs[run_of(self._bounds, numbers)]
-
-    def by_volume(self, numbers: np.ndarray) -> Iterator[tuple[Volume, np.ndarray, np.ndarray]]:
-        """Each volume that has some of them, with their places in `numbers` and in its own list."""
-        runs = run_of(self._bounds, numbers)
-        within_paragraph = numbers - self._bounds[runs]
-        for volume, among, paragraphs in self.text.by_volume(self._paragraphs[runs]):
-            yield volume, among, self._paragraphs_in(volume).searchsorted(paragraphs) + within_paragraph[among]
-
-
-class RecordOccurrences:
-    """Every occurrence of a word in one kind of counts, with the columns of each, in reading order."""
-
-    def __init__(self, text: CorpusText, paragraphs: np.ndarray, kind: Kind, role: Role, word: str) -> None:
-        def rows_in(volume: Volume) -> np.ndarray:
-            name = f"{kind}.{role}"
-            return volume.cached((name, word), lambda: volume.strings(name).rows_of(word))
-
-        found = Occurrences(text, paragraphs, lambda volume: volume.owners(kind, rows_in(volume)))
-        self.paragraphs = found.paragraphs()
-        self.rows = np.empty(len(found), int)
-        order = np.empty(len(found), int)
-        columns: dict[str, list[Coded]] = {"verb": [], "relation": [], "noun": []}
-        done = 0
-        for volume, among, own in found.by_volume(np.arange(len(found))):
-            self.rows[among] = rows_in(volume)[own]
-            order[among] = np.arange(done, done + len(among))
-            done += len(among)
-            for name, parts in columns.items():
-                parts.append(volume.strings(f"{kind}.{name}")[self.rows[among]])
-        self.verb, self.relation, self.noun = (Coded.joined(parts)[order] for parts in columns.values())
-
-    def of(self, relation: str | None = None, verb: str | None = None, noun: str | None = None) -> np.ndarray:
-        """The places of the occurrences that have all these."""
-        places = np.arange(len(self.rows))
-        for column, value in ((self.relation, relation), (self.verb, verb), (self.noun, noun)):
-            if value is not None:
-                places = places[column[places].rows_of(value)]
-        return places
 
 
 @dataclass(frozen=True)
@@ -151,8 +86,8 @@ def _each_use_once(found: Iterator[Example], role: Role) -> Iterator[Example]:
 def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:
     """Nouns before pronouns, and good sentences before poor ones; then each document and record in turn."""
     text = selection.text
-    found = RecordOccurrences(text, selection.counted, wanted.kind, wanted.role, wanted.word)
-    places = found.of(wanted.relation, noun=wanted.noun)
+    found = Occurrences.of(selection.excerpts(), wanted.kind, (wanted.role, wanted.word))
+    places = found.having(wanted.relation, noun=wanted.noun)
     faults = np.empty(len(places), int)
     for volume, among, _ in text.by_volume(found.paragraphs[places]):
         verbs = volume.first_tokens(wanted.kind, found.rows[places[among]])
@@ -164,7 +99,7 @@ def _from_text(selection: Selection, wanted: Wanted) -> Iterator[Example]:
     partners = found.noun if wanted.role == "verb" else found.verb
     pairs = partners.numbers[places].astype(int) * len(found.relation.values) + found.relation.numbers[places]
     _, records, frequencies = np.unique(pairs, return_inverse=True, return_counts=True)
-    document_turns = _turns(text.documents[found.paragraphs[places]], grade)
+    document_turns = _turns(text.documents(found.paragraphs[places]), grade)
     record_turns = _turns(records, grade * len(places) + document_turns)
     order = places[np.lexsort((-frequencies[records], record_turns, document_turns, grade))]
     for start in range(0, len(order), SENTENCES_AT_ONCE):
@@ -186,10 +121,10 @@ def faults_of(volume: Volume, sentences: np.ndarray) -> np.ndarray:
     sizes = volume.bounds("token")[sentences + 1] - starts
     tokens = ranges(starts, sizes)
     bounds = bounds_of(sizes)
-    words = volume.attribute("word", tokens)
+    words = volume.attribute("word", tokens).pruned()
     is_odd = _is_any(volume.attribute("pos", tokens), ("NUM", "PROPN", "SYM", "X"))
     is_odd |= _is_any(words, '"()[]/:;')
-    is_odd |= np.diff(volume.values("type.word").bounds)[words.numbers] > LONGEST_ORDINARY_WORD + 1
+    is_odd |= sizes_of(list(words.values))[words.numbers] > LONGEST_ORDINARY_WORD
     opens_well = np.array(list(map(_opens_well, words[bounds[:-1]].tolist())))
     ends_well = _is_any(words[bounds[1:] - 1], '.!?"')
     off_length = np.maximum(SHORTEST - sizes, 0) + np.maximum(sizes - LONGEST, 0)
@@ -205,19 +140,19 @@ def _is_any(column: Coded, values: Iterable[str]) -> np.ndarray:
     return np.isin(column.numbers, [number for value in values for number in column.spelt(value)])
 
 
-def _examples(selection: Selection, found: RecordOccurrences, kind: Kind, places: np.ndarray) -> list[Example]:
+def _examples(selection: Selection, found: Occurrences, kind: Kind, places: np.ndarray) -> list[Example]:
     text = selection.text
     made: dict[int, tuple[str, tuple[int, int], tuple[int, int]]] = {}
     for volume, among, _ in text.by_volume(found.paragraphs[places]):
         rows = found.rows[places[among]]
         verb = volume.first_tokens(kind, rows)
-        noun = verb + volume.numbers(f"{kind}.distance")[rows]
+        noun = verb + volume.numbers(f"{kind}.distance", rows)
         sentences = volume.owners("token", verb)
-        starts = volume.bounds("token")[sentences]
-        texts = map(str.rstrip, volume.texts(starts, volume.bounds("token")[sentences + 1]))
-        spans = volume.offsets(starts, verb, verb + 1), volume.offsets(starts, noun, noun + 1)
+        spelling = Spelling(volume, *volume.bounds("token")[[sentences, sentences + 1]])
+        texts = map(str.rstrip, spelling.texts())
+        spans = spelling.characters(verb, verb + 1), spelling.characters(noun, noun + 1)
         made |= zip(among.tolist(), zip(texts, *spans, strict=True), strict=True)
-    documents = text.documents[found.paragraphs[places]]
+    documents = text.documents(found.paragraphs[places])
     verbs, relations, nouns = (column[places].tolist() for column in (found.verb, found.relation, found.noun))
     files = selection.files(documents)
     ids = text.ids(documents)
