@@ -26,7 +26,7 @@ RUNS = 5
 WORDS = ("type.word", "type.lemma", "records.verb", "records.noun", "grammar.verb", "grammar.noun")
 SMALL = "The quartermaster polished the sextant before dawn. Her crew raised the anchor and said that it was time.\n"
 LOOKUPS = {
-    "A rare word": ["find", "sextants"],
+    "A rare word": ["find", "marmalade"],
     "A word that every copy has": ["find", "serendipity"],
     "A sketch of one document": ["sketch", "say", "--where", "document:1234"],
     "A sketch": ["sketch", "take"],

@@ -164,6 +164,26 @@ class Language(NamedTuple):
     # The conjunctions that put two events in order.
     additive_conjunctions: frozenset[str] = frozenset()
 
+    # Words that negate a verb, pairs that do, and pairs in which a negation negates nothing: "not only".
+    negations: frozenset[str] = frozenset()
+    long_negations: frozenset[str] = frozenset()
+    false_negations: frozenset[str] = frozenset()
+    # Determiners and pronouns that negate the verb whose argument they are in, and prepositions that negate a gerund.
+    negative_words: frozenset[str] = frozenset()
+    negative_prepositions: frozenset[str] = frozenset()
+    # Conjunctions that a negation does not reach past.
+    contrasts: frozenset[str] = frozenset()
+    # The modality that each auxiliary gives its verb, and each subordinating conjunction.
+    modals: Mapping[str, str] = {}
+    conditions: Mapping[str, str] = {}
+    # What a verb, an adjective or a noun makes of the verb that it governs. english.toml has the kinds.
+    governors: Mapping[str, str] = {}
+    # Prepositions whose gerund has its governor's modality, and words before an infinitive that make it no purpose.
+    means: frozenset[str] = frozenset()
+    results: frozenset[str] = frozenset()
+    # The tags of a verb's plain form, which with no subject is a command.
+    bare_tags: frozenset[str] = frozenset()
+
     articles: frozenset[str] = frozenset()
     relative_pronouns: frozenset[str] = frozenset()
     # Pronouns with these tags take their lemma from `pronoun_lemmas`, since parsers and treebanks differ over it.
@@ -184,7 +204,8 @@ class Language(NamedTuple):
 
 # How a field is read from its file, unless it is a set of words or needs no change.
 _FIELD_READERS: dict[str, Callable[[Any], Any]] = {
-    "word_classes": grouped,
+    **dict.fromkeys(("word_classes", "modals", "conditions", "governors"), grouped),
+    **dict.fromkeys(("long_negations", "false_negations"), lambda pairs: frozenset(map(str.strip, pairs.split(",")))),
     "long_prepositions": lambda phrases: {tuple(own[:2]): tuple(own) for own in map(str.split, phrases.split(","))},
 }
 

@@ -1,6 +1,7 @@
 """What a sketch shows besides records. They are counted as records are, as triples:
 
 - (verb, "pattern", name), for each use of a verb, and (verb, "and", next verb);
+- (verb, "modality", "future") and the like, for its `FLAGS`, and (verb, "not_object", noun) for a negated record;
 - (word, "modifier", noun) and (noun, "possessor", noun);
 - (noun, "noun_prep_in", noun) and (adjective, "adjective_prep_of", noun), for any preposition.
 """
@@ -14,14 +15,17 @@ from vsd_indexer.records.labels import Link
 from vsd_indexer.records.phrases import PHRASES, is_spelt_out, phrases
 from vsd_indexer.records.record import (
     AND,
+    FLAGS,
     FRAME_PREFIXES,
     INDIRECT_OBJECT,
     MODIFIER,
+    NOT,
     OBJECT,
     PATTERN,
     POSSESSOR,
     is_word,
 )
+from vsd_indexer.records.stances import stance_of
 from vsd_indexer.records.tree import NOUNS
 
 _PREFIXES = {"NOUN": FRAME_PREFIXES["noun"], "ADJ": FRAME_PREFIXES["adjective"]}
@@ -34,8 +38,22 @@ _QUOTATION_TAGS = ("``", "''")
 
 def grammar_of(clauses: Clauses, uses: list[Clause]) -> list[Occurrence]:
     """`uses` are those of `clauses`."""
-    found = [Occurrence((use.lemma, PATTERN, pattern_of(clauses, use)), use.verb, use.verb) for use in uses]
+    found = [occurrence for use in uses for occurrence in _of_use(clauses, use)]
     return [*found, *_joined_verbs(clauses, uses), *_noun_dependents(clauses), *_frames(clauses)]
+
+
+def _of_use(clauses: Clauses, use: Clause) -> Iterator[Occurrence]:
+    pattern = Occurrence((use.lemma, PATTERN, pattern_of(clauses, use)), use.verb, use.verb)
+    yield pattern
+    negated, modality = stance_of(clauses, use.verb)
+    if modality != FLAGS["modality"][0]:
+        yield Occurrence((use.lemma, "modality", modality), use.verb, use.verb)
+    if use.is_passive:
+        yield Occurrence((use.lemma, "voice", "passive"), use.verb, use.verb)
+    if negated:
+        yield Occurrence((use.lemma, "negated", "yes"), use.verb, use.verb)
+        for (verb, relation, noun), *tokens in (pattern, *clauses.occurrences([use])):
+            yield Occurrence((verb, NOT + relation, noun), *tokens)
 
 
 def pattern_of(clauses: Clauses, use: Clause) -> str:

@@ -29,8 +29,9 @@ class Link:
     NOUN_CLAUSE = "acl vmod partmod infmod"  # a participle or an infinitive that hangs on a noun
     PREPOSITIONAL_CLAUSE = "pcomp"  # the gerund of "by cutting costs"
     PREDICATE = "oprd"  # the "chairman" of "was named chairman"
-    MARKER = "mark complm"
+    MARKER = "mark complm cp"
     DETERMINER = "det"
+    NEGATION = "neg ng"
     POSSESSOR = "poss nmod:poss"
     OTHER = ""
 
@@ -42,8 +43,8 @@ MODIFIER_LABELS = ("amod", "compound", "nmod", "nn")
 
 _OF_NO_ARGUMENT = """
     root null dep punct predet amod nummod num number quantmod possessive appos abbrev purpcl parataxis cc preconj
-    rel ref expl neg attr acomp npadvmod tmod npmod measure fixed mwe goeswith discourse intj meta vocative
-    dislocated clf list orphan remnant reparandum foreign ac adc ag ams app avc cm cp dm ep ju ng nmc og par pd
+    rel ref expl attr acomp npadvmod tmod npmod measure fixed mwe goeswith discourse intj meta vocative
+    dislocated clf list orphan remnant reparandum foreign ac adc ag ams app avc cm dm ep ju nmc og par pd
     pg ph pm re rs sp uc vo --
 """
 _LISTED = {label: link for name, link in vars(Link).items() if name.isupper() for label in link.split()}

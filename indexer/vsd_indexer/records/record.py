@@ -32,6 +32,14 @@ PATTERNS = (
     "-ing",
     "quotation",
 )
+# What is known of each use of a verb besides its pattern. The first value is the usual one, which is not stored.
+FLAGS = {
+    "negated": ("no", "yes"),
+    "modality": ("asserted", "future", "possible", "required", "wanted", "hypothetical", "question", "command"),
+    "voice": ("active", "passive"),
+}
+# A negated use's records and pattern are in `grammar` too, with this before their relations.
+NOT = "not_"
 LONGEST_WORD = 100
 
 Role = Literal["verb", "noun"]

@@ -1,5 +1,6 @@
 """A parse as the rules see it: each word's dependents by kind, whatever the parser's labels."""
 
+from functools import cached_property
 from itertools import compress, count
 
 from vsd_indexer.languages.table import language_of_tags
@@ -32,6 +33,31 @@ class Tree:
         for token in compress(count(), self.links):
             if (head := parse.heads[token]) != token:
                 self.children.setdefault(head, []).append(token)
+
+    @cached_property
+    def all_children(self) -> list[list[int]]:
+        """Each token's, whatever their links."""
+        children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+    @cached_property
+    def extents(self) -> list[tuple[int, int]]:
+        """The first and the last token of all that hangs on each."""
+        downwards = [token for token, head in enumerate(self.heads) if head == token]
+        for token in downwards:
+            downwards += self.all_children[token]
+        firsts = list(range(len(self.heads)))
+        lasts = list(firsts)
+        for token in reversed(downwards):
+            head = self.heads[token]
+            if firsts[token] < firsts[head]:
+                firsts[head] = firsts[token]
+            if lasts[token] > lasts[head]:
+                lasts[head] = lasts[token]
+        return list(zip(firsts, lasts, strict=True))
 
     def dependents(self, token: int, link: str) -> list[int]:
         """A token's children of one kind."""

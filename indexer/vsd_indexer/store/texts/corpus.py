@@ -145,10 +145,10 @@ class CorpusText:
             volume = self.volume(name)
             ordered = volume.numbers("key.prefix")
             starts, ends = ordered.searchsorted(prefixes), ordered.searchsorted(prefixes, side="right")
-            if len(rows := volume.numbers("key.paragraph", ranges(starts, ends - starts))):
-                found.append(
-                    self.excerpt(name, with_copies=True).find("paragraph", np.sort(rows).astype(int)).paragraphs
-                )
+            rows = np.sort(volume.numbers("key.paragraph", ranges(starts, ends - starts))).astype(int)
+            if len(rows):
+                found.append(self.excerpt(name, with_copies=True).find("paragraph", rows).paragraphs)
+            volume.forget()
         return np.sort(np.concatenate(found))
 
     def repeats_brought(self, file_keys: set[str]) -> int:
