@@ -84,15 +84,8 @@ class Settings:
     vsd: SenseSettings = field(default_factory=SenseSettings)
     given: frozenset[str] = frozenset()
 
-    def updated(self, source: str = "The setting", **values: Any) -> "Settings":
+    def updated(self, source: str = "The setting", /, **values: Any) -> "Settings":
         """A copy with some settings changed, each by its own name. None leaves one as it is."""
-        return self._updated(values, source)
-
-    def named(self, name: str) -> Any:
-        """A setting's value if the user gave it, else None."""
-        return self._value(name) if name in self.given else None
-
-    def _updated(self, values: dict[str, Any], source: str) -> "Settings":
         settings = self
         for name, value in values.items():
             if name not in _SECTIONS:
@@ -101,6 +94,10 @@ class Settings:
                 settings = settings._with(name, _converted(name, value, source))
                 settings = replace(settings, given=settings.given | {name})
         return settings
+
+    def named(self, name: str) -> Any:
+        """A setting's value if the user gave it, else None."""
+        return self._value(name) if name in self.given else None
 
     def _value(self, name: str) -> Any:
         return getattr(getattr(self, _SECTIONS[name]), name)
@@ -122,14 +119,14 @@ def load_settings(config: str | Path | None = None) -> Settings:
     settings = _from_file(path) if path else Settings()
     for name in _SECTIONS:
         variable = f"VSD_{name.upper()}"
-        settings = settings._updated({name: os.environ.get(variable) or None}, f"{variable}: the setting")
+        settings = settings.updated(f"{variable}: the setting", **{name: os.environ.get(variable) or None})
     return settings
 
 
 def _from_file(path: Path) -> Settings:
     """A value that equals the default does not count as given, since the whole of our own config.yaml may be copied."""
     defaults = Settings()
-    settings = defaults._updated(_read_file(path), f"{path}: the setting")
+    settings = defaults.updated(f"{path}: the setting", **_read_file(path))
     given = frozenset(name for name in settings.given if settings._value(name) != defaults._value(name))
     settings = settings._with("index", str(path.parent / Path(settings.indexer.index).expanduser()))
     for name in given & {"parser", "encoder"}:
