@@ -10,7 +10,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from vsd_indexer.languages.table import ANY_LANGUAGE, LANGUAGES, words
-from vsd_indexer.resources.table import BUILTIN_PARSER, PARSERS
+from vsd_indexer.resources.table import SMALL_PARSERS
 from vsd_indexer.support.errors import InputError
 
 # A long text is judged by this many stretches, evenly spread.
@@ -48,8 +48,8 @@ def check_text_language(text: str, expected: str) -> None:
     foreign = foreign_language(text, expected)
     if foreign is None:
         return
-    pipeline = BUILTIN_PARSER if foreign.code == "en" else f"{foreign.code}_core_news_sm"
-    remedy = f"give --parser {pipeline}" if pipeline in PARSERS else "name a spaCy pipeline for it with --parser"
+    pipeline = SMALL_PARSERS.get(foreign.code or "")
+    remedy = f"give --parser {pipeline}" if pipeline else "name a spaCy pipeline for it with --parser"
     raise InputError(
         f"{mismatch(foreign, expected)}; {remedy}, "
         f"or name the {LANGUAGES[expected].name} parser with --parser to use it all the same"

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from vsd_indexer.parsing.parse import Parse
 from vsd_indexer.resources.downloads import pipeline_folder, reason_of
-from vsd_indexer.resources.table import BUILTIN_PARSER, NAME_FINDER, PARSERS, PIPELINES, RESOURCES
+from vsd_indexer.resources.table import BUILTIN_PARSER, NAME_FINDER, PARSERS, RESOURCES, SMALL_PARSERS
 from vsd_indexer.support.errors import UsageError, VsdError
 
 if TYPE_CHECKING:
@@ -145,7 +145,11 @@ def choose_parser(
         wanted = trusted_parser(stored_name, wanted or None, f"The corpus {name!r}")
     parser = describe_parser(wanted or default)
     if not wanted and language and parser.language != language:
-        parser = describe_parser(_small_parser(language))
+        if language not in SMALL_PARSERS:
+            raise UsageError(
+                f"vsd knows no parser for the language {language!r}. Install one, and name it with --parser."
+            )
+        parser = describe_parser(SMALL_PARSERS[language])
     if pinned and pinned != parser.version:
         raise UsageError(f"--parser asks for version {pinned}, but the one installed is {parser}.")
     if stored and stored_name == parser.name and stored_version != parser.version and not pinned:
@@ -156,16 +160,6 @@ def choose_parser(
     if language and parser.language != language:
         raise UsageError(f"The parser {parser.name} is for {parser.language!r}, not {language!r}. Name another.")
     return parser
-
-
-def _small_parser(language: str) -> str:
-    """The name of the smallest parser that vsd has or can download for a language."""
-    if language == "en":
-        return BUILTIN_PARSER
-    for name in PIPELINES:
-        if name.startswith(f"{language}_") and name.endswith("_sm"):
-            return name
-    raise UsageError(f"vsd knows no parser for the language {language!r}. Install one, and name it with --parser.")
 
 
 def language_code(given: str) -> str:

@@ -35,6 +35,8 @@ RESOURCES = {name: _resource(name, row) for name, row in _ROWS.items()}
 BUILTIN_PARSER = "builtin:en"
 PIPELINES = frozenset(name for name in RESOURCES if "_core_" in name)
 PARSERS = PIPELINES | {BUILTIN_PARSER}
+# The smallest parser that vsd has or can download, by its language's code.
+SMALL_PARSERS = {name.partition("_")[0]: name for name in PIPELINES if name.endswith("_sm")} | {"en": BUILTIN_PARSER}
 # The pipeline that finds named entities for the built-in parser.
 NAME_FINDER = "en_core_web_sm"
 
