@@ -4,7 +4,8 @@ import re
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -70,10 +71,8 @@ def _pages(pdfium: Any, content: bytes) -> list[list[PrintedLine]]:
         if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
             raise InputError("it needs a password; save a copy that has none") from None
         raise
-    try:
+    with document:
         return [_lines(pdfium, page) for page in document]
-    finally:
-        document.close()
 
 
 def _lines(pdfium: Any, page: Any) -> list[PrintedLine]:
@@ -124,7 +123,7 @@ def _without_running_lines(pages: list[list[PrintedLine]]) -> list[list[PrintedL
 
     heads = _heads_by_position([top for top, _ in edges])
 
-    def is_running(line: PrintedLine, number: int) -> bool:
+    def is_running(number: int, line: PrintedLine) -> bool:
         if _PAGE_NUMBER.fullmatch(line.text) or line is heads.get(number):
             return True
         if offset is not None and number + offset in _numbers(line):
@@ -136,12 +135,7 @@ def _without_running_lines(pages: list[list[PrintedLine]]) -> list[list[PrintedL
 
     kept = []
     for number, page in enumerate(pages):
-        running = set()
-        for edge in edges[number]:
-            for line in edge:
-                if not is_running(line, number):
-                    break
-                running.add(line)
+        running = {line for edge in edges[number] for line in takewhile(partial(is_running, number), edge)}
         kept.append([line for line in page if line not in running])
     return kept
 
