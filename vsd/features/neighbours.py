@@ -1,7 +1,7 @@
 """The `ddn` feature group: what the counts say about a word's partners, in a form that a model can carry."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -65,6 +65,7 @@ class Neighbours:
     bounds: np.ndarray
     lists: np.ndarray
     vectors: np.ndarray
+    _keys_by_slot: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, matrix: "CountMatrix", form: Form, ranking: Ranking, vectors: np.ndarray | None) -> "Neighbours":
@@ -187,17 +188,13 @@ class Neighbours:
             self._keys_by_slot[place] = np.array([key_of(f"ddn {place}: {verb}") for verb in self.verbs], np.uint32)
         return self._keys_by_slot[place]
 
-    @cached_property
-    def _keys_by_slot(self) -> dict[str, np.ndarray]:
-        return {}
-
 
 def slot(relation: str) -> str:
     """`object`, `subject` or `oblique`. Semantic features are too sparse to keep the other relations apart."""
     return relation if relation in (OBJECT, SUBJECT) else "oblique"
 
 
-def dense_vectors(matrix: "CountMatrix", seed: int, dimensions: int = DIMENSIONS) -> np.ndarray:
+def dense_vectors(matrix: "CountMatrix", seed: int) -> np.ndarray:
     """Each noun's PPMI profile, reduced by SVD and rounded to bytes. The last two rows are `A_NAME` and `A_NOUN`."""
     from sklearn.utils.extmath import randomized_svd
 
@@ -205,7 +202,7 @@ def dense_vectors(matrix: "CountMatrix", seed: int, dimensions: int = DIMENSIONS
     # A verb that was seen with only one noun cannot show that two nouns are alike. Tiny counts may have no others.
     least_nouns = 2 if profiles.nnz > 10_000 else 1
     profiles = profiles[:, np.flatnonzero(np.bincount(profiles.indices) >= least_nouns)]
-    left, values, _ = randomized_svd(profiles, min(dimensions, *profiles.shape), n_iter=3, random_state=seed)
+    left, values, _ = randomized_svd(profiles, min(DIMENSIONS, *profiles.shape), n_iter=3, random_state=seed)
     vectors = _unit(left * np.sqrt(values))
     sizes = matrix.frequencies.sum(axis=1)
     is_rare = sizes <= np.quantile(sizes, 0.8)
