@@ -36,6 +36,12 @@ def keys_of(features: Iterable[str]) -> np.ndarray:
     return np.array(sorted(set(map(key_of, features))), np.uint32)
 
 
+def dense_rows(vectors: Sequence[Vector], block: str, width: int) -> np.ndarray:
+    """One dense block of each vector, as a row. It is all zeros where a vector lacks the block."""
+    absent = np.zeros(width, np.float32)
+    return np.array([vector.dense.get(block, absent) for vector in vectors], np.float32)
+
+
 def points_of(vectors: Sequence[Vector]) -> np.ndarray:
     """The vectors as rows of unit length, centred, so that a high product means two uses are alike."""
     hashed = np.zeros((len(vectors), HASHED), np.float32)
@@ -43,10 +49,7 @@ def points_of(vectors: Sequence[Vector]) -> np.ndarray:
         for keys in vector.sparse.values():
             np.add.at(row, keys % HASHED, np.where(keys & HASHED, 1, -1) / np.sqrt(len(keys) or 1))
     widths = {block: len(values) for vector in vectors for block, values in vector.dense.items()}
-    blocks = {
-        block: np.array([vector.dense.get(block, np.zeros(width)) for vector in vectors], np.float32)
-        for block, width in sorted(widths.items())
-    }
+    blocks = {block: dense_rows(vectors, block, width) for block, width in sorted(widths.items())}
     encoded = blocks.pop("encoder", np.empty((len(vectors), 0), np.float32))
     others = np.hstack([_scaled(hashed), *map(_scaled, blocks.values())])
     points = np.hstack([_scaled(encoded), OTHER_WEIGHT * _scaled(others)])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vsd.features.vectors import Vector
+from vsd.features.vectors import Vector, dense_rows
 
 # Each block is scaled to unit length, then by its weight here or by 1. They were chosen by cross-validation on half
 # of the noad-verbs verbs and the Senseval training sets. `fit` folds them into the weights that it returns.
@@ -58,7 +58,7 @@ class Classifier:
     def dense_scores(self, block: str, vectors: Sequence[Vector]) -> np.ndarray:
         """What one dense block adds to `scores`."""
         weights = self.dense[block].astype(np.float32)
-        return _stacked(vectors, block, len(weights) - 1) @ weights[:-1] + weights[-1]
+        return dense_rows(vectors, block, len(weights) - 1) @ weights[:-1] + weights[-1]
 
     def weights_of(self, keys: np.ndarray) -> np.ndarray:
         """A row of weights for each key, of zeros for one that training never saw."""
@@ -104,7 +104,7 @@ def fit(
     parts = [sparse.csr_array((cells.values * cells.emphases, places), (len(vectors), len(keys)))]
     scalings = {}
     for block, width in sorted(widths.items()):
-        stacked = _stacked(vectors, block, width)
+        stacked = dense_rows(vectors, block, width)
         mean, scale = scalings[block] = _scaling(block, stacked, vectors[0].is_tuned)
         parts.append(sparse.csr_array((stacked - mean) * scale))
     weights, bias = _linear_svm(sparse.hstack(parts, "csr"), labels, trust, cost, seed)
@@ -170,8 +170,3 @@ def _sparse_cells(vectors: Sequence[Vector]) -> _Cells:
     rows, keys, values, emphases = zip(*blocks, strict=True)
     sizes = list(map(len, keys))
     return _Cells(np.repeat(rows, sizes), np.concatenate(keys), np.repeat(values, sizes), np.repeat(emphases, sizes))
-
-
-def _stacked(vectors: Sequence[Vector], block: str, width: int) -> np.ndarray:
-    absent = np.zeros(width, np.float32)
-    return np.array([vector.dense.get(block, absent) for vector in vectors], np.float32)
