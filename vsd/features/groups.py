@@ -49,14 +49,8 @@ def lexical(context: Context) -> Blocks:
 
 def object_head(context: Context) -> Blocks:
     """The object's head word and tag."""
-    return {
-        "object": [
-            feature
-            for relation, token in context.arguments
-            if relation == OBJECT
-            for feature in _head(context, "object head", token)
-        ]
-    }
+    objects = [token for relation, token in context.arguments if relation == OBJECT]
+    return {"object": [feature for token in objects for feature in _head(context, "object head", token)]}
 
 
 def syntactic(context: Context) -> Blocks:
