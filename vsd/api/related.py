@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vsd.inventories import wordnet
-from vsd_search.collocations.profiles import similar_verbs
+from vsd_search.collocations.profiles import WordSpace
 from vsd_search.corpora.counts import Counts
 
 
@@ -21,7 +21,7 @@ class SimilarVerb:
 
 
 def related_verbs(counts: Counts, verb: str, relation: str, top: int) -> list[SimilarVerb]:
-    found = similar_verbs(counts, verb, relation, top)
+    found = WordSpace.of(counts, "verb", relation).nearest(verb, top)
     links = wordnet.verb_links(verb) if found and counts.language in ("en", None) else {}
     return [
         SimilarVerb(other, score, [name for name, verbs in links.items() if other in verbs], nouns)

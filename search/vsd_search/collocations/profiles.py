@@ -161,11 +161,6 @@ class CountMatrix:
         """The one that is kept with the counts."""
         return counts.cached("matrix", lambda: _read(counts))
 
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        """Each noun's row."""
-        return {noun: number for number, noun in enumerate(self.nouns)}
-
     def columns(self, relation: str) -> np.ndarray:
         """The columns of one relation, or of all."""
         return np.flatnonzero([relation in (name, ALL_RELATIONS) for _, name in self.contexts])
@@ -254,7 +249,7 @@ class WordSpace:
     def __init__(
         self, role: Role, words: list[str], frequencies: sparse.csr_array, partners: list[str], totals: np.ndarray
     ) -> None:
-        self.numbers = {word: number for number, word in enumerate(words)}
+        self._numbers = {word: number for number, word in enumerate(words)}
         self._words = words
         self._partners = partners
         self._totals = totals
@@ -278,13 +273,13 @@ class WordSpace:
         """The most alike words, best first, each with its cosine and the partners that add most to that."""
         own = self._profile(word)
         scores = (self._candidate_profiles @ own).astype(float).round(6)
-        scores[self._candidates == self.numbers.get(word)] = 0
+        scores[self._candidates == self._numbers.get(word)] = 0
         best = np.argsort(-scores, kind="stable")[: min(top or len(scores), np.count_nonzero(scores))]
         found = [(self._words[self._candidates[at]], float(scores[at]), self._shared(own, at)) for at in best]
         return sorted(found, key=lambda each: (-each[1], each[0]))
 
     def _profile(self, word: str) -> np.ndarray:
-        return self._profiles[[self.numbers[word]] if word in self.numbers else []].sum(axis=0)
+        return self._profiles[[self._numbers[word]] if word in self._numbers else []].sum(axis=0)
 
     def _shared(self, own: np.ndarray, candidate: int) -> list[str]:
         """PMI favours rare partners, which make poor explanations, so commoner ones are lifted."""
@@ -300,11 +295,6 @@ class WordSpace:
 def similar(counts: Counts, noun: Match, relation: str, top: int) -> list[Similar]:
     """The nouns whose neighbours in a relation are most like one noun's, best first."""
     return [Similar(*each) for each in WordSpace.of(counts, "noun", relation).nearest(noun.lemma, top)]
-
-
-def similar_verbs(counts: Counts, verb: str, relation: str, top: int) -> list[tuple[str, float, list[str]]]:
-    """The verbs whose arguments are most like one verb's, as `WordSpace.nearest` gives them."""
-    return WordSpace.of(counts, "verb", relation).nearest(verb, top)
 
 
 def _noun_space(matrix: CountMatrix, relation: str) -> WordSpace:

@@ -150,7 +150,7 @@ def test_a_malformed_query_is_an_error(small, query):
 @pytest.mark.parametrize("rank", measures.MEASURES)
 def test_training_takes_the_lists_that_search_shows(small, rank):
     matrix = CountMatrix.of(small.counts())
-    columns = matrix.neighbours(Ranking(rank, 3))[matrix.numbers["dinner"]]
+    columns = matrix.neighbours(Ranking(rank, 3))[matrix.nouns.index("dinner")]
     listed = [matrix.contexts[column][0] for column in columns]
     assert listed == [hit.verb for hit in small.neighbors("dinner", rank=rank, top=3)]
 
