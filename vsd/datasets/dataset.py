@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,8 @@ class Dataset:
         wanted = listed_lemmas(verbs)
         if wanted is None:
             return self
-        names = [{plain_lemma(instance.lemma), plain_lemma(instance.word)} for instance in self.instances]
+        plain = cache(plain_lemma)
+        names = [{plain(instance.lemma), plain(instance.word)} for instance in self.instances]
         if missing := ", ".join(sorted(set(wanted).difference(*names))):
             raise InputError(f"There is no instance of {missing} in {self.name}. Leave that out of --verbs.")
         chosen = [instance for instance, own in zip(self.instances, names, strict=True) if not own.isdisjoint(wanted)]
@@ -58,10 +60,8 @@ def load_dataset(
     With None, that is the verbs, unless there are none. `parser` is loaded only for rows that leave the target's
     lemma, place or part of speech to be worked out.
     """
-    from vsd.datasets.formats import (
-        read_instances,  # The readers load lxml and NumPy.
-        read_key,
-    )
+    # The readers load lxml and NumPy.
+    from vsd.datasets.formats import read_instances, read_key
 
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else "the rows"
     everything = list(read_instances(data, parser))

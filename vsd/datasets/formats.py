@@ -85,11 +85,9 @@ def _instances_of(document: str, sentences: list[list[Token]]) -> Iterator[Insta
         for token in sentence:
             end = start + len(token.text)
             if token.id:
-                instance = Instance(token.id, token.lemma, text, start, end, token.senses, token.pos, document)
-                if token.pos == "verb":
-                    yield replace(instance, end=start + len(token.text.partition(" ")[0]))
-                else:
-                    yield replace(instance, start=end - len(token.text.rpartition(" ")[2]))
+                words = token.text.split(" ")
+                span = (start, start + len(words[0])) if token.pos == "verb" else (end - len(words[-1]), end)
+                yield Instance(token.id, token.lemma, text, *span, token.senses, token.pos, document)
             start = end + 1
 
 
