@@ -296,14 +296,18 @@ def assign_folds(
     instances: Sequence[Instance], contexts: Sequence[Context], folds: int, seed: int, by_document: bool
 ) -> list[int]:
     """Each instance's fold. Copies of a sentence stay together, and each verb's senses are spread evenly."""
+    from scipy.cluster.hierarchy import DisjointSet
+
     assigned = [0] * len(instances)
     for lemma, numbers in by_word(instances).items():
-        ties = []
+        tied = DisjointSet(numbers)
+        first_in_sentence: dict[str, int] = {}
+        first_in_document: dict[str, int] = {}
         for number in numbers:
-            ties.append((number, ("sentence", contexts[number].sentence.text.casefold())))
+            tied.merge(number, first_in_sentence.setdefault(contexts[number].sentence.text.casefold(), number))
             if by_document and instances[number].document:
-                ties.append((number, ("document", instances[number].document)))
-        groups = _tied_groups(ties)
+                tied.merge(number, first_in_document.setdefault(instances[number].document, number))
+        groups = sorted(map(sorted, tied.subsets()))
         shuffler = random.Random(f"{seed} {lemma}")
         shuffler.shuffle(groups)
         groups.sort(key=lambda group: (-len(group), instances[group[0]].senses[0]))
@@ -314,14 +318,3 @@ def assign_folds(
             for number in group:
                 assigned[number] = smallest
     return assigned
-
-
-def _tied_groups(ties: list[tuple[int, tuple[str, str]]]) -> list[list[int]]:
-    """Groups of instances that are linked, directly or not, by being tied to the same sentence or document."""
-    from scipy.cluster.hierarchy import DisjointSet
-
-    groups = DisjointSet(number for number, _ in ties)
-    firsts: dict[tuple[str, str], int] = {}
-    for number, shared in ties:
-        groups.merge(number, firsts.setdefault(shared, number))
-    return sorted(map(sorted, groups.subsets()))
