@@ -170,7 +170,7 @@ def make_plan(
     groups = tuple(dict.fromkeys(asked or (ENGLISH_DEFAULT if language == "en" else OTHER_DEFAULT)))
     if language != "en":
         _refuse_english_groups(groups, settings, language)
-        if not asked and not corpus and not _has_corpora(reader):
+        if not asked and not corpus and not _own_corpora(reader):
             log.info("Training without `ddn`, since there is no index of %r text in %s.", language, reader.folder)
             groups = tuple(group for group in groups if group != "ddn")
     if where is not None and "ddn" not in groups and not unlabelled:
@@ -193,8 +193,7 @@ def _partners(counts: Counts) -> Iterator[tuple[str, str, Partners]]:
 def _cache_for_rows(settings: Settings, reader: IndexReader) -> Cache | None:
     if settings.vsd.cache_rows == "project":
         return project_cache(settings.vsd.cache_megabytes)
-    snapshot = reader.snapshot()
-    return index_cache(snapshot.corpora.values() if snapshot else (), settings.vsd.cache_megabytes)
+    return index_cache(_own_corpora(reader), settings.vsd.cache_megabytes)
 
 
 def has_english_encoder(settings: Settings) -> bool:
@@ -221,14 +220,14 @@ def _refuse_english_groups(groups: tuple[str, ...], settings: Settings, language
 def _own_text(reader: IndexReader, corpus: Corpora, where: str | None) -> Scope:
     named = corpus_names(corpus)
     own = [name for name in named if name != BUILTIN]
-    if not _has_corpora(reader) or (named and not own):
+    if not _own_corpora(reader) or (named and not own):
         raise UsageError("--unlabelled learns from the text in your index. Add some with `vsd index add`.")
     return reader.scope(reader.counts(own, where))
 
 
-def _has_corpora(reader: IndexReader) -> bool:
+def _own_corpora(reader: IndexReader) -> list[StoredCorpus]:
     snapshot = reader.snapshot()
-    return bool(snapshot and snapshot.corpora)
+    return list(snapshot.corpora.values()) if snapshot else []
 
 
 def _usable_counts(reader: IndexReader, corpus: Corpora, where: str | None, language: str) -> Counts:
