@@ -20,6 +20,7 @@ from vsd.datasets.formats import read_semcor
 from vsd.features.contexts import contexts_of
 from vsd.inventories import wordnet
 from vsd.taggers.knowledge.methods import OVERLAPS, PRIORS, KnowledgeScorer
+from vsd.taggers.scorer import Options
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.support.settings import SenseSettings
 from vsd_search.corpora.builtin import BUILTIN
@@ -32,7 +33,8 @@ def clues_of(instances: list[Instance], is_semcor: bool) -> tuple[list[str], Cho
     instances = [it for it in instances if len(wordnet.senses(it.lemma, it.pos)) > 1]
     parser = load_parser(DEFAULT_PARSER)
     contexts = contexts_of(instances, parser)
-    found = KnowledgeScorer("knowledge", Index().reader, BUILTIN, SenseSettings()).clues(contexts, parser)
+    scorer = KnowledgeScorer("knowledge", Index().reader, BUILTIN, SenseSettings())
+    found = scorer.features(contexts, Options(parser))
     signals = []
     right = []
     for instance, by_sense in zip(instances, found, strict=True):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from math import log
 
+from vsd.datasets.instance import POS_OF_TAG
 from vsd.features.contexts import Context
 from vsd.inventories.wordnet import PARTS_OF_SPEECH, Pointer, Synset, base_forms, column, named, synset_counts
 from vsd.taggers.knowledge.preferences import Meanings
@@ -26,7 +27,6 @@ RELATED_WEIGHT = 0.5
 GLOSS_WEIGHT = 0.5
 # A bag's overlap is divided by its length to this power, so that big bags do not always win.
 LENGTH_POWER = 0.25
-POS_OF_TAG = {"NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 
 _WORD = re.compile(r"[a-z]{2,}")
 _FUNCTION_WORDS = frozenset(

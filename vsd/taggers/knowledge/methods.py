@@ -18,7 +18,6 @@ from vsd.taggers.knowledge.preferences import Preferences
 from vsd.taggers.scorer import Options, Scorer
 from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Decision, Evidence, by_confidence, strongest
-from vsd_indexer.parsing import Parser
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.settings import SenseSettings
 from vsd_search.corpora.counts import Corpora, IndexReader
@@ -69,12 +68,12 @@ class KnowledgeScorer(Scorer):
         found = WORDNET.sense(sense)
         return (found.synset, found.gloss) if found else (None, None)
 
-    def clues(self, contexts: Sequence[Context], parser: Parser) -> list[list[Clues]]:
+    def features(self, contexts: Sequence[Context], options: Options) -> list[list[Clues]]:
         """For each context of a word that WordNet has, the clues to each of its senses."""
-        names = name_meanings(contexts, parser) if self._name != "first-sense" else [{}] * len(contexts)
+        names = name_meanings(contexts, options.parser) if self._name != "first-sense" else [{}] * len(contexts)
         found = []
         for context, named in zip(contexts, names, strict=True):
-            target = Target(context, named, parser, self._settings, lambda: self._preferences)
+            target = Target(context, named, options.parser, self._settings, lambda: self._preferences)
             senses = WORDNET.senses(context.lemma, context.pos)
             by_sense: list[Clues] = [{} for _ in senses]
             for sense, clues in zip(senses, by_sense, strict=True):
@@ -103,9 +102,6 @@ class KnowledgeScorer(Scorer):
             return Decision(first_on_top, FALLBACK, why)
         found = _explained(by_sense[keys.index(best)], by_sense[keys.index(rival)], weights) if options.explain else []
         return Decision(ranked, self._name, evidence=found)
-
-    def features(self, contexts: Sequence[Context], options: Options) -> list[list[Clues]]:
-        return self.clues(contexts, options.parser)
 
     @cached_property
     def _preferences(self) -> Preferences:
