@@ -223,12 +223,9 @@ def _verb(word: str, counts: Counts) -> str:
 
 
 def _noun(word: str, counts: Counts) -> str:
-    for spelling in (
-        *sorted(recorded_spellings(word, "noun") - {word}),
-        word,
-        word.lower(),
-        *sorted(base_forms(word.lower())),
-    ):
+    recorded = sorted(recorded_spellings(word, "noun") - {word})
+    uninflected = sorted(base_forms(word.lower()))
+    for spelling in (*recorded, word, word.lower(), *uninflected):
         if counts.entry("noun", spelling) or meanings(spelling):
             return spelling
     raise NotFoundError(f"Neither the counts nor WordNet have the noun {word!r}. Check its spelling.")
