@@ -1,4 +1,7 @@
-"""`find` and `--where` in the index that `benchmarks.scaling` leaves, beside spaCy's `Matcher` and SQLite's FTS5."""
+"""`find` and `--where` in the index that `benchmarks.scaling` leaves, beside spaCy's `Matcher`, FTS5 and Tantivy.
+
+It needs `pip install tantivy`.
+"""
 
 import random
 import sqlite3
@@ -11,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import spacy
+import tantivy
 from spacy.matcher import Matcher
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -21,6 +25,8 @@ from vsd_indexer.parsing import Parse
 from vsd_indexer.store.texts.volumes import Volume
 
 PAGE = 50
+# `Matcher` takes the same time for each chunk, so it is timed on one in this many.
+MATCHER_STEP = 10
 KINDS = {"word": 30, "phrase": 30, "pattern": 40}
 
 
@@ -82,20 +88,35 @@ def seconds(call: Callable[..., object], *given: object, **options: object) -> f
     return time.perf_counter() - started
 
 
-def baselines(volumes: list[Volume], queries: list[Query]) -> tuple[list[float], sqlite3.Connection]:
-    """`Matcher`'s seconds for each query, summed over one chunk in memory at a time; and FTS5 over the paragraphs."""
+def baselines(volumes: list[Volume], queries: list[Query]) -> tuple[list[float], sqlite3.Connection, tantivy.Index]:
+    """`Matcher`'s seconds for each query, with one chunk in memory at a time; and two indexes of the paragraphs."""
     vocab = spacy.blank("en").vocab
     matchers = [Matcher(vocab) for _ in queries]
     for matcher, query in zip(matchers, queries, strict=True):
         matcher.add("query", [query.for_spacy])
     database = sqlite3.connect(":memory:")
     database.execute("CREATE VIRTUAL TABLE texts USING fts5(text)")
+    engine = tantivy.Index(tantivy.SchemaBuilder().add_text_field("text", stored=True).build())
+    writer = engine.writer()
     taken = [0.0] * len(queries)
-    for parses in (parses for volume in volumes for parses in chunks_of(volume)):
-        doc = doc_of(parses, vocab)
-        taken = [before + seconds(matcher, doc) for before, matcher in zip(taken, matchers, strict=True)]
+    for number, parses in enumerate(parses for volume in volumes for parses in chunks_of(volume)):
+        if number % MATCHER_STEP == 0:
+            doc = doc_of(parses, vocab)
+            taken = [before + MATCHER_STEP * seconds(it, doc) for before, it in zip(taken, matchers, strict=True)]
         database.executemany("INSERT INTO texts VALUES (?)", ([parse.text] for parse in parses))
-    return taken, database
+        for parse in parses:
+            writer.add_document(tantivy.Document(text=parse.text))
+    writer.commit()
+    writer.wait_merging_threads()
+    engine.reload()
+    return taken, database, engine
+
+
+def search_tantivy(engine: tantivy.Index, phrase: str) -> None:
+    """It counts paragraphs too, and gives each one whole."""
+    searcher = engine.searcher()
+    for _, address in searcher.search(engine.parse_query(f'"{phrase}"', ["text"]), PAGE).hits:
+        searcher.doc(address)
 
 
 def search_sqlite(database: sqlite3.Connection, phrase: str) -> None:
@@ -120,7 +141,7 @@ def timed_queries(index: vsd.Index, sample: Volume) -> tuple[list[Query], list[f
 def queries_beside_baselines(index: vsd.Index) -> None:
     volumes = list(index.counts().corpora[0].text.volumes)
     queries, ours = timed_queries(index, volumes[0])
-    matcher, database = baselines(volumes, queries)
+    matcher, database, engine = baselines(volumes, queries)
     for kinds in (["word"], ["phrase"], ["pattern"], list(KINDS)):
         places = [place for place, query in enumerate(queries) if query.kind in kinds]
         median = statistics.median(ours[place] for place in places)
@@ -130,7 +151,8 @@ def queries_beside_baselines(index: vsd.Index) -> None:
         line += f"; Matcher {1000 * baseline:.0f} ms, {baseline / median:.0f} times as long"
         if "pattern" not in kinds:
             fts = statistics.median(seconds(search_sqlite, database, queries[place].text) for place in places)
-            line += f"; FTS5 {1000 * fts:.1f} ms"
+            rust = statistics.median(seconds(search_tantivy, engine, queries[place].text) for place in places)
+            line += f"; FTS5 {1000 * fts:.1f} ms; Tantivy {1000 * rust:.1f} ms"
         print(line, flush=True)
 
 

@@ -22,7 +22,7 @@ from vsd_indexer.store.writer import writing
 COPIES = 10
 # A word is altered if it is no commoner than this. That makes the vocabulary about six times as large.
 RARE = 2
-RUNS = 5
+RUNS = 3
 WORDS = ("type.word", "type.lemma", "records.verb", "records.noun", "grammar.verb", "grammar.noun")
 SMALL = "The quartermaster polished the sextant before dawn. Her crew raised the anchor and said that it was time.\n"
 LOOKUPS = {

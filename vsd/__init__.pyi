@@ -46,6 +46,8 @@ from vsd.usage.entries import SenseShare as SenseShare
 from vsd.usage.entries import SenseUse as SenseUse
 from vsd.usage.entries import VerbEntry as VerbEntry
 from vsd.usage.entries import WordCount as WordCount
+from vsd.usage.events import Event as Event
+from vsd.usage.events import Events as Events
 from vsd_indexer.jobs.damage import Damage as Damage
 from vsd_indexer.jobs.ledger import Note as Note
 from vsd_indexer.jobs.ledger import Summary as Summary

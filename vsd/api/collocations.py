@@ -26,7 +26,7 @@ RecordQuery = Annotated[
 @look_up()
 def neighbors(
     index: OpenIndex,
-    noun: o.Word,
+    noun: o.Words,
     *,
     rank: o.Rank = None,
     top: o.Top = None,
@@ -52,7 +52,7 @@ def neighbors(
 @look_up()
 def arguments(
     index: OpenIndex,
-    verb: o.Word,
+    verb: o.Words,
     *,
     rank: o.Rank = None,
     top: o.Top = None,
@@ -164,7 +164,7 @@ def two_sides(index: OpenIndex, corpus: Corpora, where: str, against: str | None
         raise NotFoundError(f"Every document matches {where}, so none is left to compare with.") from None
 
 
-def trends_of(index: OpenIndex, counts: Counts, by: str | None, bin: o.Bin) -> "Trends | None":
+def trends_of(index: OpenIndex, counts: Counts, by: o.By, bin: o.Bin) -> "Trends | None":
     check_by(by, bin)
     if by is None:
         return None
@@ -173,9 +173,9 @@ def trends_of(index: OpenIndex, counts: Counts, by: str | None, bin: o.Bin) -> "
     return Trends(index.reader.scope(counts), by, bin)
 
 
-def check_by(by: str | None, bin: o.Bin) -> None:
-    if not isinstance(by, str | None):
-        raise TypeError(f"Give `by` as one field's name, not a {type(by).__name__}.")
+def check_by(by: o.By, bin: o.Bin) -> None:
+    if not isinstance(by, str | None) and not (isinstance(by, list | tuple) and set(map(type, by)) == {str}):
+        raise TypeError(f"Give `by` as a field's name or a list of two, not as {by!r}.")
     if by is None:
         refuse_unused("without --by", bin=bin)
 

@@ -30,8 +30,10 @@ EXTENSIONS = {
     "sense_reason": "reason",
 }
 # Other programs may well use these names, so they are taken only once the component is made.
-EVENT_EXTENSIONS = {name: name for name in ("arguments", "roleset", "roles", "verbnet", "supersense", "ili")}
-_BLANKS: dict[str, Any] = {"sense_confidence": 0.0, "arguments": (), "roles": {}, "verbnet": ()}
+EVENT_EXTENSIONS = {
+    name: name for name in "arguments negated modality voice roleset roles verbnet supersense ili".split()
+}
+_BLANKS: dict[str, Any] = {"sense_confidence": 0.0, "arguments": (), "negated": False, "roles": {}, "verbnet": ()}
 MODEL_FILE = "model.vsd"
 DICTIONARY_FILE = "dictionary.json"
 

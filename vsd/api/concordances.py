@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from vsd.api import options as o
 from vsd.api.collocations import check_by, one_word
 from vsd.api.operations import OpenIndex, Option, look_up, refuse_unused
-from vsd_indexer.records.record import ALL_RELATIONS, Record, Role, is_link, respelt
+from vsd_indexer.records.record import ALL_RELATIONS, Group, Record, Role, is_link, members, respelt
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.results import Rows
 from vsd_search.collocations import lookup, ranking
 from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.measures import Ranking
-from vsd_search.concordance.results import SORTS, Concordance, Examples, Line, Share
+from vsd_search.concordance.results import ATTRIBUTES, SORTS, By, Concordance, Examples, Line, Share
 from vsd_search.corpora.counts import Counts
 
 Query = Annotated[
@@ -78,7 +78,7 @@ def distribution(
     index: OpenIndex,
     query: Query,
     *,
-    by: Annotated[str, Option("Count by a field, `corpus`, or the match's `word` or `lemma`.", str | None)],
+    by: Annotated[By, o.BY._replace(help=f"Count by one field or two, or by the match's {ATTRIBUTES}.")],
     bin: o.Bin = None,
     top: o.Top = None,
     nested: Nested = False,
@@ -86,12 +86,14 @@ def distribution(
     where: o.Where = None,
 ) -> Rows[Share]:
     """Count the hits for each value of a field."""
-    from vsd_search.concordance.distributions import hit_distribution
+    from vsd_search.concordance.distributions import Division
+    from vsd_search.concordance.hits import Hits
     from vsd_search.patterns.queries import parse_query
 
     check_by(by, bin)
     pattern = parse_query(query, nested)
-    shares = hit_distribution(index.reader.scope(index.reader.counts(corpus, where)), pattern, by, bin)
+    division = Division(index.reader.scope(index.reader.counts(corpus, where)), by, bin)
+    shares = division.shares(map(division.place, Hits(division.scope, pattern, division.with_copies).spans()))
     return Rows(shares[: Ranking(top=top or 0).top or None], Share)
 
 
@@ -145,7 +147,9 @@ def examples(
         hits = ranking.ranked(counts.grammar, match, [relation], Ranking(top=0), pronouns=True)
     else:
         hits = ranking.partners(counts, match, relation, Ranking(top=0), pronouns=True)
-    records = [Record(it.frequency, it.verb, it.relation, it.noun) for it in hits if partner in (None, it.noun)]
+    records = [
+        Record(it.frequency, it.verb, it.relation, it.noun) for it in hits if it.noun in members(partner or it.noun)
+    ]
     wanted = Wanted(match.role, match.lemma, None if relation == ALL_RELATIONS else relation, partner)
     total = sum(record.frequency for record in records)
     return Examples(examples(counts, wanted, records, Ranking(top=top).top), total)
@@ -154,5 +158,5 @@ def examples(
 def _linked_words(grammar: Counts, first: str | None, second: str | None) -> tuple[Match, str | None]:
     """The first word of a triple is stored as a verb is, and the second as a noun."""
     role: Role = "verb" if first else "noun"
-    word = respelt(first or second or "")
-    return Match(word, role, grammar.entry(role, word)), respelt(second) if first and second else None
+    word, partner = (Group.of(lookup.words_in(respelt(it or ""))) for it in (first or second, first and second))
+    return Match(word, role, grammar.entry(role, word)), partner or None

@@ -5,7 +5,7 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from vsd.api import collocations, concordances, contents, sketches
+from vsd.api import collocations, concordances, contents, events, sketches
 from vsd.api.operations import either
 from vsd_indexer.support.settings import Settings
 from vsd_search.corpora.counts import Corpora, Counts, IndexReader
@@ -45,6 +45,7 @@ class Index:
     find = either(concordances.concordance, concordances.distribution, "by")
     lines = concordances.lines
     examples = concordances.examples
+    events = events.events
 
     neighbors = collocations.neighbors
     arguments = collocations.arguments

@@ -1,7 +1,7 @@
 """The options that several operations share, so that each means the same everywhere."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
 
 from vsd.api.operations import Option
@@ -32,13 +32,16 @@ Where = Annotated[
     str | None, FILTER._replace(help="Use only the documents that match, as in 'party:Whig AND year:>=1840'.")
 ]
 Against = Annotated[str | None, FILTER._replace(help="The documents to compare with. Default: the rest.")]
-By = Annotated[str | None, Option("Give each row's distribution over a field.", metavar="FIELD")]
+BY = Option("Give each row's distribution over one field or two.", list[str], metavar="FIELD")
+By = Annotated[str | Sequence[str] | None, BY]
 Bin = Annotated[str | int | float | None, Option("Group the values of --by: year, month, or a number such as 10.", str)]
 TEXT = Option("One or more sentences.", is_argument=True, over_http=(0, LONGEST_TEXT))
 
 # Which word, and which of its partners.
+WORD = Option("A word, or a group such as immigrant,migrant.", is_argument=True, metavar="WORD")
 Word = Annotated[str, Option(is_argument=True, metavar="WORD")]
-AnyWord = Annotated[str | None, Option(is_argument=True, metavar="WORD")]
+Words = Annotated[str, WORD]
+AnyWord = Annotated[str | None, WORD]
 WordAs = Annotated[str | None, Option("The word, as this part of speech.", in_commands=False)]
 Pos = Annotated[
     Literal["verb", "noun"] | None, Option("verb or noun. Default: the word's commoner one.", str, ("verb", "noun"))

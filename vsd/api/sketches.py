@@ -34,7 +34,7 @@ AgainstCorpus = Annotated[Corpora, Option("The corpus to compare with; repeat it
 @look_up()
 def partners(
     index: OpenIndex,
-    word: o.Word,
+    word: o.Words,
     *,
     pos: o.WordClass = None,
     rank: o.Rank = "logdice",
@@ -62,7 +62,7 @@ def partners(
 @look_up(o.TAGGING)
 def entry(
     index: OpenIndex,
-    word: o.Word,
+    word: o.Words,
     *,
     senses: Senses,
     model: o.Model = None,
@@ -93,7 +93,7 @@ def entry(
 @look_up()
 def uses(
     index: OpenIndex,
-    verb: o.Word,
+    verb: o.Words,
     *,
     pos: o.AnyPos = None,
     sample: Sample = None,
@@ -122,7 +122,7 @@ def uses(
 @look_up()
 def compare_partners(
     index: OpenIndex,
-    word: o.Word,
+    word: o.Words,
     other: Annotated[str | None, Option("Leave it out to compare two texts.", is_argument=True)] = None,
     *,
     pos: o.WordClass = None,
@@ -154,7 +154,7 @@ def compare_partners(
 @look_up(o.TAGGING)
 def compare_senses(
     index: OpenIndex,
-    word: o.Word,
+    word: o.Words,
     *,
     senses: Senses,
     model: o.Model = None,

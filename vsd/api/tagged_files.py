@@ -3,11 +3,8 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
-from uuid import UUID, uuid4
 
 from vsd.taggers.tagger import Tagger
 from vsd.taggers.tags import Tag
@@ -18,16 +15,7 @@ from vsd_indexer.store.manifest import is_index
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.reporting import Advance, counted, log, progress
 from vsd_indexer.support.settings import Settings
-from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, local_pool, worker_count
-
-
-@dataclass(frozen=True)
-class _Job:
-    """A worker opens the tagger for itself, once for all the batches that come with one `id`."""
-
-    load: Callable[[], Tagger] = field(compare=False)
-    options: dict[str, Any] = field(compare=False)
-    id: UUID = field(default_factory=uuid4)
+from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, Resident, local_pool, worker_count
 
 
 class Part(NamedTuple):
@@ -52,7 +40,7 @@ def tag_files(
 
     `load` must pickle. The `options` are those of `Tagger.pipe`.
     """
-    job = _Job(load, options)
+    tagger = Resident(load)
     given = checked(paths)
     failed: list[str] = []
     size = None
@@ -61,20 +49,13 @@ def tag_files(
     is_small = size is not None and size < TOO_SMALL_FOR_WORKERS
     workers = 1 if is_small or settings.indexer.gpu else worker_count(settings.indexer.workers)
     with local_pool(workers) as pool, progress("Tagging", size) as advance:
-        _ = _tagger_of(job).parser  # Mistakes and downloads happen here, once.
-        batches = batched(
-            _parts(given, reading, _tagger_of(job), failed, advance), lambda part: len(part.document.text)
-        )
-        for _batch, future in pool.in_order((None, pool.submit(_tag, job, batch)) for batch in batches):
+        _ = tagger.value.parser  # Mistakes and downloads happen here, once.
+        batches = batched(_parts(given, reading, tagger.value, failed, advance), lambda part: len(part.document.text))
+        for _batch, future in pool.in_order((None, pool.submit(_tag, tagger, options, batch)) for batch in batches):
             yield from future.result()
     if failed:
         others = f" and {len(failed) - 1} more" if len(failed) > 1 else ""
         raise InputError(f"{failed[0]}{others} could not be read to the end.")
-
-
-@lru_cache(1)
-def _tagger_of(job: _Job) -> Tagger:
-    return job.load()
 
 
 def _parts(
@@ -127,8 +108,8 @@ def _as_text(document: Document) -> Document:
     return Document(name, read_sentence(document.text, document.offset).text)
 
 
-def _tag(job: _Job, parts: list[Part]) -> list[Tagged]:
-    tagged = _tagger_of(job).pipe([part.document.text for part in parts], **job.options)
+def _tag(tagger: Resident[Tagger], options: dict[str, Any], parts: list[Part]) -> list[Tagged]:
+    tagged = tagger.value.pipe([part.document.text for part in parts], **options)
     found = []
     for (file, document), tags in zip(parts, tagged, strict=True):
         for tag in tags:

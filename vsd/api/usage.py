@@ -24,8 +24,10 @@ from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import log
 from vsd_search.collocations.clusters import Use
 from vsd_search.collocations.comparison import names_of
-from vsd_search.concordance.distributions import Bin
+from vsd_search.concordance.distributions import Division
 from vsd_search.concordance.hits import Hits
+from vsd_search.concordance.parts import Bin
+from vsd_search.concordance.results import By
 from vsd_search.corpora.counts import Counts
 from vsd_search.patterns.queries import parse_query
 
@@ -76,13 +78,13 @@ class UseTagger:
         """What a user means. Unless its uses are to be tagged, the tagger need not have it."""
         return word_meant(counts, typed, pos, exact, self.model_for(counts) if is_tagged else None)
 
-    def entry(self, counts: Counts, word: Word, listing: Listing, by: str | None = None, bin: Bin = None) -> VerbEntry:
+    def entry(self, counts: Counts, word: Word, listing: Listing, by: By | None = None, bin: Bin = None) -> VerbEntry:
         tagger = self.model_for(counts)
         if by is None:
             return self._entry(counts, word, tagger, self.sampling, listing)
         sampling = self.sampling if self.sample is not None else self.sampling._replace(size=SAMPLE_IN_PARTS)
         made = self._entry(counts, word, tagger, sampling, listing)
-        return entries.with_distributions(made, self.index.reader.scope(counts), tagger, sampling, by, bin)
+        return entries.with_distributions(made, Division(self.index.reader.scope(counts), by, bin), tagger, sampling)
 
     def comparison(self, first: Counts, second: Counts, word: Word, listing: Listing) -> SenseComparison:
         tagger = self.model_for(first)

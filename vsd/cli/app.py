@@ -8,11 +8,11 @@ from typer.core import TyperGroup
 from vsd.api.calls import operation_named, operations
 
 # Importing these registers their commands.
-from vsd.cli import collocations, concordances, contents, learning, senses, setup, sketches, tags  # noqa: F401
+from vsd.cli import collocations, concordances, contents, events, learning, senses, setup, sketches, tags  # noqa: F401
 from vsd.cli.commands import COMMANDS, Command, for_typer, plain_command
 
 GROUPS = {
-    "Start here": ("index", "find", "sketch", "tag", "serve", "demo"),
+    "Start here": ("index", "find", "sketch", "events", "tag", "serve", "demo"),
     "Compare and look up": ("compare", "keywords", "examples", "similar", "senses"),
     "Teach it your own senses": ("suggest", "train", "evaluate"),
     "From the paper and the lecture": ("neighbors", "arguments", "query", "experiment", "frames", "attach"),

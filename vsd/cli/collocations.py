@@ -7,7 +7,7 @@ from vsd.api import options as o
 from vsd.api.collocations import ranking_of, relation_of
 from vsd.api.operations import Option
 from vsd.cli.commands import Invocation, command
-from vsd.cli.output import print_rows, print_trends, require, with_documents
+from vsd.cli.output import print_rows, print_trends, require, with_known
 from vsd_indexer.support.errors import InputError, NotFoundError, UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import Rows
@@ -102,7 +102,7 @@ def _show_hits(call: Invocation, hits: Rows[Hit]) -> None:
         call.show(hits, lambda rows: print_trends(COLUMNS, rows, COLUMNS))
     else:
         columns = COLUMNS if _ranking(call).rank == "frequency" else (*COLUMNS, "score")
-        call.show(hits, lambda rows: print_rows(rows, with_documents(columns, rows)))
+        call.show(hits, lambda rows: print_rows(rows, with_known((*columns, "documents"), rows)))
 
 
 def _quads(path: str, encoding: str | None) -> Iterator[list[str]]:

@@ -19,6 +19,7 @@ from vsd.api.calls import Call, operation_named, parameters_of
 from vsd.api.index import Index
 from vsd.api.operations import Function, Option, given_values, option_of
 from vsd.cli.output import print_json, print_table, say
+from vsd_indexer.store.disk.memory import MEGABYTES_OF_COMMAND, memory
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import load_settings
 
@@ -38,6 +39,7 @@ def _shared(
     settings = load_settings(config)
     if settings.indexer.mirror:
         os.environ["VSD_MIRROR"] = settings.indexer.mirror  # Downloads start anywhere, in workers too.
+    memory.megabytes = MEGABYTES_OF_COMMAND
     opened = Index(index, settings)
     opened.reader.workers = settings.indexer.workers
     return opened, json, tsv, quiet

@@ -80,7 +80,7 @@ def _print_json(found: Concordance) -> None:
 def _print_examples(examples: Iterable[Example]) -> None:
     for example in examples:
         print(_marked(example))
-        say(f"    {_source(example.file, example.document)}")
+        say(f"    {source_of(example.file, example.document)}")
 
 
 def print_aligned(lines: Iterable[Line]) -> None:
@@ -103,14 +103,14 @@ def print_aligned(lines: Iterable[Line]) -> None:
 def _print_passages(lines: Iterable[Line]) -> None:
     for line in lines:
         print(printable(line.left), highlighted(line.match), printable(line.right), sep="")
-        say(f"    {_confidence(line)}{_source(line.file, line.document)}")
+        say(f"    {_confidence(line)}{source_of(line.file, line.document)}")
 
 
 def _confidence(line: Line) -> str:
     return "" if line.confidence is None else f"{line.confidence:4.0%}  "
 
 
-def _source(file: str, document: str) -> str:
+def source_of(file: str, document: str) -> str:
     return f"{_short_name(file)}, document {document}" if document else _short_name(file)
 
 

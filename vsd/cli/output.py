@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from vsd_indexer.support.errors import NotFoundError
@@ -72,9 +73,9 @@ def print_rows(rows: Iterable[Any], columns: Sequence[str]) -> None:
     print_table(columns, [[getattr(row, column) for column in columns] for row in rows])
 
 
-def with_documents(columns: Sequence[str], rows: Sequence[Any]) -> tuple[str, ...]:
-    """Some columns, and `documents` if the rows know theirs."""
-    return (*columns, "documents") if any(row.documents is not None for row in rows) else tuple(columns)
+def with_known(columns: Sequence[str], rows: Sequence[Any]) -> tuple[str, ...]:
+    """Those of some columns that any row has a value in."""
+    return tuple(name for name in columns if any(getattr(row, name, None) is not None for row in rows))
 
 
 class Verbatim(str):
@@ -118,26 +119,27 @@ def _shown(cell: Any) -> str:
     return "" if cell is None else plain_cell(cell)
 
 
-def print_shares(shares: list[Share], by: str) -> None:
+def print_shares(shares: list[Share], by: list[str]) -> None:
     highest = max((share.per_million for share in shares), default=0)
+    figures = with_known(("frequency", "negated", "words", "per_million"), shares)
     rows = [
-        (label(it.value), it.frequency, it.words, it.per_million, bar(it.per_million, highest, BAR_WIDTH))
+        (label(it.value), *(getattr(it, name) for name in figures), bar(it.per_million, highest, BAR_WIDTH))
         for it in shares
     ]
-    print_table((Verbatim(by), "frequency", "words", "per_million", ""), rows)
+    print_table((Verbatim(", ".join(by)), *figures, ""), rows)
 
 
 def print_trends(header: Sequence[str], rows: Sequence[Any], columns: Sequence[str]) -> None:
     """A table of some of the rows' attributes, and then their distributions, per million words."""
-    parts = rows[0].distribution
-    if len(parts) <= MOST_COLUMNS:
-        names = [label(share.value) for share in parts]
-        drawn = _columns
-    else:
-        names = [f"{label(parts[0].value)} to {label(parts[-1].value)}", "highest", "per million"]
-        drawn = _small_bars
-    cells = [[*(getattr(row, name) for name in columns), *drawn(row.distribution)] for row in rows]
-    print_table((*header, *map(Verbatim, names)), cells)
+    for values, own in groupby(rows, lambda row: [share.value for share in row.distribution]):
+        if len(values) <= MOST_COLUMNS:
+            names = list(map(label, values))
+            drawn = _columns
+        else:
+            names = [f"{label(values[0])} to {label(values[-1])}", "highest", "per million"]
+            drawn = _small_bars
+        cells = [[*(getattr(row, name) for name in columns), *drawn(row.distribution)] for row in own]
+        print_table((*header, *map(Verbatim, names)), cells)
 
 
 def _columns(shares: list[Share]) -> list[Any]:
@@ -165,4 +167,6 @@ def bar(value: float, highest: float, width: int) -> str:
 
 
 def label(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(label, value))
     return "(none)" if value is None else str(value)

@@ -7,6 +7,7 @@ from vsd.api import options as o
 from vsd.api.operations import Option
 from vsd.cli.commands import Invocation, command
 from vsd.cli.output import print_json, print_rows
+from vsd_indexer.store.disk.memory import MEGABYTES, memory
 from vsd_indexer.support.errors import UsageError
 
 LAST_PORT = 65_535
@@ -26,6 +27,7 @@ def serve(
     """Do all this in a browser; there is a JSON API too."""
     from vsd.web import serve
 
+    memory.megabytes = MEGABYTES
     if port > LAST_PORT:
         raise UsageError(f"There is no port {port}. They end at {LAST_PORT}.")
     call.index.settings = call.index.settings.updated(parser=parser, encoder=encoder)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from vsd.api.index import Index
 from vsd.api.operations import Option
 from vsd.cli.commands import Invocation, command
-from vsd.cli.output import Verbatim, bar, highlighted, label, print_table, print_trends, require, say, with_documents
+from vsd.cli.output import Verbatim, bar, highlighted, label, print_table, print_trends, require, say, with_known
 from vsd_indexer.records.record import PREPOSITIONAL
 from vsd_indexer.support.reporting import counted, log
 from vsd_indexer.support.spreadsheets import printable
@@ -40,7 +40,7 @@ def sketch(call: Invocation, uses: Uses = False) -> None:
     if uses:
         _show_uses(call)
     elif "senses" in call.options:
-        call.show(call.run(), lambda entry: print_entry(entry, call.options.get("by")))
+        call.show(call.run(), lambda entry: print_entry(entry, ", ".join(call.options.get("by", ()))))
     else:
         _show_sketch(call)
 
@@ -67,7 +67,7 @@ def _show_sketch(call: Invocation) -> None:
     framed = [noun for frame in made.frames or () for noun in frame.nouns]
     rows = made.rows or made.modified or made.modifiers or made.possessors or made.before or made.after or framed
     scores = ("logdice", "score") if call.options.get("rank") in ("mi", "lmi") else ("logdice",)
-    call.show(made, lambda made: _print_sketch(made, with_documents(("frequency", "per_million", *scores), rows)))
+    call.show(made, lambda made: _print_sketch(made, ("frequency", "negated", "per_million", *scores, "documents")))
     is_builtin = call.index.counts(call.options.get("corpus")).names == [BUILTIN]
     if made.patterns is None and call.options.get("relation") in (None, *GRAMMAR) and not is_builtin:
         log.info("Patterns and modifiers need the text of every file. `vsd index list --files` shows which lack it.")
@@ -80,7 +80,7 @@ def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
     if made.patterns:
         uses = sum(row.frequency for row in made.patterns)
         shown = [replace(row, share=100 * row.share) for row in made.patterns]
-        _print_part(f"pattern ({uses:,})", "pattern", shown, ("frequency", "share", "documents"))
+        _print_part(f"pattern ({uses:,})", "pattern", shown, ("frequency", "negated", "share", "documents"))
         say(f"For a pattern's lines: vsd find {_quoted(made.patterns[0].query)}")
     for relation, total in made.totals.items():
         rows = [row for row in made.rows if row.relation == relation]
@@ -108,8 +108,9 @@ def _print_part(title: str, word_field: str, rows: Sequence[Any], figures: Seque
         return
     say()
     if rows[0].distribution:
-        print_trends((title, "frequency"), rows, (word_field, "frequency"))
+        print_trends((title, *with_known(figures[:2], rows)), rows, (word_field, *with_known(figures[:2], rows)))
     else:
+        figures = with_known(figures, rows)
         header = (title, *("%" if name == "share" else name for name in figures))
         print_table(header, [[getattr(row, name) for name in (word_field, *figures)] for row in rows])
 

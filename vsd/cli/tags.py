@@ -17,7 +17,9 @@ from vsd_indexer.support.results import Table, columns_of, to_json
 
 if TYPE_CHECKING:
     from vsd.taggers.tags import Tag
+    from vsd.usage.events import Event
 
+USUAL = (None, "asserted", "active")
 Text = Annotated[str | None, Option("The text, or - for standard input.", is_argument=True)]
 Input = Annotated[
     list[str] | None, Option("A file, a folder or -; prints JSON Lines.", flags=("--input", "-i"), names_file=True)
@@ -98,6 +100,15 @@ def _stream(call: Invocation, columns: list[str], rows: Iterator[list[Any]]) -> 
     return bool(first)
 
 
+def event_lines(use: "Tag | Event") -> tuple[str, str]:
+    """What is unusual in a verb's use, such as "negated, future", and its arguments."""
+    unusual = ["negated"] * bool(use.negated) + [it for it in (use.modality, use.voice) if it not in USUAL]
+    arguments = (
+        f"{it.relation}{f' ({it.role}, {it.role_name})' if it.role else ''}: {it.phrase}" for it in use.arguments
+    )
+    return ", ".join(map(str, unusual)), "; ".join(arguments)
+
+
 def print_tag(tag: "Tag") -> None:
     if tag.sense is None:
         say(f"{tag.text}  no sense: {tag.reason}")
@@ -107,8 +118,8 @@ def print_tag(tag: "Tag") -> None:
         say(f"    {line}")
     if tag.roles and not tag.synset:
         say(f"    roles: {'; '.join(f'{name} {role}' for name, role in tag.roles.items())}")
-    if tag.arguments:
-        say(f"    {'; '.join(f'{each.relation}: {each.lemma}' for each in tag.arguments)}")
+    for line in filter(None, event_lines(tag)):
+        say(f"    {line}")
     for other in tag.alternatives:
         say(f"    or {other.sense}  {other.confidence:.0%}  {other.gloss or ''}".rstrip())
     for each in tag.evidence:

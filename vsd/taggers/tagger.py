@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import repeat
 from typing import Any, Literal, NamedTuple, Self, TypeVar, overload
 
 from vsd.datasets.instance import Lemmas, listed_lemmas
 from vsd.features.cache import Cache, delete_old_caches
 from vsd.features.contexts import Context, Sentence, parsed_lemma, sentences_of, with_around
 from vsd.features.pieces import Span
-from vsd.inventories.inventory import parts_named
+from vsd.inventories.inventory import Links, parts_named
 from vsd.taggers.expressions import spaced
+from vsd.taggers.roles import roles_of
 from vsd.taggers.scorer import Options, Scorer
 from vsd.taggers.tags import Alternative, Argument, Choice, Decision, Tag, undecided
 from vsd.taggers.texts import batched, texts_with_labels, why_foreign, without_marks
@@ -19,6 +21,10 @@ from vsd.taggers.words import marked_word, words_of
 from vsd_indexer.languages.inflections import prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, Parse, Parser, load_parser
+from vsd_indexer.records.arguments import Clause, Clauses
+from vsd_indexer.records.participants import participants_of
+from vsd_indexer.records.record import FLAGS
+from vsd_indexer.records.stances import stance_of
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.results import Rows
 from vsd_indexer.text.paragraphs import Paragraph, traced_paragraphs
@@ -272,6 +278,8 @@ class Tagger:
         ]
         lemma, pos = word_decided(context, decision)
         text, start, end = _located(context.parse, context.tokens, locate)
+        links = self.scorer.links(listed[0].sense, lemma, pos) if listed else Links()
+        clauses = context.clauses
         return Tag(
             text=text,
             start=start,
@@ -284,8 +292,8 @@ class Tagger:
             sentence=context.marked_sentence(),
             alternatives=listed[1:],
             evidence=list(decision.evidence),
-            arguments=_arguments(context, locate) if pos == "verb" else [],
-            **vars(self.scorer.links(listed[0].sense, lemma, pos)) if listed else {},
+            **vars(links),
+            **event_of(clauses, clauses.use_of(context.token), links, locate) if pos == "verb" else {},
         )
 
 
@@ -318,11 +326,16 @@ def _located(parse: Parse, tokens: Sequence[int], locate: Locate) -> tuple[str, 
     return locate(parse.starts[tokens[0]], parse.end(tokens[-1]))
 
 
-def _arguments(context: Context, locate: Locate) -> list[Argument]:
-    """Those that the index would count."""
-    found = [
-        Argument(relation, noun, *_located(context.parse, context.clauses.noun_tokens(token), locate))
-        for relation, token in context.arguments
-        if (noun := context.clauses.noun_lemma(token))
+def event_of(clauses: Clauses, use: Clause, links: Links, locate: Locate) -> dict[str, Any]:
+    """What a tag and an event both say of a verb's use, whose sense has some `links`."""
+    participants = participants_of(clauses, use)
+    roles: Iterable[tuple[str | None, str | None]] = repeat((None, None))
+    if links.roleset:
+        roles = roles_of(clauses, use, participants, links.roleset, links.roles)
+    parse = clauses.parse
+    arguments = [
+        Argument(it.relation, it.lemma, *_located(parse, it.words, locate), *_located(parse, it.phrase, locate), *role)
+        for it, role in zip(participants, roles, strict=False)
     ]
-    return sorted(found, key=lambda argument: argument.start)
+    negated, modality = stance_of(clauses, use.verb)
+    return {"negated": negated, "modality": modality, "voice": FLAGS["voice"][use.is_passive], "arguments": arguments}

@@ -32,9 +32,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Argument:
-    """Who or what takes part in a verb's event. `relation` and `lemma` are as in the index.
+    """Who or what takes part in a verb's event. `relation` and `lemma` are as in the index, if it has them.
 
-    `text` is `input[start:end]`: the head noun, or a whole name.
+    `text` is `input[start:end]`: the head, or a whole name. `phrase` is `input[phrase_start:phrase_end]`, with all its
+    modifiers. With a roleset, it may have a `role` such as `ARG0`, whose `role_name` is such as "giver".
     """
 
     relation: str
@@ -42,6 +43,16 @@ class Argument:
     text: str
     start: int
     end: int
+    phrase: str
+    phrase_start: int
+    phrase_end: int
+    role: str | None = None
+    role_name: str | None = None
+
+    def moved(self, offset: int) -> "Argument":
+        """The same argument in a text that has `offset` more characters before it."""
+        places = ("start", "end", "phrase_start", "phrase_end")
+        return replace(self, **{name: getattr(self, name) + offset for name in places})
 
 
 @dataclass(frozen=True)
@@ -50,7 +61,7 @@ class Tag:
 
     `text` is `input[start:end]`: a whole compound, but a verb without its particle. `sentence` is as it was parsed,
     with the word marked like [[this]]. `roleset`, `verbnet`, `supersense` and `ili` name the sense in other
-    inventories, and `roles` are the roleset's. Only a verb has `arguments`.
+    inventories, and `roles` are the roleset's. Only a verb has `arguments`, `negated`, `modality` and `voice`.
     """
 
     JSON_COLUMNS = ("alternatives", "evidence", "arguments", "roles", "verbnet")
@@ -75,12 +86,15 @@ class Tag:
     supersense: str | None = None
     ili: str | None = None
     pos: str = "verb"
+    negated: bool | None = None
+    modality: str | None = None
+    voice: str | None = None
 
     def moved(self, offset: int) -> "Tag":
         """The same tag in a text that has `offset` more characters before it."""
         if not offset:
             return self
-        arguments = [replace(each, start=each.start + offset, end=each.end + offset) for each in self.arguments]
+        arguments = [each.moved(offset) for each in self.arguments]
         return replace(self, start=self.start + offset, end=self.end + offset, arguments=arguments)
 
 

@@ -17,9 +17,8 @@ from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows
 from vsd_search.collocations.measures import wilson_interval
-from vsd_search.concordance.distributions import Bin, Part, Parts
-from vsd_search.concordance.results import Quotation, Value
-from vsd_search.corpora.scope import Scope
+from vsd_search.concordance.distributions import Cell, Division
+from vsd_search.concordance.results import Quotation
 
 # How many uses are tagged by default, and how many if they are to be divided into parts.
 SAMPLE = 500
@@ -79,7 +78,7 @@ class SenseShare(_HasInterval):
 
     COLUMNS = ("value", "total", "sampled", "share", "low", "high", "per_million")
 
-    value: Value | None
+    value: Any
     total: int
     sampled: int
     share: float
@@ -173,12 +172,10 @@ def entry_of(uses: Uses, tagger: Tagger, sampling: Sampling, listing: Listing) -
     return VerbEntry(uses.lemma, _scaled(uses.total, sampled, len(numbers)), sampled, senses, uses.pos)
 
 
-def with_distributions(
-    entry: VerbEntry, scope: Scope, tagger: Tagger, sampling: Sampling, by: str, bin: Bin
-) -> VerbEntry:
+def with_distributions(entry: VerbEntry, division: Division, tagger: Tagger, sampling: Sampling) -> VerbEntry:
     """The parts of the text have equal claims on a sample, so that a small one is measured as well as a large one."""
-    uses = Uses(scope, entry.verb, entry.pos, with_copies=True)
-    parts = Parts(scope, by, bin).members(uses.hits.paragraphs())
+    uses = Uses(division.scope, entry.verb, entry.pos, division.with_copies)
+    parts = division.cells(map(division.place, uses.hits.spans()))
     samples = _samples(parts, uses.total, sampling)
     if left_out := sum(not len(sample) for sample in samples):
         log.info("%s of the %s parts had no use tagged. Raise --sample for them.", f"{left_out:,}", f"{len(parts):,}")
@@ -219,7 +216,7 @@ def lists_of(context: Context, pronouns: bool) -> dict[str, list[str]]:
     return dict(lists)
 
 
-def _samples(parts: list[Part], total: int, sampling: Sampling) -> list[np.ndarray]:
+def _samples(parts: list[Cell], total: int, sampling: Sampling) -> list[np.ndarray]:
     """Each part in turn takes its next use, until the sample is full. A use that is in several parts counts once."""
     if not 0 < sampling.size < total:
         return [part.numbers for part in parts]

@@ -8,10 +8,10 @@ from vsd.inventories.inventory import parts_meant
 from vsd.taggers.tagger import Tagger
 from vsd.usage.uses import Uses
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
-from vsd_indexer.records.record import ROLES
+from vsd_indexer.records.record import ROLES, Group, members
 from vsd_indexer.support.errors import NotFoundError
 from vsd_indexer.support.reporting import counted, log
-from vsd_search.collocations.lookup import lemma_in, look_up
+from vsd_search.collocations.lookup import lemma_in, look_up, words_in
 from vsd_search.corpora.counts import Counts
 
 NO_NAMES = "Names get no sense. Try another --pos, or other documents."
@@ -27,7 +27,7 @@ class Word(NamedTuple):
 
     def is_known(self, tagger: Tagger | None) -> bool:
         """A verb's expression may have the senses of the plain verb."""
-        lemmas = (self.lemma, self.lemma.partition(" ")[0]) if self.pos == "verb" else (self.lemma,)
+        lemmas = [*members(self.lemma), *(it.partition(" ")[0] for it in members(self.lemma) if self.pos == "verb")]
         return tagger is None or any(tagger.knows(lemma, self.pos) for lemma in lemmas)
 
 
@@ -62,6 +62,10 @@ def word_meant(counts: Counts, typed: str, pos: str | None, exact: bool, tagger:
 
 def _spellings(counts: Counts, typed: str, pos: str, exact: bool) -> list[Word]:
     """The lemmas that a word may have in one part of speech, likeliest first."""
+    if len(words := words_in(typed)) > 1:
+        spellings = (_spellings(counts, word, pos, exact) for word in words)
+        used = (next((it.lemma for it in own if Uses(counts.scope, *it).total), own[0].lemma) for own in spellings)
+        return [Word(Group.of(used), pos)]
     lemma = plain_lemma(typed)
     lemmas = [lemma]
     if pos == "verb":  # The index has no records of *be*, or of an expression such as *take place*.
@@ -76,6 +80,6 @@ def _spellings(counts: Counts, typed: str, pos: str, exact: bool) -> list[Word]:
 
 def _may_be(word: Word, tagger: Tagger | None) -> bool:
     """The text does not tell a compound's part of speech. The tagger or WordNet does, or else it is a noun."""
-    if word.pos == "verb" or word.lemma.isalpha() or (tagger and tagger.knows(*word)):
+    if word.pos == "verb" or "".join(members(word.lemma)).isalpha() or (tagger and tagger.knows(*word)):
         return True
     return word.pos in ([pos for pos in PARTS_OF_SPEECH if wordnet.senses(word.lemma, pos)] or ["noun"])

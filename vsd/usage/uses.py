@@ -1,9 +1,10 @@
 """The words of the stored text, as the targets that a tagger takes. Nothing is parsed again."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,14 @@ from vsd.taggers.tagger import Tagger, word_decided
 from vsd.taggers.tags import Decision
 from vsd.taggers.words import plain_word, words_of
 from vsd_indexer.languages.table import ANY_LANGUAGE
-from vsd_indexer.records.record import recorded_spellings
+from vsd_indexer.records.record import Group, members, recorded_spellings
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import tracked
 from vsd_indexer.support.spreadsheets import marked
 from vsd_search.concordance.hits import Hits, Passage
 from vsd_search.concordance.results import Quotation
 from vsd_search.corpora.scope import Scope
-from vsd_search.patterns.tree import And, Is, Not, Or, Pattern, Repeat, Test, Token
+from vsd_search.patterns.tree import And, Choice, Is, Not, Or, Pattern, Repeat, Test, Token
 
 TAGS = {"verb": ("VERB", "AUX"), "noun": ("NOUN", "PROPN"), "adjective": ("ADJ",), "adverb": ("ADV",)}
 # An auxiliary, or a verb that works as a preposition, such as "including".
@@ -91,9 +92,10 @@ class Uses:
         """Those of some uses that turn out to be the word's."""
         for start in range(0, len(numbers), AT_ONCE):
             batch = numbers[start : start + AT_ONCE]
+            passages = self.hits.passages(batch, tagger.reads_around)
             found = [
-                (number, context, passage.faults)
-                for number, passage in zip(batch.tolist(), self.hits.passages(batch, tagger.reads_around), strict=True)
+                (number, context, faults)
+                for number, passage, faults in zip(batch.tolist(), passages, self.hits.faults(batch), strict=True)
                 for context in _words_at(passage, [self._head(passage)], tagger, [self.pos])
             ]
             decisions = tagger.decide([context for _, context, _ in found])
@@ -118,7 +120,7 @@ class Uses:
         sentence = _sentence_of(passage, token)
         context = Context(self.lemma, self.pos, sentence, token)
         if self.pos == "verb":
-            return context if " " not in self.lemma or _is_spelt(context, self.lemma) else None
+            return context if any(" " not in it or _is_spelt(context, it) for it in self._lemmas(context)) else None
         word = plain_word(sentence, token)
         is_word = len(passage.tokens) > 1 or (word and word.size == 1)
         return replace(context, size=len(passage.tokens)) if is_word else None
@@ -126,10 +128,16 @@ class Uses:
     def _is_own(self, use: TaggedUse, tagger: Tagger) -> bool:
         """The word "anti-war" is no use of "war", nor "took the place" of "take place"."""
         if self.pos != "verb":
-            return bool(use.decision.sense) or use.context.size == 1 or use.meaning[0] == self.lemma
-        if " " not in self.lemma:
-            return True
-        return use.meaning[0] == self.lemma if tagger.knows(self.lemma) else _is_spelt(use.context, self.lemma)
+            return bool(use.decision.sense) or use.context.size == 1 or use.meaning[0] in members(self.lemma)
+        return any(
+            " " not in lemma or (use.meaning[0] == lemma if tagger.knows(lemma) else _is_spelt(use.context, lemma))
+            for lemma in self._lemmas(use.context)
+        )
+
+    def _lemmas(self, context: Context) -> Sequence[str]:
+        """Those of a group's verbs that a use may be of."""
+        head = context.clauses.verb_lemma(context.token).split()[0]
+        return [lemma for lemma in members(self.lemma) if lemma.split()[0] == head] or members(self.lemma)
 
 
 def sample_of(total: int, size: int, seed: int) -> np.ndarray:
@@ -146,6 +154,8 @@ def priorities_of(total: int, seed: int, size: int) -> np.ndarray:
 
 def pattern_of(lemma: str, pos: str) -> Pattern:
     """The places where a word may be used. A compound's words may be inflected, and have any tags."""
+    if isinstance(lemma, Group):
+        return Pattern((Choice(tuple(pattern_of(each, pos) for each in lemma.members)),))
     if pos == "verb":
         return _pattern_of_verb(lemma)
     words = re.findall(r"-|'s\b|[^\s-]+?(?='s\b|[\s-]|$)", lemma) or [lemma]
@@ -171,12 +181,19 @@ def _pattern_of_verb(verb: str) -> Pattern:
     return Pattern((first, Repeat(Token(Not(words[0])), 0, LONGEST_GAP), *map(Token, words)), nested=True)
 
 
+def sentences_at(passages: Iterable[Passage], offset: int, reads_around: bool = True) -> Iterator[Sentence]:
+    """That of one token of each passage. Those in one paragraph share its `Clauses`, if they come one after another."""
+    parse = None
+    for passage in passages:
+        if passage.parse is not parse:
+            parse = passage.parse
+            before, own, after = ([*chain(*map(sentences_of, it))] for it in (passage.before, [parse], passage.after))
+        number = bisect_right(own, passage.tokens[offset], key=lambda sentence: sentence.tokens.start) - 1
+        yield with_around([*before, *own, *after], len(before) + number) if reads_around else own[number]
+
+
 def _sentence_of(passage: Passage, token: int) -> Sentence:
-    before = [sentence for parse in passage.before for sentence in sentences_of(parse)]
-    own = sentences_of(passage.parse)
-    after = [sentence for parse in passage.after for sentence in sentences_of(parse)]
-    number = next(number for number, sentence in enumerate(own) if token in sentence.tokens)
-    return with_around([*before, *own, *after], len(before) + number)
+    return next(sentences_at([passage], passage.tokens.index(token)))
 
 
 def _words_at(passage: Passage, tokens: Sequence[int], tagger: Tagger, parts: Collection[str]) -> Iterator[Context]:

@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from vsd.api import options as o
+from vsd.usage.events import Event
 from vsd.web.endpoints import HttpCall, route
-from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.results import Rows
 from vsd_search.collocations.lookup import completions
-from vsd_search.concordance.distributions import Parts, PartSize
+from vsd_search.concordance.parts import PartSize, sizes_of
 from vsd_search.concordance.results import Concordance, Share
+from vsd_search.concordance.spans import is_attribute
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.overview import CorpusInfo, ScopeInfo, scope_info
 
+MOST_EVENTS = 20_000
 MOST_VALUES = 2_000
 
 
@@ -60,7 +63,7 @@ def scope(request: HttpCall, corpus: o.Corpus = None, where: o.Where = None) -> 
 def values(request: HttpCall, field: o.Word, corpus: o.Corpus = None) -> list[PartSize]:
     """A field's values with the most words, in their own order."""
     reader = request.index.reader
-    sizes = reader.retrying(lambda: Parts(reader.scope(reader.counts(corpus)), field, None).sizes())
+    sizes = reader.retrying(lambda: sizes_of(reader.scope(reader.counts(corpus)), field))
     largest = set(sorted(sizes, key=lambda size: -size.words)[:MOST_VALUES])
     return [size for size in sizes if size in largest and size.value is not None]
 
@@ -72,10 +75,23 @@ def complete(request: HttpCall, prefix: o.Word, corpus: o.Corpus = None) -> list
     return reader.retrying(lambda: completions(reader.counts(corpus), prefix))
 
 
+@route("GET", "events", "events")
+def events(request: HttpCall) -> Rows[Event]:
+    given = request.options
+    request.require_text(given.get("corpus"))
+    is_tagged = given.get("senses", True) and (given.get("inventory") or request.taggers.own)
+    stream = request.run(lazy=True, workers=1, **request.taggers.for_index(given.get("inventory")) if is_tagged else {})
+    if stream.total > MOST_EVENTS:
+        raise UsageError(
+            f"There are {stream.total:,} events, and a request gives at most {MOST_EVENTS:,}. Give sample."
+        )
+    return stream.listed()
+
+
 @route("GET", "find", "find")
 def find(request: HttpCall) -> Concordance | Rows[Share]:
     given = request.options
-    if given.get("by") in ("word", "lemma"):
+    if any(is_attribute(name.strip().lower()) for each in given.get("by", ()) for name in each.split(",")):
         given.setdefault("top", o.MOST_ROWS)
     if request.format == "csv":
         request.require_text(given.get("corpus"))

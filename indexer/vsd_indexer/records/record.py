@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from vsd_indexer.languages.inflections import ENGLISH_PRONOUNS, PRONOUN_LEMMAS, prefixed_spellings
@@ -58,6 +59,24 @@ class Record(NamedTuple):
     verb: str
     relation: str
     noun: str
+
+
+class Group(str):
+    """Several lemmas that are counted as one word. As text, they are joined by commas."""
+
+    members: tuple[str, ...]
+
+    @classmethod
+    def of(cls, lemmas: Iterable[str]) -> str:
+        """One lemma is no group."""
+        distinct = tuple(dict.fromkeys(lemmas))
+        group = cls(",".join(distinct))
+        group.members = distinct
+        return group if distinct[1:] else "".join(distinct)
+
+
+def members(word: str) -> tuple[str, ...]:
+    return word.members if isinstance(word, Group) else (word,)
 
 
 def is_relation(name: str) -> bool:

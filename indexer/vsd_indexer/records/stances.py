@@ -1,11 +1,11 @@
-"""Did it happen? Whether a verb's use is negated, and its modality, from its own clause and the word that governs it."""
+"""Did it happen? Whether a verb's use is negated, and its modality, from its clause and the word that governs it."""
 
 from typing import NamedTuple
 
 from vsd_indexer.records.labels import AUXILIARIES, SUBJECTS, Link, collapsed_preposition
 from vsd_indexer.records.phrases import preposition_at
 from vsd_indexer.records.subjects import DEEPEST
-from vsd_indexer.records.tree import Tree
+from vsd_indexer.records.tree import NOUNS, Tree
 
 _PARTICIPANTS = (*SUBJECTS, Link.OBJECT, Link.INDIRECT_OBJECT)
 _PREDICATES = ("acomp", "attr", "oprd", "pd")
@@ -54,7 +54,7 @@ def _own_clause(tree: Tree, word: int) -> _Clause:
         elif link in AUXILIARIES or link == Link.MARKER:
             is_infinitive |= text in language.infinitive_markers
             has_auxiliary |= link != Link.MARKER and text not in language.infinitive_markers
-            modal = language.modals.get(text, modal) if link != Link.MARKER else modal
+            modal = (_modal(tree, child) if link == Link.AUXILIARY else None) or modal
             frame = language.conditions.get(text, frame)
             is_negated |= text in language.negations or text in language.negative_prepositions
         elif _is_negation(tree, child):
@@ -64,6 +64,10 @@ def _own_clause(tree: Tree, word: int) -> _Clause:
     if "?" in tree.parse.text and _is_asked(tree, word):
         frame = "question"
     return _Clause(is_negated, has_negative_subject, has_subject, has_auxiliary, is_infinitive, modal, frame)
+
+
+def _modal(tree: Tree, auxiliary: int) -> str | None:
+    return tree.language.modals.get(tree.lower[auxiliary]) or tree.language.modals.get(tree.lemmas[auxiliary])
 
 
 def _is_negation(tree: Tree, token: int) -> bool:
@@ -107,16 +111,14 @@ def _inherited(tree: Tree, word: int, own: _Clause, depth: int) -> Stance:
         above = stance_of(tree, head, depth)
         # "He has no plans" is negated once, and its negation is that of "plans".
         is_shared = above.negated and not own.is_negated
-        is_modal = link == Link.GOVERNED_VERB and not tree.is_participle(word)
-        return Stance(
-            is_shared, tree.language.modals.get(tree.lemmas[head], above.modality) if is_modal else above.modality
-        )
+        modal = _modal(tree, head) if link == Link.GOVERNED_VERB and not tree.is_participle(word) else None
+        return Stance(is_shared, modal or above.modality)
     if link == Link.PREPOSITIONAL_CLAUSE:
         return _of_gerund(tree, word, depth)
     if is_bare and not own.has_subject and not own.modal and (head == word or label in ("ccomp", "parataxis")):
         return Stance(False, "command")
     if label in ("xcomp", "ccomp") or (own.is_infinitive and head != word):
-        return _governed(tree, word, own, is_bare, depth)
+        return _governed(tree, word, own, depth)
     return Stance()
 
 
@@ -156,37 +158,37 @@ def _of_gerund(tree: Tree, verb: int, depth: int) -> Stance:
     return Stance(False, stance_of(tree, governor, depth).modality if preposition in language.means else "asserted")
 
 
-def _governed(tree: Tree, verb: int, own: _Clause, is_bare: bool, depth: int) -> Stance:
+def _governed(tree: Tree, verb: int, own: _Clause, depth: int) -> Stance:
     """The stance of a complement or an infinitive, by the kind of word that it hangs on."""
     language = tree.language
     governor = tree.heads[verb]
-    lemma = tree.lemmas[governor].lower()
     is_statement = tree.is_finite(verb) and tree.labels[verb] == "ccomp"
+    form = "that" if is_statement else "ing" if tree.is_gerund(verb) else "to" if own.is_infinitive else "bare"
+    if tree.lemmas[governor] in language.copulas:  # In "it is necessary to act", the adjective governs.
+        predicates = (
+            it for it in range(governor, verb) if tree.heads[it] == governor and tree.labels[it] in _PREDICATES
+        )
+        governor = next((it for it in predicates if _kind(tree, it, form)), governor)
+    kind = _kind(tree, governor, form)
     is_purpose = tree.labels[verb] == "advcl" and tree.pos[governor] == "VERB"
-    form = "that" if is_statement else "ing" if tree.is_gerund(verb) else "to"
-    kind = language.governors.get(f"{lemma}_{form}") or (None if is_statement else language.governors.get(lemma))
     if is_purpose and kind not in ("wanted", "required"):
-        is_result = tree.lower[verb - 2] in language.results
-        return Stance(False, "asserted" if is_result else "wanted")
+        return Stance(False, "asserted" if tree.lower[verb - 2] in language.results else "wanted")
     if kind:
-        above = stance_of(tree, governor, depth)
-        return above if above.modality == "command" and is_bare else _under(kind, above)
-    if not own.is_infinitive or not language.ranking_adjectives.isdisjoint(
-        tree.lower[max(governor - 2, 0) : governor + 1]
-    ):
+        return _under(kind, stance_of(tree, governor, depth))
+    is_ranked = not language.ranking_adjectives.isdisjoint(tree.lower[max(governor - 2, 0) : governor + 1])
+    if not own.is_infinitive or is_ranked:  # As in "the first woman to win".
         return Stance()
-    return Stance(False, "wanted" if tree.pos[governor] in ("NOUN", "PROPN") else "hypothetical")
+    return Stance(False, "wanted" if tree.pos[governor] in NOUNS else "hypothetical")
+
+
+def _kind(tree: Tree, governor: int, form: str) -> str | None:
+    lemma = tree.lemmas[governor].lower()
+    keys = f"{tree.lower[governor]}_{form}", f"{lemma}_{form}", lemma * (form != "that")
+    return next(filter(None, map(tree.language.governors.get, keys)), None)
 
 
 def _under(kind: str, governor: Stance) -> Stance:
-    """`kind` is a modality, or says that what the word governs is as true as itself, or the reverse."""
-    if kind in ("same", "reversed"):
-        return Stance(governor.negated != (kind == "reversed"), governor.modality)
-    if kind == "unwanted":
-        return Stance(not governor.negated, "wanted")
-    if kind == "impossible":
-        return Stance(not governor.negated, "possible")
-    return Stance(
-        governor.negated,
-        governor.modality if governor.modality in ("question", "command") and kind == "future" else kind,
-    )
+    """`kind` is a modality or "same", with "not_" before it if it turns the governor's negation round."""
+    modality = kind.removeprefix("not_")
+    is_kept = modality == "same" or (modality == "future" and governor.modality in ("question", "hypothetical"))
+    return Stance(governor.negated != (modality != kind), governor.modality if is_kept else modality)

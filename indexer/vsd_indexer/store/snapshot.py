@@ -135,6 +135,11 @@ class StoredCorpus:
     def has_frames(self) -> bool:
         return self.state.has_text
 
+    @property
+    def has_flags(self) -> bool:
+        """Text that an earlier release counted has no negation, modality or voice until it is counted again."""
+        return bool(self.state.extraction)
+
     def volumes_with(self, term: str) -> set[str]:
         """Those that may have a word or a lemma, as `term_of` spells it."""
         holders = set() if self.state.terms else set(self.state.volumes)

@@ -88,9 +88,10 @@ class Rows(list[T]):
         if parts := rows and getattr(rows[0], "distribution", None):
             columns = columns_of(type(parts[0]))
             lines = [(*_cells(row, kind.KEY), *_cells(part, columns)) for row in rows for part in row.distribution]
-            return Table((*kind.KEY, *columns), lines, verbatim={"value"})
+            return _with_values_apart(Table((*kind.KEY, *columns), lines, verbatim={"value"}))
         columns = columns_of(kind) if kind else ()
-        return Table(columns, [_cells(row, columns) for row in rows], {"value"}, getattr(kind, "JSON_COLUMNS", ()))
+        cells = [_cells(row, columns) for row in rows]
+        return _with_values_apart(Table(columns, cells, {"value"}, getattr(kind, "JSON_COLUMNS", ())))
 
     def _repr_html_(self) -> str | None:
         return self.table()._repr_html_()
@@ -119,6 +120,16 @@ class HasRows:
         return self.table()._repr_html_(_short_cell(figures))
 
 
+def _with_values_apart(table: Table) -> Table:
+    """A distribution over two fields has a pair for its `value`, and gets a column for each."""
+    first = dict(zip(table.columns, next(iter(table.rows), ()), strict=False))
+    if not isinstance(first.get("value"), tuple):
+        return table
+    at = table.columns.index("value")
+    columns = (*table.columns[: at + 1], "second_value", *table.columns[at + 1 :])
+    return Table(columns, [(*row[:at], *row[at], *row[at + 1 :]) for row in table.rows], columns[at : at + 2])
+
+
 def columns_of(kind: Any) -> Sequence[str]:
     return getattr(kind, "COLUMNS", None) or [name for name in _field_names(kind) if name != "distribution"]
 
@@ -139,6 +150,8 @@ def plain_cell(value: Any) -> Any:
 
 
 def _rounded_cell(value: Any) -> Any:
+    if value is None or (isinstance(value, str) and value.isprintable()):  # As nearly all are.
+        return value
     return round(value, DECIMALS) if isinstance(value, float) else plain_cell(value)
 
 

@@ -27,10 +27,10 @@ def unguarded(text: str) -> str:
 
 
 def write_rows(file: TextIO, header: Sequence[str], rows: Iterable[Iterable[object]], delimiter: str = "\t") -> None:
-    """Write a header and guarded rows, as TSV or CSV."""
+    """Write a header and guarded rows, as TSV or CSV. Every sign that opens a formula comes before the letters."""
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(guarded, header))
-    writer.writerows(map(guarded, row) for row in rows)
+    writer.writerows([guarded(it) if isinstance(it, str) and it < "A" else it for it in row] for row in rows)
 
 
 def marked(text: str, span: tuple[int, int]) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pickle
 import signal
 import threading
 import time
@@ -10,8 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
-from typing import Any, TypeVar
+from functools import cache, cached_property, lru_cache, partial
+from typing import Any, Generic, TypeVar
+from uuid import UUID, uuid4
 
 from vsd_indexer.support.errors import VsdError, import_extra
 from vsd_indexer.support.reporting import log
@@ -50,6 +52,32 @@ class Pool:
             while waiting and (waiting[0][1] is None or waiting[0][1].done() or len(waiting) > self.room()):
                 yield waiting.popleft()
         yield from waiting
+
+
+class Resident(Generic[T]):
+    """A `value`, such as a tagger, that each process makes once for all its jobs. `make` must pickle."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make = make
+        self._id = uuid4()
+
+    @cached_property
+    def value(self) -> T:
+        return self._make()
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        from loky.backend.reduction import dumps
+
+        return bytes(dumps(self._make))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _resident, (self._id, self._pickled)
+
+
+@lru_cache(1)
+def _resident(id: UUID, pickled: bytes) -> Resident[Any]:
+    return Resident(pickle.loads(pickled))
 
 
 def worker_count(asked: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse
 
-from vsd_indexer.records.record import OBJECT
+from vsd_indexer.records.record import OBJECT, members
 from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.measures import Ranking
 from vsd_search.collocations.profiles import Profiles
@@ -80,8 +80,8 @@ def uses(counts: Counts, verb: Match) -> list[Use]:
         return []
     vectors = _reduced(_cosines(Profiles.of(counts), verb.lemma, [hit.noun for hit in hits]))
     found = []
-    for members in members_of(vectors, np.log1p([hit.frequency for hit in hits])):
-        nouns = {hits[member].noun: hits[member].frequency for member in members}
+    for cluster in members_of(vectors, np.log1p([hit.frequency for hit in hits])):
+        nouns = {hits[member].noun: hits[member].frequency for member in cluster}
         found.append(Use(list(nouns), shared_verbs(counts, verb.lemma, nouns), sum(nouns.values())))
     return sorted(found, key=lambda use: (-use.frequency, use.nouns))
 
@@ -94,7 +94,9 @@ def shared_verbs(counts: Counts, verb: str, nouns: dict[str, int]) -> list[str]:
         if listed := counts.entry("noun", noun).get(OBJECT):
             for other, count in listed.pairs():
                 scores[other] += np.log1p(frequency) * count / np.sqrt(listed.total * totals[other]) * (count > 1)
-    return [other for other, score in scores.most_common() if score and other.split()[0] != verb][:VERBS_SHOWN]
+    return [other for other, score in scores.most_common() if score and other.split()[0] not in members(verb)][
+        :VERBS_SHOWN
+    ]
 
 
 def _cosines(profiles: Profiles, verb: str, objects: list[str]) -> np.ndarray:
@@ -102,7 +104,7 @@ def _cosines(profiles: Profiles, verb: str, objects: list[str]) -> np.ndarray:
     columns = profiles.contexts.columns
     emphasis = np.full(len(profiles.contexts.shares), OTHER_RELATIONS, np.float32)
     emphasis[list(columns[OBJECT].values())] = 1
-    emphasis[[by_verb[verb] for by_verb in columns.values() if verb in by_verb]] = 0
+    emphasis[[by_verb[it] for by_verb in columns.values() for it in members(verb) if it in by_verb]] = 0
     rows = sparse.vstack(list(map(profiles.profile, objects))) * emphasis
     products = (rows @ rows.T).toarray()
     lengths = np.sqrt(products.diagonal()) + 1e-9

@@ -17,7 +17,9 @@ from vsd_indexer.records.record import (
     POSSESSOR,
     ROLES,
     SUBJECT,
+    Group,
     Role,
+    members,
     pronoun_lemma,
     respelt,
 )
@@ -31,6 +33,7 @@ WordClass = Literal["verb", "noun", "adjective"]
 WORD_CLASSES: tuple[WordClass, ...] = ("verb", "noun", "adjective")
 SPELLINGS_SEARCHED = 30_000
 NAMES_OFFERED = 3
+LARGEST_GROUP = 200
 _NOT_OF_ADJECTIVES = (OBJECT, SUBJECT, INDIRECT_OBJECT, POSSESSOR)
 _FRAMES = tuple(FRAME_PREFIXES.values())
 
@@ -48,6 +51,8 @@ class Match:
     others: tuple[str, ...] = ()
     # About how often it occurs. That is worked out only for a word that has several parts of speech.
     uses: int = 1
+    # The words of a group that are not there.
+    missing: tuple[str, ...] = ()
 
     @property
     def role(self) -> Role:
@@ -65,8 +70,8 @@ def look_up(
     match, *rivals = readings(counts, word, [pos] if pos else among, exact)
     rivals = [rival for rival in rivals if not _is_stray(rival.uses, match.uses)]
     sentences = []
-    if match.lemma != word or match.others or rivals:
-        instead = f" for {word!r}" if match.lemma != word else ""
+    instead = f" for {word!r}" if match.lemma != word.replace(", ", ",") and match.lemma != word else ""
+    if instead or match.others or rivals:
         figure = f", with about {match.uses:,} uses" if rivals else ""
         sentences.append(f"Showing the {match.pos} {match.lemma!r}{instead}{figure}.")
     if match.others:
@@ -74,6 +79,8 @@ def look_up(
     sentences += [f"--pos {it.pos} gives {it.lemma!r}, with about {it.uses:,}." for it in rivals]
     if sentences:
         log.info("%s", " ".join(sentences))
+    if match.missing:
+        log.warning("There is no %s %s in %s.", match.pos, " or ".join(map(repr, match.missing)), counts.label)
     return match
 
 
@@ -99,7 +106,7 @@ def readings(counts: Counts, typed: str, among: Sequence[WordClass], exact: bool
     matches = [replace(match, uses=_uses(counts, match)) for match in matches]
     # "Building" is the noun, however common the verb "build" is.
     is_lemma = any(match.lemma == word.lower() for match in matches if match.pos != "adjective")
-    return sorted(matches, key=lambda match: (is_lemma and match.lemma != word.lower(), -match.uses))
+    return sorted(matches, key=lambda it: (len(it.missing), is_lemma and it.lemma != word.lower(), -it.uses))
 
 
 def _uses(counts: Counts, match: Match) -> int:
@@ -126,7 +133,7 @@ def _tokens(counts: Counts, match: Match) -> int:
     from vsd_search.patterns.tree import And, Is, Pattern, Token
 
     tags = ("ADJ",) if match.pos == "adjective" else ("NOUN", "PROPN")
-    test = And((Is("lemma", spellings=(match.lemma,)), Is("pos", spellings=tags)))
+    test = And((Is("lemma", spellings=members(match.lemma)), Is("pos", spellings=tags)))
     return Hits(counts.scope, Pattern((Token(test),))).total
 
 
@@ -168,7 +175,15 @@ def _total(entry: Entry, relation: str) -> int:
 def _word(typed: str) -> str:
     if not isinstance(typed, str):
         raise TypeError(f"Give one word as a string, not a {type(typed).__name__}.")
-    return respelt(typed)[: LONGEST_WORD + 1]
+    return respelt(typed)[: (LONGEST_WORD + 1) * min(typed.count(",") + 1, LARGEST_GROUP + 1)]
+
+
+def words_in(typed: str) -> list[str]:
+    """Those of a group such as "immigrant,migrant", or else the one."""
+    words = [word.strip() for word in typed.split(",") if word.strip()]
+    if len(words) > LARGEST_GROUP:
+        raise UsageError(f"A group has at most {LARGEST_GROUP} words.")
+    return words or [typed]
 
 
 def _not_found(counts: Counts, word: str, among: Sequence[WordClass]) -> NotFoundError:
@@ -194,7 +209,17 @@ def _sizes(counts: Counts, role: Role) -> Counter[str]:
     return sum((Counter(counts.totals(role, relation)) for relation in (OBJECT, SUBJECT)), Counter[str]())
 
 
-def _match(counts: Counts, word: str, pos: WordClass, exact: bool) -> Match | None:
+def _match(counts: Counts, typed: str, pos: WordClass, exact: bool) -> Match | None:
+    """A name may have a comma. Failing that, a comma makes a group, of those words that are there."""
+    if (match := _one_match(counts, typed, pos, exact)) or "," not in typed:
+        return match
+    found = {word: _one_match(counts, word, pos, exact) for word in words_in(typed)}
+    lemma = Group.of(match.lemma for match in found.values() if match)
+    missing = tuple(word for word, match in found.items() if not match)
+    return Match(lemma, pos, entry_of(counts, lemma, pos), missing=missing) if lemma else None
+
+
+def _one_match(counts: Counts, word: str, pos: WordClass, exact: bool) -> Match | None:
     if pos == "adjective":
         lemma = word if exact else word.lower()
         return Match(lemma, pos, entry) if (entry := entry_of(counts, lemma, pos)) else None
@@ -211,7 +236,8 @@ def _may_be_adjective(counts: Counts, modifier: str) -> bool:
     """A lexicon knows that the "tax" of "tax cut" is none."""
     from vsd_indexer.languages.lemmas import is_adjective
 
-    return (counts.language in ("en", None) and is_adjective(modifier)) or not counts.entry("noun", modifier)
+    is_listed = counts.language in ("en", None) and any(map(is_adjective, members(modifier)))
+    return is_listed or not counts.entry("noun", modifier)
 
 
 def _in_records(counts: Counts, word: str, role: Role, exact: bool) -> Match | None:

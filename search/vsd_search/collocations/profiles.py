@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from vsd_indexer.records.record import ALL_RELATIONS, OBJECT, PRONOUNS, Role
+from vsd_indexer.records.record import ALL_RELATIONS, OBJECT, PRONOUNS, Group, Role, members
 from vsd_indexer.support.reporting import progress
 from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.measures import Ranking
@@ -273,13 +273,18 @@ class WordSpace:
         """The most alike words, best first, each with its cosine and the partners that add most to that."""
         own = self._profile(word)
         scores = (self._candidate_profiles @ own).astype(float).round(6)
-        scores[self._candidates == self._numbers.get(word)] = 0
+        scores[np.isin(self._candidates, self._rows(word))] = 0
         best = np.argsort(-scores, kind="stable")[: min(top or len(scores), np.count_nonzero(scores))]
         found = [(self._words[self._candidates[at]], float(scores[at]), self._shared(own, at)) for at in best]
         return sorted(found, key=lambda each: (-each[1], each[0]))
 
     def _profile(self, word: str) -> np.ndarray:
-        return self._profiles[[self._numbers[word]] if word in self._numbers else []].sum(axis=0)
+        """A group's is the mean of its words'."""
+        total = self._profiles[self._rows(word)].sum(axis=0)
+        return total / (np.linalg.norm(total) or 1) if isinstance(word, Group) else total
+
+    def _rows(self, word: str) -> list[int]:
+        return [self._numbers[each] for each in members(word) if each in self._numbers]
 
     def _shared(self, own: np.ndarray, candidate: int) -> list[str]:
         """PMI favours rare partners, which make poor explanations, so commoner ones are lifted."""

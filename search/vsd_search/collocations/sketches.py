@@ -1,6 +1,7 @@
 """A word's sketch: its top partners in each relation, and what the grammar of its sentences shows besides."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -9,12 +10,14 @@ from vsd_indexer.records.record import (
     AND,
     FRAME_PREFIXES,
     MODIFIER,
+    NOT,
     OBJECT,
     PATTERN,
     POSSESSOR,
     PREPOSITIONAL,
     SUBJECT,
     Role,
+    members,
     other_role,
 )
 from vsd_indexer.support.results import HasRows, Rows, Table
@@ -58,7 +61,7 @@ class PatternUse:
     """How often a verb is used in a pattern, such as "passive". `query` finds those lines."""
 
     KEY = ("pattern",)
-    COLUMNS = (*KEY, "frequency", "share", "documents")
+    COLUMNS = (*KEY, "frequency", "share", "documents", "negated")
 
     pattern: str
     frequency: int
@@ -66,6 +69,7 @@ class PatternUse:
     documents: int | None
     query: str
     distribution: list[Share] | None = None
+    negated: int | None = None
 
 
 @dataclass(frozen=True)
@@ -80,10 +84,13 @@ class PrepositionFrame:
 
 @dataclass(frozen=True)
 class Collocate:
-    """A row of a sketch. `per_million` words is None where the size of the text is unknown. See also `Hit`."""
+    """A row of a sketch. `per_million` words is None where the size of the text is unknown. See also `Hit`.
+
+    So many of its uses are `negated`, if all the counts come from stored text.
+    """
 
     KEY = ("verb", "relation", "noun")
-    COLUMNS = (*KEY, *FIGURES)
+    COLUMNS = (*KEY, *FIGURES, "negated")
 
     verb: str
     relation: str
@@ -94,6 +101,7 @@ class Collocate:
     score: float
     documents: int | None = None
     distribution: list[Share] | None = None
+    negated: int | None = None
 
 
 @dataclass(frozen=True)
@@ -164,11 +172,21 @@ def _classes(relation: str, pos: WordClass | None) -> Sequence[WordClass]:
 
 def _records(counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool) -> list[Collocate]:
     others = sorted(match.entry.keys() - {OBJECT, SUBJECT}, key=lambda name: (-match.entry[name].total, name))
+    negated = _negations(counts.grammar, match)
     return [
-        Collocate(hit.verb, name, hit.noun, *_figures(counts, match, hit))
+        Collocate(hit.verb, name, hit.noun, *_figures(counts, match, hit), negated=negated(hit))
         for name in ([OBJECT, SUBJECT, *others[:OTHER_RELATIONS]] if relation == ALL_RELATIONS else [relation])
         for hit in ranked(counts, match, [name], ranking, pronouns)
     ]
+
+
+def _negations(grammar: Counts, match: Match) -> Callable[[Hit], int | None]:
+    """A function that says how many uses of one of a word's records or patterns are negated."""
+    if not grammar.has_flags:
+        return lambda hit: None
+    entry = grammar.entry(match.role, match.lemma)
+    tallies = {relation: dict(listed.pairs()) for relation, listed in entry.items() if relation.startswith(NOT)}
+    return lambda hit: tallies.get(NOT + hit.relation, {}).get(partner_of(hit, match), 0)
 
 
 def _of_grammar(counts: Counts, match: Match, relation: str, ranking: Ranking) -> dict[str, Any]:
@@ -208,11 +226,13 @@ def _figures(counts: Counts, match: Match, hit: Hit) -> tuple[int, float | None,
 
 def _patterns(grammar: Counts, verb: Match) -> list[PatternUse]:
     uses = []
+    negated = _negations(grammar, verb)
+    escaped = (re.sub(r"[][\\.^$*+?{}|()']", r"\\\g<0>", lemma) for lemma in members(verb.lemma))
+    verbs = "|".join(escaped)
     for hit in ranked(grammar, verb, [PATTERN], Ranking(top=0), pronouns=True):
         share = hit.frequency / verb.entry[PATTERN].total
-        plain_verb = "".join(f"\\{letter}" if letter in "\\.^$*+?{}[]|()'" else letter for letter in verb.lemma)
-        query = f"[verb='{plain_verb}' & pattern='{hit.noun}']"
-        uses.append(PatternUse(hit.noun, hit.frequency, share, hit.documents, query))
+        query = f"[verb='{verbs}' & pattern='{hit.noun}']"
+        uses.append(PatternUse(hit.noun, hit.frequency, share, hit.documents, query, negated=negated(hit)))
     return uses
 
 

@@ -1,176 +1,152 @@
-"""`--by`: how often something occurs in each part of the text, such as each decade, per million words."""
+"""`--by`: how often something occurs with each value of a field or of an attribute, per million words."""
 
-import math
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from vsd_indexer.records.record import Role
-from vsd_indexer.store.counts.occurrences import Occurrences
-from vsd_indexer.store.disk.columns import grouped, ranges
-from vsd_indexer.store.manifest import Kind
+from vsd_indexer.records.record import FLAGS
+from vsd_indexer.store.disk.columns import grouped, matches
+from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.support.errors import UsageError
-from vsd_search.concordance.hits import Hits
-from vsd_search.concordance.results import Share, Value
-from vsd_search.corpora.documents import first_places
-from vsd_search.corpora.fields import Field
-from vsd_search.corpora.scope import Scope, Selection
-from vsd_search.corpora.values import as_json, number_readings
-from vsd_search.patterns.tree import Pattern
+from vsd_search.concordance.parts import Bin, Parts
+from vsd_search.concordance.results import ATTRIBUTES, By, Share
+from vsd_search.concordance.spans import Spans, is_attribute
+from vsd_search.corpora.scope import Scope
 from vsd_search.patterns.words import sort_key
 
-OF_THE_MATCH = ("word", "lemma")
-Bin = str | int | float | None
+MOST_NAMES = 2
 
 
-class Part(NamedTuple):
-    """One part's value and size, and the numbers of the occurrences that count in it."""
+class Cell(NamedTuple):
+    """A value with the size of its text, and the numbers of the occurrences that count in it."""
 
-    value: Value | None
+    value: Any
     words: int
     numbers: np.ndarray
 
 
-@dataclass(frozen=True)
-class PartSize:
-    """The words of the documents that have a value."""
+class Division:
+    """It sorts occurrences into cells, `by` one name or two. A field of the user's wins over an attribute of a match.
 
-    value: Value | None
-    words: int
-
-
-class Parts:
-    """The text divided by a field. Each part is a sub-corpus, so a repeat counts once in each that has a copy.
-
-    A document with several values is in several parts. Those with none make the last part, whose value is None.
+    Where it divides the text, it must be given the occurrences `with_copies`.
     """
 
-    def __init__(self, scope: Scope, by: str, bin: Bin) -> None:
-        fields = scope.fields
-        if (by := fields.name_of(by)) not in fields.names:
-            raise UsageError(f"There is no field {by!r}. Use one of: {', '.join(fields.names)}.")
-        field = fields.get(by)
-        values = _binned(field, bin)
-        known = field.ordered if values is field.values else sorted({*values} - {None})
-        self._values: list[Value | None] = [*known, None]
-        numbering = {value: number for number, value in enumerate(self._values)}
-        parts = np.array([numbering[value] for value in values], int)[field.places]
-        documents, parts = _with_the_rest(field.documents, parts, fields.bounds[-1], len(known))
-        self._words = np.zeros(len(self._values), int)
-        self._occurrences = cache(partial(_occurrences, scope))
-        # For each selection, two columns: a paragraph, in order, and a part in which it counts.
-        self._rows = []
-        for selection, first in zip(scope.selections, fields.bounds, strict=False):
-            is_chosen = np.isin(documents, first + selection.chosen)
-            paragraphs, own = self._counted(selection, documents[is_chosen] - first, parts[is_chosen])
-            np.add.at(self._words, own, selection.text.column("words", paragraphs))
-            order = paragraphs.argsort(kind="stable")
-            self._rows.append((paragraphs[order], own[order]))
+    def __init__(self, scope: Scope, by: By, bin: Bin) -> None:
+        self.scope = scope
+        self._names = _names(scope, by)
+        self._fields = [name for name in self._names if name in scope.fields.names]
+        self._attributes = [name for name in self._names if name not in self._fields]
+        if bin is not None and not self._fields:
+            raise UsageError(f"--bin is for numbers and dates, not for the {self._names[0]}. Leave it out.")
+        if FLAGS.keys() & self._attributes:
+            scope.require_flags()
+        self.with_copies = bool(self._fields)
+        self._parts = Parts(scope, self._fields, bin) if self._fields else None
+        self._words = self._parts.words.tolist() if self._parts else [sum(it.words for it in scope.selections)]
+        # A cell is a part's number and the attributes' values. With no attribute, even the empty ones are listed.
+        listed = range(0 if self._attributes else len(self._words))
+        self._cells: dict[tuple[Any, ...], int] = {(part,): part for part in listed}
+        self._totals = Counter[int]()
+        self._memo = Memo()
 
-    def sizes(self) -> list[PartSize]:
-        """In the order of their values."""
-        return [size for size in map(PartSize, self._values, self._words.tolist()) if size.words]
+    def place(self, spans: Spans) -> np.ndarray:
+        """Three rows, with a column for each cell that a span counts in: its place, the cell, and 1 if it is negated.
 
-    def distribution(self, paragraphs: Iterable[np.ndarray]) -> list[Share]:
-        """Each part's frequency. For each selection, `paragraphs` has that of every occurrence, in copies too."""
-        frequencies = np.bincount(self._memberships(paragraphs)[1], minlength=len(self._values))
-        shares = list(self._without_any)
-        for part in np.flatnonzero(frequencies * self._words).tolist():
-            shares[self._places[part]] = _share(self._values[part], int(frequencies[part]), int(self._words[part]))
-        return shares
+        That last is -1 for a span with no verb.
+        """
+        numbers = np.arange(len(spans.starts))
+        cells = np.zeros_like(numbers)
+        if self._parts:
+            numbers, cells = self._parts.of_paragraphs(spans.corpus, spans.paragraphs)
+        if self._attributes:
+            numbers, cells = self._by_attributes(spans, numbers, cells)
+        negated = np.full(len(spans.starts), -1)
+        if self.scope.has_flags:
+            _, flags = spans.values("negated")
+            negated = np.array([("", *FLAGS["negated"]).index(value) - 1 for value in flags.values])[flags.numbers]
+        return np.array([spans.places[numbers], cells, negated[numbers]], np.int32)
 
-    @cached_property
-    def _without_any(self) -> list[Share]:
-        """Where the parts are many, most are empty in each row of a sketch, and all its rows share those."""
-        return [_share(size.value, 0, size.words) for size in self.sizes()]
+    def shares(self, placed: Iterable[np.ndarray]) -> list[Share]:
+        """The distribution of some occurrences, over the cells of all that it has placed."""
+        frequencies = Counter[int]()
+        negated = Counter[int]()
+        has_verb = False
+        for _, cells, flags in placed:
+            frequencies.update(_tally(cells))
+            negated.update(_tally(cells[flags > 0]))
+            has_verb |= bool((flags >= 0).any())
+        shares = dict(self._memo.get(has_verb, lambda: self._without_any(has_verb)))
+        for cell in frequencies.keys() & shares.keys():
+            empty = shares[cell]
+            rate = 1e6 * frequencies[cell] / empty.words
+            shares[cell] = Share(empty.value, frequencies[cell], empty.words, rate, negated[cell] if has_verb else None)
+        return list(shares.values())
 
-    @cached_property
-    def _places(self) -> list[int]:
-        """Each part's place among those that have words."""
-        return (np.cumsum(self._words > 0) - 1).tolist()
+    def cells(self, placed: Iterable[np.ndarray]) -> list[Cell]:
+        """Those that have any of some occurrences."""
+        places, cells, _ = np.concatenate([np.empty((3, 0), int), *placed], axis=1)
+        members = {cell: np.sort(places[own]) for cell, own in grouped(cells)}
+        listed = self._without_any(False).items()
+        return [Cell(share.value, share.words, members[cell]) for cell, share in listed if cell in members]
 
-    def of_record(self, kind: Kind, role: Role, word: str, relation: str, partner: str) -> list[Share]:
-        """The distribution of one record of a word. Its occurrences are kept for the word's other records."""
-        verb, noun = (word, partner) if role == "verb" else (partner, word)
-        each = self._occurrences(kind, role, word)
-        return self.distribution(found.paragraphs[found.having(relation, verb, noun)] for found in each)
+    def _by_attributes(self, spans: Spans, numbers: np.ndarray, parts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From spans' numbers and their parts, their numbers and their cells."""
+        keys: list[tuple[Any, ...]] = [(part,) for part in range(len(self._words))]
+        for attribute in self._attributes:
+            owners, column = spans.values(attribute)
+            kept, rows = matches(owners, numbers)
+            used, parts = np.unique(parts[kept] * len(column.values) + column.numbers[rows], return_inverse=True)
+            numbers = numbers[kept]
+            earlier, own = np.divmod(used, len(column.values))
+            keys = [(*keys[at], value or None) for at, value in zip(earlier, column.values_at(own), strict=True)]
+        cells = np.array([self._cells.setdefault(key, len(self._cells)) for key in keys], int)[parts]
+        self._totals.update(_tally(cells))
+        self._memo = Memo()
+        return numbers, cells
 
-    def members(self, paragraphs: Iterable[np.ndarray]) -> list[Part]:
-        """The parts that have occurrences, which are numbered through one selection after another."""
-        numbers, parts = self._memberships(paragraphs)
-        listed = (Part(self._values[part], int(self._words[part]), numbers[own]) for part, own in grouped(parts))
-        return [part for part in listed if part.words]
+    def _without_any(self, has_verb: bool) -> dict[int, Share]:
+        """By cell, in order. Of many cells, most are empty in each row of a sketch, and its rows share those.
 
-    def _memberships(self, paragraphs: Iterable[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """Two columns, with a row for each part in which an occurrence counts: its number, and the part's."""
-        sizes = []
-        found = []
-        for own, (counted, parts) in zip(paragraphs, self._rows, strict=True):
-            starts = counted.searchsorted(own)
-            sizes.append(counted.searchsorted(own, side="right") - starts)
-            found.append(parts[ranges(starts, sizes[-1])])
-        every = np.concatenate(sizes)
-        return np.arange(len(every)).repeat(every), np.concatenate(found)
-
-    def _counted(self, selection: Selection, documents: np.ndarray, parts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """From pairs of a document and a part, the pairs of a paragraph and a part in which it counts."""
-        stored = selection.documents.stored[documents]
-        kept = first_places(stored * len(self._values) + parts)  # A file's copy may be in the same part.
-        kept = kept[selection.documents.have_text(stored[kept])]
-        paragraphs, sizes = selection.text.of_documents(stored[kept])
-        parts = parts[kept].repeat(sizes)
-        counts = selection.text.is_counted(paragraphs, parts)
-        return paragraphs[counts], parts[counts]
-
-
-def hit_distribution(scope: Scope, pattern: Pattern, by: str, bin: Bin) -> list[Share]:
-    """By a field, in the order of its values; or by the match's words or lemmas, the commonest first."""
-    if (by := by.lower()) not in OF_THE_MATCH:
-        return Parts(scope, by, bin).distribution(Hits(scope, pattern, with_copies=True).paragraphs())
-    if bin is not None:
-        raise UsageError(f"--bin is for numbers and dates, not for the {by}. Leave it out.")
-    tally = Hits(scope, pattern).spellings(by)
-    words = sum(selection.words for selection in scope.selections)
-    commonest_first = sorted(tally, key=lambda value: (-tally[value], sort_key(value), value))
-    return [_share(value, tally[value], words) for value in commonest_first]
-
-
-def _occurrences(scope: Scope, kind: Kind, role: Role, word: str) -> list[Occurrences]:
-    return [Occurrences.of(it.excerpts(with_copies=True), kind, (role, word)) for it in scope.selections]
+        Fields and flags go in the order of their values, and other attributes commonest first.
+        """
+        totals = Counter[tuple[str, Any]]()
+        for (_, *values), cell in self._cells.items():
+            totals.update(dict.fromkeys(zip(self._attributes, values, strict=True), self._totals[cell]))
+        shares = []
+        for (part, *values), cell in self._cells.items():
+            named = dict(zip(self._fields, self._parts.values[part] if self._parts else (), strict=True))
+            named |= zip(self._attributes, values, strict=True)
+            ranks = [part if name in self._fields else _rank(name, named[name], totals) for name in self._names]
+            value: Any = tuple(map(named.get, self._names)) if self._names[1:] else named[self._names[0]]
+            shares.append((ranks, cell, Share(value, 0, self._words[part], 0.0, 0 if has_verb else None)))
+        return {cell: share for _, cell, share in sorted(shares) if share.words}
 
 
-def _with_the_rest(documents: np.ndarray, parts: np.ndarray, total: int, last: int) -> tuple[np.ndarray, np.ndarray]:
-    """Documents and their parts, in order. Of the `total`, those that are in no other part are in the `last`."""
-    has_value = parts != last
-    rest = np.setdiff1d(np.arange(total), documents[has_value])
-    documents = np.concatenate([documents[has_value], rest])
-    order = documents.argsort(kind="stable")
-    return documents[order], np.concatenate([parts[has_value], np.full(len(rest), last)])[order]
+def _names(scope: Scope, by: By) -> list[str]:
+    """Two may be parted by a comma, unless that is how one column was called."""
+    fields = scope.fields
+    given = [by] if isinstance(by, str) else by
+    typed = [it for each in given for it in ([each] if fields.name_of(each) in fields.names else each.split(","))]
+    names = list(dict.fromkeys(map(fields.name_of, typed)))
+    if len(names) > MOST_NAMES:
+        raise UsageError(f"--by takes one field or two, not {len(names)}. Choose the others' values with --where.")
+    for name in names:
+        if name not in fields.names and not is_attribute(name):
+            raise UsageError(f"There is no field {name!r}. Use one of: {', '.join(fields.names)}; or {ATTRIBUTES}.")
+    return names
 
 
-def _share(value: Value | None, frequency: int, words: int) -> Share:
-    return Share(value, frequency, words, 1e6 * frequency / max(words, 1))
+def _rank(attribute: str, value: str | None, totals: Counter[tuple[str, Any]]) -> tuple[Any, ...]:
+    if value is None:
+        return (1,)
+    if attribute in FLAGS:
+        return 0, FLAGS[attribute].index(value)
+    return 0, -totals[attribute, value], sort_key(value), value
 
 
-def _binned(field: Field, bin: Bin) -> list[Any]:
-    """For each of a field's values, that of its bin: the lowest number in it, or its year or month."""
-    width = number_readings(str(bin))[0]
-    if bin not in (None, "year", "month") and (width is None or width <= 0):
-        raise UsageError(f"--bin cannot be {bin!r}. Use year, month, or a number above 0.")
-    if field.ambiguity == "date" or (bin is not None and not field.keys):
-        raise UsageError(f"The field {field.name!r} cannot be put in order: {field.doubt or 'it holds names'}.")
-    if bin is None or (bin == "year" and field.name == "year" and field.kind == "number"):
-        return field.values
-    numbers = field.keys
-    if field.kind == "date":
-        if bin == "month":
-            return [day and day[: len("1990-03")] for day in field.values]
-        numbers = [period and period.first.year for period in field.keys]
-    elif width is None:
-        raise UsageError(f"The field {field.name!r} holds numbers, not dates. Give --bin a number, such as 10.")
-    width = width or 1
-    return [None if number is None else as_json(math.floor(Decimal(number) / width) * width) for number in numbers]
+def _tally(cells: np.ndarray) -> dict[int, int]:
+    frequencies = np.bincount(cells)
+    used = frequencies.nonzero()[0]
+    return dict(zip(used.tolist(), frequencies[used].tolist(), strict=True))

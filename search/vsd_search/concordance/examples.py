@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 
 import numpy as np
 
-from vsd_indexer.records.record import PRONOUNS, Record, Role, is_link
+from vsd_indexer.records.record import PRONOUNS, Record, Role, is_link, members
 from vsd_indexer.store.counts.occurrences import Occurrences
 from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, run_starts, sizes_of
 from vsd_indexer.store.manifest import Kind
@@ -165,7 +165,7 @@ def _examples(selection: Selection, found: Occurrences, kind: Kind, places: np.n
 
 def _from_samples(corpus: StoredCorpus, records: list[Record]) -> Iterator[Example]:
     """The sentences of files that have no full text: a few for each record in each chunk."""
-    keys = [(record.verb, record.relation, record.noun) for record in records]
+    keys = [key for it in records for key in product(members(it.verb), [it.relation], members(it.noun))]
     keys.sort(key=lambda key: key[2] in PRONOUNS)
     later: list[Example] = []
     for file, samples in corpus.samples(keys):

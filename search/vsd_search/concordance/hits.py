@@ -1,6 +1,5 @@
 """A query's hits: counting them, choosing and ordering some, and making lines of those."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import marked
 from vsd_search.concordance.examples import faults_of
 from vsd_search.concordance.results import SORTS, Line
+from vsd_search.concordance.spans import Spans
 from vsd_search.corpora.scope import Scope
 from vsd_search.patterns.matching import Matcher
 from vsd_search.patterns.tokens import unknown_label
@@ -26,31 +26,20 @@ WORDS_SORTED_BY = 5
 MOST_CONTEXT = 50
 LINES_AT_ONCE = 2_000
 HITS_AT_ONCE = 200_000
+# A corpus, a file, a document and its metadata.
+Source = tuple[str, str, str, dict[str, Any]]
 
 
 class Passage(NamedTuple):
-    """A hit as some tokens of its paragraph, with the `faults` of its sentence as an example.
+    """A hit as some tokens of its paragraph.
 
     `before` and `after` have the paragraph on that side in the document, if there is one and it was asked for.
     """
 
     parse: Parse
     tokens: range
-    faults: int
     before: tuple[Parse, ...]
     after: tuple[Parse, ...]
-
-
-class _Batch(NamedTuple):
-    """Those of some hits that are in one volume. `places` says which of the hits they are."""
-
-    corpus: int
-    text: CorpusText
-    volume: Volume
-    places: np.ndarray
-    paragraphs: np.ndarray
-    starts: np.ndarray
-    ends: np.ndarray
 
 
 class _Runs(NamedTuple):
@@ -88,6 +77,8 @@ class Hits:
         self.unsearched = scope.unsearched
         self._scope = scope
         self._matcher = Matcher(pattern)
+        if pattern.tests_flags:
+            scope.require_flags()
         self._excerpts = [
             (corpus, excerpt)
             for corpus, selection in enumerate(scope.selections)
@@ -119,34 +110,29 @@ class Hits:
         self._confidences = confidences
         self.total = len(confidences)
 
-    def paragraphs(self) -> list[np.ndarray]:
-        """For each corpus, the paragraph of each hit."""
-        found = np.empty(self.total, int)
-        sizes = np.zeros(len(self._scope.selections), int)
-        for batch in self._all_batches():
-            found[batch.places] = batch.paragraphs
-            sizes[batch.corpus] += len(batch.places)
-        return np.split(found, sizes.cumsum()[:-1])
-
-    def spellings(self, attribute: str) -> Counter[str]:
-        """How many hits there are of each different match, by its `word` or its `lemma`."""
-        tally = Counter[str]()
-        for batch in self._all_batches():
-            spelt = batch.volume.texts if attribute == "word" else batch.volume.lemmas
-            tally.update(map(str.rstrip, spelt(batch.starts, batch.ends)))
-        return tally
-
     def passages(self, numbers: np.ndarray, with_beside: bool) -> list[Passage]:
         """Some hits with their stored parses."""
         passages: dict[int, Passage] = {}
         for _, text, volume, places, paragraphs, starts, ends in self._batches(numbers):
             origins = volume.starts("token")[volume.paragraph_of("token", starts)]
             tokens = map(range, (starts - origins).tolist(), (ends - origins).tolist())
-            faults = faults_of(volume, volume.owners("token", starts)).tolist()
             sides = (_beside(text, paragraphs, step) if with_beside else [()] * len(places) for step in (-1, 1))
-            made = map(Passage, _parses(text, paragraphs), tokens, faults, *sides)
+            made = map(Passage, _parses(text, paragraphs), tokens, *sides)
             passages |= zip(places.tolist(), made, strict=True)
         return [passages[place] for place in range(len(numbers))]
+
+    def faults(self, numbers: np.ndarray) -> list[int]:
+        """How far each one's sentence is from a good example."""
+        faults = np.empty(len(numbers), int)
+        for batch in self._batches(numbers):
+            faults[batch.places] = faults_of(batch.volume, batch.volume.owners("token", batch.starts))
+        return faults.tolist()
+
+    def sources(self, numbers: np.ndarray) -> list[Source]:
+        sources: dict[int, Source] = {}
+        for batch in self._batches(numbers):
+            sources |= zip(batch.places.tolist(), self._sources(batch), strict=True)
+        return [sources[place] for place in range(len(numbers))]
 
     def lines(self, top: int, sort: str, sample: int | None, seed: int, context: int, skip: int = 0) -> Iterator[Line]:
         """A page of the hits or of a `sample` of them, made a few at a time. A `top` of 0 gives all the rest."""
@@ -168,29 +154,33 @@ class Hits:
         """The lines of some hits, by their numbers."""
         lines = np.empty(len(numbers), object)
         for batch in self._batches(numbers):
-            corpus = self._scope.selections[batch.corpus].corpus.name
-            documents = batch.text.documents(batch.paragraphs)
-            sources = self._scope.sources(batch.corpus, distinct(documents))
-            rows = zip(batch.places.tolist(), documents.tolist(), *_line_texts(batch, context), strict=True)
-            for place, document, left, match, right, sentence in rows:
-                file, identifier, metadata = sources[document]
+            rows = zip(batch.places.tolist(), self._sources(batch), *_line_texts(batch, context), strict=True)
+            for place, source, left, match, right, sentence in rows:
+                corpus, file, document, metadata = source
                 confidence = self._confidences.get(numbers[place])
-                lines[place] = Line(left, match, right, corpus, file, identifier, dict(metadata), sentence, confidence)
+                lines[place] = Line(left, match, right, corpus, file, document, metadata, sentence, confidence)
         return lines.tolist()
 
-    def _all_batches(self) -> Iterator[_Batch]:
+    def _sources(self, batch: Spans) -> list[Source]:
+        corpus = self._scope.selections[batch.corpus].corpus.name
+        documents = batch.text.documents(batch.paragraphs)
+        known = self._scope.sources(batch.corpus, distinct(documents))
+        return [(corpus, file, id, dict(metadata)) for file, id, metadata in map(known.__getitem__, documents.tolist())]
+
+    def spans(self) -> Iterator[Spans]:
+        """All the hits, some at a time."""
         for start in range(0, self.total, HITS_AT_ONCE):
             for batch in self._batches(np.arange(start, min(start + HITS_AT_ONCE, self.total))):
                 yield batch._replace(places=start + batch.places)
 
-    def _batches(self, numbers: np.ndarray) -> Iterator[_Batch]:
+    def _batches(self, numbers: np.ndarray) -> Iterator[Spans]:
         runs = run_of(self._bounds, numbers)
         rows = self._runs.firsts[runs] + numbers - self._bounds[runs]
         for number, among in grouped(self._runs.excerpts[runs]):
             corpus, excerpt = self._excerpts[number]
             starts, ends = self._matcher.spans(excerpt.volume)[:, rows[among]].astype(int)
             paragraphs = excerpt.volume.paragraph_of("token", starts) + self._runs.shifts[runs[among]]
-            yield _Batch(corpus, self._scope.selections[corpus].text, excerpt.volume, among, paragraphs, starts, ends)
+            yield Spans(corpus, self._scope.selections[corpus].text, excerpt.volume, among, paragraphs, starts, ends)
 
     def _sorted(self, numbers: np.ndarray, sort: str) -> np.ndarray:
         """By a few words in alphabetical order, the nearest to the match first. Ties stay in reading order."""
@@ -221,7 +211,7 @@ def _sort_tokens(volume: Volume, starts: np.ndarray, ends: np.ndarray, sort: str
     return tokens, tokens < limits[:, None]
 
 
-def _line_texts(batch: _Batch, context: int) -> list[list[str]]:
+def _line_texts(batch: Spans, context: int) -> list[list[str]]:
     """The text before each hit, in it and after it, and its marked sentence. A phrase may run over several."""
     _, text, volume, _, paragraphs, starts, ends = batch
     firsts, lasts = volume.owners("token", np.array([starts, ends - 1]))

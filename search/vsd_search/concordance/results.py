@@ -1,11 +1,15 @@
 """What the searches of the stored text give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from vsd_indexer.support.results import HasRows, Table
 from vsd_indexer.support.spreadsheets import marked
 
 Value = str | int | float
+# One name or two: of fields, or of these attributes of a match.
+By = str | Sequence[str]
+ATTRIBUTES = "word, lemma, verb, subject, object, pattern, negated, modality or voice"
 SORTS = ("document", "left", "match", "right")
 LINE_COLUMNS = ("sentence", "left", "match", "right", "corpus", "file", "document")
 # Training rows give these names a meaning, so a field of the user's that has one gets a prefix.
@@ -73,12 +77,16 @@ class Quotation:
 
 @dataclass(frozen=True)
 class Share:
-    """One part of a distribution: a frequency in the `words` of the documents that have a `value`, or have none."""
+    """One part of a distribution: a frequency in the `words` of the documents that have a `value`, or have none.
 
-    value: Value | None
+    With two fields, the value is a pair. Where verbs are counted, so many of them are `negated`.
+    """
+
+    value: Value | tuple[Value | None, Value | None] | None
     frequency: int
     words: int
     per_million: float
+    negated: int | None = None
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from cachetools import LRUCache
 
-from vsd_indexer.records.record import Role
+from vsd_indexer.records.record import Group, Role, members
 from vsd_indexer.store.counts.entries import Entry, added_up, merged, merged_by_word
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import MANIFEST, Kind, is_index
@@ -20,7 +20,8 @@ from vsd_indexer.support.reporting import counted, log
 from vsd_search.corpora.builtin import BUILTIN, builtin_corpus
 
 if TYPE_CHECKING:
-    from vsd_search.corpora.scope import Scope, SelectedCounts, Selection
+    from vsd_search.corpora.scope import Scope, Selection
+    from vsd_search.corpora.selected import SelectedCounts
 
 MOST_VIEWS = 8
 T = TypeVar("T")
@@ -89,6 +90,11 @@ class Counts:
         """Whether `grammar` has all the frames and the verbs joined by "and", as the built-in counts do too."""
         return bool(self.where) or all(corpus.has_frames for corpus in self.corpora)
 
+    @cached_property
+    def has_flags(self) -> bool:
+        """Whether `grammar` has negation, modality and voice."""
+        return self.has_text and all(corpus.has_flags for corpus in self.corpora)
+
     @property
     def fingerprint(self) -> str:
         parts = [*sorted(corpus.state.fingerprint for corpus in self.corpora), *filter(None, [self.where])]
@@ -105,7 +111,9 @@ class Counts:
         return sum((Counter(source.relations) for source in self._sources), Counter[str]())
 
     def entry(self, role: Role, word: str) -> Entry:
-        return merged([source.entry(role, word) for source in self._sources])
+        if isinstance(word, Group) and self.has_text:  # Only the text tells which documents have two of its words.
+            return merged([selection.counts(self._kind).entry(role, word) for selection in self.selections])
+        return merged([source.entry(role, each) for source in self._sources for each in members(word)])
 
     def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
         """In alphabetical order."""

@@ -69,6 +69,23 @@ class Documents:
                 fields[owner].setdefault(public_name(name), []).append(value)
         return fields
 
+    def spelt(self, name: str, value: str) -> np.ndarray:
+        """The stored documents whose id or field is some text. Only the volumes that have that text are read."""
+        found = [np.empty(0, int)]
+        column = "document.id" if name == "document" else "metadata.value"
+        for volume in self.text.volumes:
+            values = volume.lexicon(column)
+            numbers = [it for it in values.spelt(value) if name != "document" or values.values[it] == value]
+            rows = volume.rows_with(column, numbers) if numbers else found[0]
+            if len(rows) and name != "document":
+                names = volume.strings("metadata.name", rows)
+                is_wanted = np.array([public_name(stored) == name for stored in names.values])
+                rows = volume.owners("metadata", rows[is_wanted[names.numbers]])
+            if len(rows):
+                paragraphs = self.text.excerpt(volume.path.name, with_copies=True).find("document", rows).paragraphs
+                found.append(self.text.documents(paragraphs))
+        return np.concatenate(found)
+
     def have_text(self, stored: np.ndarray) -> np.ndarray:
         """Whether each of some stored documents has its text stored."""
         return self.text.has_text[self.text.file_of(stored)]

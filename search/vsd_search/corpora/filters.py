@@ -53,6 +53,11 @@ class Filter:
         """For each document, whether it meets a condition."""
         if condition.field == WORDS:
             return self._has_words(condition)
+        if _is_plain_text(condition):  # Then the field's kind does not matter, and its other values need not be read.
+            value = respelt(condition.value or "")
+            found = [np.isin(it.stored, it.spelt(condition.field, value)) for it in self._fields.corpora]
+            if any(map(np.any, found)):
+                return np.concatenate(found)
         field = self._fields.get(condition.field)
         is_accepted = np.zeros(len(field.typed), bool)
         is_accepted[self._accepted(condition, field)] = True
@@ -146,6 +151,14 @@ class Filter:
 
     def _error(self, condition: Condition, problem: str, advice: str) -> UsageError:
         return error_at(self._where, condition.place, problem, advice)
+
+
+def _is_plain_text(condition: Condition) -> bool:
+    """Whether it asks for one id, or for one value that can be no number and no date."""
+    if condition.value is None or condition.is_loose or condition.field in ("corpus", "file", "date", "year"):
+        return False
+    readings = (*number_readings(condition.value), *date_readings(condition.value))
+    return condition.field == "document" or readings == (None,) * 4
 
 
 def _places(values: Sequence[Any], test: Callable[[Any], object]) -> list[int]:

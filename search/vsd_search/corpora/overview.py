@@ -20,7 +20,10 @@ WORDS_LISTED = 8
 
 @dataclass(frozen=True)
 class CorpusInfo:
-    """A corpus's sizes. `words` leaves out the `repeats`. `records` are distinct, and `occurrences` their sum."""
+    """A corpus's sizes. `words` leaves out the `repeats`. `records` are distinct, and `occurrences` their sum.
+
+    The `fingerprint` is the same wherever the same text has been parsed and counted in the same way.
+    """
 
     corpus: str
     files: int
@@ -30,6 +33,7 @@ class CorpusInfo:
     language: str | None
     parser: str
     repeats: int
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,7 @@ def corpus_info(corpus: StoredCorpus) -> CorpusInfo:
         corpus.snapshot.manifest.language,
         ", ".join(state.parsers),
         state.repeats,
+        state.fingerprint,
     )
 
 

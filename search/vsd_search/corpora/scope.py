@@ -1,28 +1,25 @@
 """The stored text that a question is about: the chosen documents of each corpus, and their counts."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from vsd_indexer.records.record import Role, is_word
+from vsd_indexer.records.record import is_word
 from vsd_indexer.store.catalog import Content
-from vsd_indexer.store.counts.entries import Entry, added_up
-from vsd_indexer.store.counts.occurrences import Occurrences, tables_of
-from vsd_indexer.store.counts.tables import summed
-from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.store.texts.excerpts import Excerpt
-from vsd_indexer.support.errors import NotFoundError
+from vsd_indexer.support.errors import NotFoundError, VsdError
 from vsd_indexer.support.reporting import counted
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.documents import Documents, Fields, first_places
+from vsd_search.corpora.selected import SelectedCounts
 
 FILES_NAMED = 5
 
@@ -103,8 +100,8 @@ class Selection:
                         nouns[name if pos == "PROPN" else lemma.lower()] += frequency
         return nouns
 
-    def counts(self, kind: Kind) -> "SelectedCounts":
-        return SelectedCounts(self, kind)
+    def counts(self, kind: Kind) -> SelectedCounts:
+        return self._memo.get(kind, lambda: SelectedCounts(self.text, kind, self.excerpts()))
 
 
 @dataclass(frozen=True)
@@ -136,6 +133,17 @@ class Scope:
     def fields(self) -> Fields:
         return Fields([selection.documents for selection in self.selections])
 
+    @cached_property
+    def has_flags(self) -> bool:
+        return all(selection.corpus.has_flags for selection in self.selections)
+
+    def require_flags(self) -> None:
+        if not self.has_flags:
+            raise VsdError(
+                "Negation, modality and voice are not in this index yet. "
+                "Ask again when it can be written to, and nothing else is writing to it."
+            )
+
     def sources(self, corpus: int, stored: np.ndarray) -> dict[int, tuple[str, str, dict[str, Any]]]:
         """The file, id and metadata of each of some documents of one of the selections."""
         selection = self.selections[corpus]
@@ -156,51 +164,6 @@ class Scope:
             advice = " ".join(wanted.hints()) or "`vsd index list --fields` shows each field's values."
             raise NotFoundError(f"No document matches {where}. {advice}")
         return replace(self, selections=chosen)
-
-
-class SelectedCounts:
-    """One kind of counts of a selection. It has the methods of `StoredCounts`, and counts when it is asked."""
-
-    def __init__(self, selection: Selection, kind: Kind) -> None:
-        self._selection = selection
-        self._kind = kind
-
-    @cached_property
-    def relations(self) -> dict[str, int]:
-        return added_up([self._tally(excerpt, "relation", None) for excerpt in self._selection.excerpts()])
-
-    def entry(self, role: Role, word: str) -> Entry:
-        found = Occurrences.of(self._selection.excerpts(), self._kind, (role, word))
-        return dict(found.table(self._selection.text).entries(role))[word] if len(found.rows) else {}
-
-    def entries(self, role: Role) -> Iterator[tuple[str, Entry]]:
-        tables = tables_of(self._selection.text, self._kind, self._selection.paragraphs())
-        return summed((table, 1) for table in tables).entries(role)
-
-    def totals(self, role: Role, relation: str) -> dict[str, int]:
-        return added_up([self._tally(excerpt, role, relation) for excerpt in self._selection.excerpts()])
-
-    def words(self, role: Role, prefix: str = "") -> set[str]:
-        """May include words that only the text around it has."""
-        lexicons = (excerpt.volume.lexicon(f"{self._kind}.{role}") for excerpt in self._selection.excerpts())
-        return {
-            word for it in lexicons for at in it.starting_with(prefix) if (word := it.values[at]).startswith(prefix)
-        }
-
-    def _tally(self, excerpt: Excerpt, field: str, relation: str | None) -> dict[str, int]:
-        """How often each value of a field occurs, in one relation or in all."""
-        volume = excerpt.volume
-        rows, relations = volume.cached((excerpt, self._kind), lambda: self._rows(excerpt))
-        if relation is not None:
-            rows = rows[Coded(volume.lexicon(f"{self._kind}.relation").values, relations).rows_of(relation)]
-        column = volume.strings(f"{self._kind}.{field}", rows)
-        frequencies = np.bincount(column.numbers)
-        used = np.flatnonzero(frequencies)
-        return dict(zip(column.values_at(used), frequencies[used].tolist(), strict=True))
-
-    def _rows(self, excerpt: Excerpt) -> tuple[np.ndarray, np.ndarray]:
-        rows = excerpt.owned(self._kind)
-        return rows.astype(np.int32), excerpt.volume.numbers(f"{self._kind}.relation", rows)
 
 
 def _why_no_text(corpus: StoredCorpus, content: Content) -> str | None:

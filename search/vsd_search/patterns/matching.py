@@ -54,7 +54,15 @@ class Matcher:
 
     def spans(self, volume: Volume) -> np.ndarray:
         """Two rows, the starts and the ends, sorted. Spans may overlap."""
-        return volume.cached(self._key, lambda: _Search(volume, self._verdicts, self._pattern).all_spans())
+        return volume.cached(self._key, lambda: self._spans(volume))
+
+    def _spans(self, volume: Volume) -> np.ndarray:
+        spans = _Search(volume, self._verdicts, self._pattern).all_spans()
+        if self._pattern.inside:
+            starts, ends = _Search(volume, self._verdicts, self._pattern.inside).all_spans()
+            reaches = np.maximum.accumulate(np.append(0, ends))
+            return spans.compress(reaches[starts.searchsorted(spans[0], side="right")] > spans[0], axis=1)
+        return spans
 
     def volumes(self, corpus: StoredCorpus) -> list[str]:
         """Those that have the words which a match must have, and perhaps others."""

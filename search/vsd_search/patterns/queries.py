@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NoReturn, TypeVar
 
-from vsd_indexer.records.record import PATTERNS, Role, is_relation, recorded_spellings, respelt
+from vsd_indexer.records.record import FLAGS, PATTERNS, Role, is_relation, recorded_spellings, respelt
 from vsd_indexer.support.errors import UsageError, error_at
 from vsd_indexer.text.characters import plain_characters, unaccented
 from vsd_search.patterns import tree
@@ -41,9 +41,10 @@ _PLAIN = r"(?:[^\\.^$*+?{}\[\]|()]|\\[^\w|])"
 # Recursion, and flags such as (?x), under which `_copies` would misread the expression.
 _UNBOUNDED = re.compile(r"\(\?(?!P[<=]|[aimsu-]+[:)])[\w&+-]+")
 _SIGNS = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-_VALUES = {
+_VALUES: dict[str, Sequence[str]] = {
     "pos": "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SPACE SYM VERB X".split(),
-    "pattern": list(PATTERNS),
+    "pattern": PATTERNS,
+    **FLAGS,
 }
 # What CQP and Sketch Engine have and we lack, by how it begins.
 _LACKING = {
@@ -73,12 +74,17 @@ def parse_query(text: str, nested: bool = False) -> Pattern:
     text = respelt(plain_characters(text))
     if not 0 < len(text) <= LONGEST_QUERY:
         raise UsageError(f"A query is a phrase or a pattern of 1 to {LONGEST_QUERY:,} characters, such as: in spite of")
-    if _CQL.search(text) and not _QUOTED_WORDS.fullmatch(text):
+    if is_cql(text):
         return _Parser(text).pattern(nested)
     inside = text[1:-1].strip()
     if inside and text[0] == text[-1] == "'":  # They may be apostrophes, as in: 'tis the boys'
         return parse_phrase(text, inside)
     return parse_phrase(inside if inside and _QUOTED_WORDS.fullmatch(text) else text)
+
+
+def is_cql(text: str) -> bool:
+    plain = respelt(plain_characters(text[: 2 * LONGEST_QUERY]))
+    return bool(_CQL.search(plain)) and not _QUOTED_WORDS.fullmatch(plain)
 
 
 class _Parser:
@@ -92,6 +98,7 @@ class _Parser:
         self._words: list[str] = []
         self._labels: list[Is] = []
         self._has_inner_boundary = False
+        self._tests_flags = False
 
     def pattern(self, nested: bool) -> Pattern:
         part = self._choice()
@@ -100,7 +107,8 @@ class _Parser:
         if tree.can_be_empty(part):
             self._fail("The pattern would match nothing at every place", 0, "Give it a token that must be there")
         crosses = "p" in within.groups() if within else self._has_inner_boundary
-        return Pattern((part,), nested, crosses_sentences=crosses, labels=tuple(self._labels))
+        labels = tuple(self._labels)
+        return Pattern((part,), nested, crosses_sentences=crosses, labels=labels, tests_flags=self._tests_flags)
 
     def _choice(self) -> Part:
         return self._joined(self._series, r"\|", Choice)
@@ -155,7 +163,9 @@ class _Parser:
                 self._fail(f"There is no attribute {name[0]!r}", name.start(), advice)
             sign = self._expect("!?==?", "= or !=")[0]
             is_negated ^= sign.startswith("!")
-            test = self._value(name[0], is_literal=sign.endswith("=="))
+            value = self._value(name[0], is_literal=sign.endswith("=="))
+            self._tests_flags |= name[0] in FLAGS
+            test = _of_flag(value) if name[0] in FLAGS else value
         return Not(test) if is_negated else test
 
     def _value(self, attribute: str, is_literal: bool = False) -> Is:
@@ -242,6 +252,15 @@ class _Parser:
 
     def _fail(self, problem: str, place: int, advice: str) -> NoReturn:
         raise error_at(self._text, place, problem, advice)
+
+
+def _of_flag(test: Is) -> Test:
+    """A flag's usual value is not stored. A verb has it if it has no other."""
+    usual, *others = FLAGS[test.attribute]
+    if not accepts_any(test, [usual]):
+        return test
+    refused = tuple(value for value in others if not accepts_any(test, [value]))
+    return And((tree.ANY_USE, Not(Is(test.attribute, refused))))
 
 
 def _word(test: Test) -> Part:

@@ -7,8 +7,8 @@ from itertools import compress
 
 import numpy as np
 
-from vsd_indexer.records.record import PATTERN, is_relation
-from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, ranges
+from vsd_indexer.records.record import FLAGS, PATTERN, is_relation
+from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, is_among, ranges
 from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.text.characters import unaccented
@@ -21,7 +21,7 @@ SECONDS_A_VOLUME = 5
 DENSE = 12
 FEW_TOKENS = 1_000
 _OF_TYPES = ("word", "lemma", "tag", "pos")
-_COLUMNS = {"dep": "token.dep", "verb": "grammar.verb", "pattern": "grammar.noun"}
+_COLUMNS = {"dep": "token.dep", "verb": "grammar.verb", **dict.fromkeys((PATTERN, *FLAGS), "grammar.noun")}
 _NONE = np.empty(0, int)
 
 
@@ -107,7 +107,7 @@ class Tokens:
             case Is() if ends is not None:
                 return self._split_words_pass(test, tokens, ends)
             case Is(attribute) if _is_of_verbs(attribute):
-                return np.isin(tokens, self._accepted(test)[0])
+                return is_among(tokens, self._accepted(test)[0])
             case Is(attribute):
                 return self._marks(test).take(self._volume.numbers(_COLUMNS.get(attribute, "token.type"), tokens))
             case Unspaced():
@@ -152,7 +152,8 @@ class Tokens:
         rows = volume.rows_with(name, values)
         if test.attribute in _OF_TYPES:
             return rows, int(volume.numbers("type.tokens", rows).sum())
-        level, relation = ("records", test.attribute) if is_relation(test.attribute) else ("grammar", PATTERN)
+        level = name.partition(".")[0]
+        relation = PATTERN if test.attribute == "verb" else test.attribute
         verbs = distinct(volume.first_tokens(level, rows[volume.strings(f"{level}.relation", rows).rows_of(relation)]))
         return verbs, len(verbs)
 

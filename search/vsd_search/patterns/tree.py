@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-# What every token has. `verb` and `pattern` are those of a sketch, and only the verbs that give records have them.
+from vsd_indexer.records.record import FLAGS, PATTERNS
+
+# What every token has. `verb`, `pattern` and the flags are those of a sketch, and only its verbs have them.
 # A relation, such as `object`, is an attribute too: its values are the nouns that the verb has in it.
-ATTRIBUTES = ("word", "lemma", "tag", "pos", "dep", "verb", "pattern")
+ATTRIBUTES = ("word", "lemma", "tag", "pos", "dep", "verb", "pattern", *FLAGS)
 
 
 @dataclass(frozen=True)
@@ -92,12 +94,18 @@ class Pattern(Series):
     """A whole query. With `nested`, a match that lies inside another is a hit too.
 
     No match leaves its paragraph. `labels` are the tests of `tag` and `dep` that the user typed.
+    A hit must start `inside` a match of another pattern, if one is given.
     """
 
     nested: bool = False
     is_phrase: bool = False
     crosses_sentences: bool = False
     labels: tuple[Is, ...] = ()
+    tests_flags: bool = False
+    inside: "Pattern | None" = None
+
+
+ANY_USE = Is("pattern", PATTERNS)
 
 
 def can_be_empty(part: Part) -> bool:

@@ -228,7 +228,9 @@ def test_records(tagged, arcs, expected):
 def test_frames_and_joined_verbs(tagged, schemes, expected):
     for arcs in schemes:
         clauses = clauses_of(tagged, arcs)
-        assert [it.record for it in grammar_of(clauses, clauses.uses()) if it.record[1] != "pattern"] == expected
+        assert [
+            it.record for it in grammar_of(clauses, clauses.uses()) if it.record[1] not in ("pattern", "modality")
+        ] == expected
 
 
 def test_any_heads_and_labels_give_records_without_failing():

@@ -5,8 +5,9 @@ import pytest
 
 import vsd
 from tests.helpers import write
-from vsd_indexer.store.disk.columnfiles import ColumnFile, Table, memory
+from vsd_indexer.store.disk.columnfiles import ColumnFile, Table
 from vsd_indexer.store.disk.columns import Coded
+from vsd_indexer.store.disk.memory import memory
 from vsd_indexer.store.merging import Group, merged_groups
 
 RANDOM = np.random.default_rng(0)
@@ -29,8 +30,8 @@ def path():
 @pytest.mark.parametrize("name", COLUMNS)
 def test_any_rows_read_as_they_were_written(path, name):
     for rows in (
-        np.array([ROWS - 1, 0, 8_191, 8_192]),
-        slice(8_000, 9_000),
+        np.array([ROWS - 1, 0, 16_383, 16_384]),
+        slice(16_000, 17_000),
         slice(5, 5),
         np.empty(0, int),
         slice(None),
@@ -41,7 +42,7 @@ def test_any_rows_read_as_they_were_written(path, name):
 def test_a_few_rows_cost_a_few_blocks(path):
     file = ColumnFile(path)
     file.numbers("keys", np.array([3, 5]))
-    assert 0 < file.nbytes < COLUMNS["keys"].nbytes / 8
+    assert 0 < file.nbytes < COLUMNS["keys"].nbytes / 4
 
 
 def test_no_flipped_bit_is_read_or_passes_a_check(path):

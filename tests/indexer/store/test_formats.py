@@ -1,5 +1,6 @@
 import shutil
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 import whoosh.index
@@ -16,7 +17,7 @@ def files_of(folder):
 
 def answers(index):
     corpora = ["kitchen", "imported"]
-    listed = [it for it in index.corpora() if it.corpus in corpora]
+    listed = [replace(it, fingerprint="") for it in index.corpora() if it.corpus in corpora]
     return index.check(), list(index.records(corpora)), index.examples("peel", top=0, corpus=corpora), listed
 
 

@@ -38,6 +38,7 @@ MISSING = "no-such-thing"
 ASKED = {
     "find": {"query": "raised"},
     "examples": {"word": "spend"},
+    "events": {"verbs": "raise"},
     "neighbors": {"noun": "money"},
     "arguments": {"verb": "raise"},
     "query": {"query": "verb:raise"},
@@ -124,6 +125,14 @@ TRIED = {
     "examples.verb": ("teach", {"word": None}),
     "examples.pos": ("verb", {"word": "plan"}),
     "examples.exact": (True, {"word": "spent"}),
+    "events.verbs": "spend",
+    "events.subject": "club",
+    "events.object": "hope",
+    "events.senses": False,
+    "events.inventory": "wordnet",
+    "events.exact": (True, {"verbs": "raised"}),
+    "events.output": "made/events.docx",
+    "events.parser": (MISSING, {"model": "model.vsd"}),
     "neighbors.exact": (True, {"noun": "Money"}),
     "arguments.exact": (True, {"verb": "raised"}),
     "query.query": "verb:spend",
@@ -193,7 +202,7 @@ for name in ("sketch", "compare"):
     TRIED |= {f"{name}.{option}": (TRIED[option], BY_SENSES) for option in ("sample", "inventory", "model")}
     TRIED[f"{name}.seed"] = 1, BY_SENSES | {"sample": 3}
     TRIED[f"{name}.parser"] = MISSING, BY_SENSES | {"model": "model.vsd"}
-for name in ("find", "sketch", "compare"):
+for name in ("find", "sketch", "compare", "events"):
     TRIED[f"{name}.encoder"] = TRIED["encoder"], TRIED[f"{name}.parser"][1] | {"model": "untuned.vsd"}
 for name in ("train", "cross_validate"):
     TRIED[f"{name}.encoder"] = TRIED["encoder"], {"features": "encoder"}
@@ -418,7 +427,8 @@ def test_the_interfaces_agree_and_the_option_has_an_effect(project, server, know
 
 TABLES = [
     *((name, {}) for name in "find examples neighbors keywords similar sketch compare uses senses fields".split()),
-    *((name, {}) for name in ("attach", "cross_validate", "tag")),
+    *((name, {}) for name in ("attach", "cross_validate", "tag", "events")),
+    ("find", {"by": ["party", "object"]}),
     *((name, {"by": "party"}) for name in ("find", "arguments", "sketch")),
     *((name, BY_SENSES) for name in ("sketch", "compare")),
     ("sketch", BY_SENSES | {"by": "party"}),
@@ -451,7 +461,7 @@ def test_a_request_can_give_every_option_that_names_no_file(server):
             wanted = {
                 key for key, it in parameters(name).items() if option_of(it).choices or not option_of(it).names_file
             }
-            assert offered - {"format", "word"} == wanted - {"word", "verb" * (name == "frames")}, name
+            assert offered - {"format", "word"} == wanted - {"word", "workers", "verb" * (name == "frames")}, name
 
 
 def test_a_new_operation_is_a_command_and_a_route_with_no_more_code(cli, project, monkeypatch):

@@ -166,7 +166,9 @@ def test_a_tag_is_an_event_with_other_names():
     assert (tag.synset, tag.roleset, tag.supersense) == ("raise.v.04", "raise.02", "verb.possession")
     assert tag.ili.startswith("i")
     found = [(each.relation, each.lemma, text[each.start : each.end]) for each in tag.arguments]
-    assert found == [("subject", "party", "party"), ("object", "money", "money")]
+    assert found == [("prep_in", "2001", "2001"), ("subject", "party", "party"), ("object", "money", "money")]
+    phrases = [(each.role, each.phrase, text[each.phrase_start : each.phrase_end]) for each in tag.arguments[1:]]
+    assert phrases == [("ARG0", *["Tony Blair’s party"] * 2), ("ARG1", "the money", "the money")]
     assert "give-13.1-1" in vsd.tag("She gave him a book.")[0].verbnet
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vsd_indexer.records.record import Role
+from vsd_indexer.records.record import Role, members
 from vsd_indexer.store.counts.tables import RecordTable, keyed, summed
 from vsd_indexer.store.disk.columns import Coded, grouped, run_starts
 from vsd_indexer.store.manifest import Kind
@@ -32,7 +32,7 @@ class Occurrences:
         columns: dict[str, list[Coded]] = {name: [] for name in _FIELDS}
         places = [np.empty((3, 0), int)]
         for excerpt in excerpts:
-            wanted = word and excerpt.rows_of(f"{kind}.{word[0]}", word[1])
+            wanted = word and excerpt.rows_of(f"{kind}.{word[0]}", members(word[1]))
             if wanted is None or len(wanted):
                 found = excerpt.find(kind, wanted)
                 places.append(np.array(found))
@@ -48,7 +48,7 @@ class Occurrences:
         places = np.arange(len(self.rows))
         for column, value in ((self.relation, relation), (self.verb, verb), (self.noun, noun)):
             if value is not None:
-                places = places[column[places].rows_of(value)]
+                places = places[np.sort(np.concatenate(list(map(column[places].rows_of, members(value)))))]
         return places
 
     def table(self, text: CorpusText) -> RecordTable:

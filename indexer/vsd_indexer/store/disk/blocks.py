@@ -1,6 +1,7 @@
 """A column on disk: blocks of rows, each compressed and checksummed by itself, so that a search reads only its own."""
 
 import mmap
+import threading
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ BITS = "bits"
 SEPARATOR = "\0"
 # A block has 2 to the power of this many rows, which come to some tens of kilobytes.
 _BLOCK_BITS = {STRINGS: 9, BITS: 16}
-_NUMBER_BLOCK_BITS = 13
+_NUMBER_BLOCK_BITS = 14
 _ONE_BLOCK = 31
 # What Python takes for a string of ordinary length.
 _STRING_BYTES = 64
@@ -56,7 +57,9 @@ class StoredColumn:
         self._spend = spend
         self._is_missing = np.ones(place.blocks, bool)
         self._is_whole = False
-        self._array = _unfilled(place if codes is None else place._replace(kind=codes._place.kind))
+        self._kind = _kind_of(place if codes is None else codes._place)
+        self._array: Any = None
+        self._lock = threading.Lock()
         self._start = start
         self._table = np.array([[place.size, place.checksum]])
         if place.blocks > 1:
@@ -71,9 +74,13 @@ class StoredColumn:
         return iter(self[:].tolist())
 
     def __getitem__(self, rows: Any) -> Any:
-        if not self._is_whole:
-            for block in self._missing_blocks(rows):
+        if not self._is_whole and ((missing := self._missing_blocks(rows)) or self._array is None):
+            with self._lock:
+                if self._array is None:
+                    self._array = _unfilled(len(self), self._kind, 4 * len(missing) < self._place.blocks)
+            for block in missing:
                 self._read(block)
+            self._is_whole = not self._is_missing.any()
         return self._array.take(rows) if isinstance(rows, np.ndarray) else self._array[rows]
 
     def verify(self) -> None:
@@ -84,6 +91,8 @@ class StoredColumn:
         bits = self._place.block_bits
         if isinstance(rows, int):
             return (rows >> bits,) if self._is_missing[rows >> bits] else ()
+        if isinstance(rows, np.ndarray) and rows.size > 256 * len(self._is_missing):  # They will hardly miss a block.
+            rows = slice(rows.min(), rows.max() + 1)
         if isinstance(rows, slice):
             start, end, _ = rows.indices(len(self))
             return [block for block in range(start >> bits, (end - 1 >> bits) + 1) if self._is_missing[block]]
@@ -97,7 +106,6 @@ class StoredColumn:
         rows = _decoded(content, self._place, min(1 << bits, len(self) - (block << bits)))
         self._array[block << bits : block + 1 << bits] = rows if self._codes is None else self._codes[:].take(rows)
         self._is_missing[block] = False
-        self._is_whole = not self._is_missing.any()
         size = len(rows) * (_STRING_BYTES if self._place.kind == STRINGS else self._array.itemsize)
         self.nbytes += size
         self._spend(size)
@@ -177,11 +185,12 @@ def _decoded(content: bytes, place: Place, size: int) -> Any:
     return rows.cumsum(dtype=rows.dtype) if place.is_rising else rows
 
 
-def _unfilled(place: Place) -> np.ndarray:
-    """Mapped pages take no memory until they are filled. NumPy's own would, two megabytes at a time."""
-    if place.kind == STRINGS:
-        return np.empty(place.rows, object)
-    kind = np.dtype(bool if place.kind == BITS else place.kind)
-    if place.blocks == 1:
-        return np.empty(place.rows, kind)
-    return np.frombuffer(mmap.mmap(-1, place.rows * kind.itemsize, access=mmap.ACCESS_COPY), kind)
+def _kind_of(place: Place) -> np.dtype:
+    return np.dtype({STRINGS: object, BITS: bool}.get(place.kind, place.kind))
+
+
+def _unfilled(rows: int, kind: np.dtype, is_sparse: bool) -> np.ndarray:
+    """Mapped pages take no memory until they are filled. NumPy's own are quicker to fill, two megabytes at a time."""
+    if is_sparse and rows and not kind.hasobject:
+        return np.frombuffer(mmap.mmap(-1, rows * kind.itemsize, access=mmap.ACCESS_COPY), kind)
+    return np.empty(rows, kind)

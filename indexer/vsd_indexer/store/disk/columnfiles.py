@@ -1,20 +1,19 @@
-"""Named columns, in memory or in one immutable file, and the limit on what a process keeps of such files."""
+"""Named columns, in memory or in one immutable file."""
 
 import json
 import struct
-import threading
 import time
 import zlib
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
-from weakref import WeakSet
 
 import numpy as np
 
 from vsd_indexer.store.disk.blocks import Place, StoredColumn, by_frequency, pack_column
 from vsd_indexer.store.disk.columns import Coded, Column
 from vsd_indexer.store.disk.files import OpenFile
+from vsd_indexer.store.disk.memory import memory
 from vsd_indexer.support.errors import DamagedError
 
 # The size of the directory that follows, and its CRC-32.
@@ -101,7 +100,6 @@ class ColumnFile(Table):
         """An array or two worked out from the file, which are remembered for as long as there is room."""
         if (value := self._kept.get(key)) is None:
             value = self._kept[key] = compute()
-            self.last_read = time.monotonic()
             memory.spend(_size(value))
         return value
 
@@ -113,6 +111,7 @@ class ColumnFile(Table):
             self._stored(name).verify()
 
     def _column(self, name: str) -> Any:
+        self.last_read = time.monotonic()
         column = self._kept.get(name)
         return self.cached(name, lambda: self._stored(name)) if column is None else column
 
@@ -120,35 +119,6 @@ class ColumnFile(Table):
         place = self._places[name]
         codes = self._stored(name + _CODES) if name + _CODES in self else None
         return StoredColumn(self._file, self._start + place.start, place, memory.spend, codes)
-
-
-class _Memory:
-    """Once the files of a process keep more than `megabytes`, those that were read longest ago forget theirs."""
-
-    def __init__(self, megabytes: int) -> None:
-        self.megabytes = megabytes
-        self._files: WeakSet[ColumnFile] = WeakSet()
-        self._spent = 0
-        self._lock = threading.Lock()
-
-    def watch(self, file: ColumnFile) -> None:
-        with self._lock:
-            self._files.add(file)
-
-    def spend(self, size: int) -> None:
-        self._spent += size
-        if self._spent > self.megabytes * 2**20:
-            with self._lock:
-                files = sorted(self._files, key=lambda file: file.last_read)
-                self._spent = sum(file.nbytes for file in files)
-                for file in files[:-1]:
-                    if self._spent > 0.75 * self.megabytes * 2**20:
-                        self._spent -= file.nbytes
-                        file.forget()
-                self._spent = min(self._spent, int(0.75 * self.megabytes * 2**20))
-
-
-memory = _Memory(400)
 
 
 def _size(value: Any) -> int:

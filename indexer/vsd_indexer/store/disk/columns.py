@@ -100,7 +100,9 @@ def bounds_of(sizes: np.ndarray | Sequence[int]) -> np.ndarray:
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Runs of whole numbers, one after another: starts 5, 9 and sizes 2, 3 give 5, 6, 9, 10, 11."""
     bounds = bounds_of(sizes)
-    return (starts - bounds[:-1]).repeat(sizes) + np.arange(bounds[-1])
+    numbers = np.arange(bounds[-1])
+    numbers += (starts - bounds[:-1]).repeat(sizes)
+    return numbers
 
 
 def run_of(bounds: np.ndarray, positions: np.ndarray) -> np.ndarray:
@@ -120,6 +122,20 @@ def distinct(numbers: np.ndarray) -> np.ndarray:
     """In order. NumPy's `unique` hashes first, which is many times slower."""
     ordered = np.sort(numbers)
     return ordered[run_starts(ordered)]
+
+
+def matches(ordered: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of equal numbers, as a place in `wanted` and one in `ordered`."""
+    starts = ordered.searchsorted(wanted)
+    sizes = ordered.searchsorted(wanted, side="right") - starts
+    return np.arange(len(wanted)).repeat(sizes), ranges(starts, sizes)
+
+
+def is_among(numbers: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """As NumPy's `isin`, without sorting or copying either."""
+    if not len(ordered):
+        return np.zeros(len(numbers), bool)
+    return ordered.take(ordered.searchsorted(numbers), mode="clip") == numbers
 
 
 def grouped(groups: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:

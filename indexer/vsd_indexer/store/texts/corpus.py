@@ -151,6 +151,11 @@ class CorpusText:
             volume.forget()
         return np.sort(np.concatenate(found))
 
+    def repeated(self) -> np.ndarray:
+        """In order, all the paragraphs that have a copy or are one, and perhaps others."""
+        copies = np.flatnonzero(self.order.numbers("paragraph.is_copy") if self._has_copies else [])
+        return self.with_keys(self.column("key", copies))
+
     def repeats_brought(self, file_keys: set[str]) -> int:
         """How many of some files' words are repeats: if they have 100 and the corpus grew by 70, then 30."""
         if not self._has_copies:

@@ -1,5 +1,6 @@
 """Some of a corpus's paragraphs that lie in one volume, and which of the volume's rows are in them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,13 +44,14 @@ class Excerpt:
         starts, ends = self.spans(level)
         return ranges(starts, ends - starts)
 
-    def rows_of(self, name: str, value: str) -> np.ndarray:
-        """In order, the rows that have a string in a column, from its first stretch in the volume to its last."""
-        number = self.volume.lexicon(name).number(value)
-        if number is None or not len(self.rows):
+    def rows_of(self, name: str, values: Iterable[str]) -> np.ndarray:
+        """In order, the rows that have any of some strings, from its first stretch in the volume to its last."""
+        numbers = [number for number in map(self.volume.lexicon(name).number, values) if number is not None]
+        if not numbers or not len(self.rows):
             return np.empty(0, int)
         spans = self.spans(name.partition(".")[0])
-        return spans.min() + np.flatnonzero(self.volume.numbers(name, slice(spans.min(), spans.max())) == number)
+        column = self.volume.numbers(name, slice(spans.min(), spans.max()))
+        return spans.min() + np.flatnonzero(np.isin(column, numbers) if numbers[1:] else column == numbers[0])
 
     def find(self, level: str, rows: np.ndarray | None = None) -> "Found":
         """Those of some sorted rows, or of all, that are in it."""
