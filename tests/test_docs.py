@@ -62,6 +62,14 @@ def test_the_python_page_runs(capsys):
     assert "cook 1 " in printed and "cook.01 1.0" in printed and "prepare%2" in printed and printed.endswith("100.0\n")
 
 
+def test_the_second_tutorial_runs(study, monkeypatch):
+    monkeypatch.chdir(study)
+    made = {}
+    exec("\n".join(blocks(ROOT / "docs" / "tutorial-events.md", "python")), made)
+    assert {"Democratic", "Republican"} <= set(made["recent"]["party"]) and 0 < made["is_illegal"].mean() < 1
+    assert 0 < len(made["agents"]) < len(made["doing"])
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from vsd_indexer.records.labels import AUXILIARIES, SUBJECTS, Link, collapsed_preposition
 from vsd_indexer.records.phrases import preposition_at
 from vsd_indexer.records.subjects import DEEPEST
-from vsd_indexer.records.tree import NOUNS, Tree
+from vsd_indexer.records.tree import Tree
 
 _PARTICIPANTS = (*SUBJECTS, Link.OBJECT, Link.INDIRECT_OBJECT)
 _PREDICATES = ("acomp", "attr", "oprd", "pd")
@@ -54,7 +54,8 @@ def _own_clause(tree: Tree, word: int) -> _Clause:
         elif link in AUXILIARIES or link == Link.MARKER:
             is_infinitive |= text in language.infinitive_markers
             has_auxiliary |= link != Link.MARKER and text not in language.infinitive_markers
-            modal = (_modal(tree, child) if link == Link.AUXILIARY else None) or modal
+            is_perfect = child + 1 == word and tree.is_participle(word)  # The "'d" of "I'd had" is no "would".
+            modal = (_modal(tree, child) if link == Link.AUXILIARY and not is_perfect else None) or modal
             frame = language.conditions.get(text, frame)
             is_negated |= text in language.negations or text in language.negative_prepositions
         elif _is_negation(tree, child):
@@ -178,7 +179,7 @@ def _governed(tree: Tree, verb: int, own: _Clause, depth: int) -> Stance:
     is_ranked = not language.ranking_adjectives.isdisjoint(tree.lower[max(governor - 2, 0) : governor + 1])
     if not own.is_infinitive or is_ranked:  # As in "the first woman to win".
         return Stance()
-    return Stance(False, "wanted" if tree.pos[governor] in NOUNS else "hypothetical")
+    return Stance(False, "hypothetical" if tree.pos[governor] in ("ADJ", "ADV", "AUX") else "wanted")
 
 
 def _kind(tree: Tree, governor: int, form: str) -> str | None:
