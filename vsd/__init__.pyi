@@ -64,8 +64,11 @@ from vsd_indexer.support.settings import load_settings as load_settings
 from vsd_search.collocations.clusters import Use as Use
 from vsd_search.collocations.comparison import Comparison as Comparison
 from vsd_search.collocations.comparison import Contrast as Contrast
-from vsd_search.collocations.comparison import Keyword as Keyword
+from vsd_search.collocations.lists import Keyword as Keyword
+from vsd_search.collocations.lists import NearWord as NearWord
+from vsd_search.collocations.lists import WordFrequency as WordFrequency
 from vsd_search.collocations.profiles import Similar as Similar
+from vsd_search.collocations.profiles import SimilarWord as SimilarWord
 from vsd_search.collocations.ranking import Hit as Hit
 from vsd_search.collocations.sketches import Collocate as Collocate
 from vsd_search.collocations.sketches import Dependent as Dependent

@@ -14,8 +14,7 @@ from vsd_search.corpora.counts import Corpora, Counts
 
 if TYPE_CHECKING:
     from vsd.api.related import SimilarVerb
-    from vsd_search.collocations.comparison import Keyword
-    from vsd_search.collocations.profiles import Similar
+    from vsd_search.collocations.profiles import Similar, SimilarWord
     from vsd_search.collocations.trends import Trends
 
 RecordQuery = Annotated[
@@ -90,33 +89,12 @@ def query(
     return Rows(ranking.matching(counts, query, ranking_of(index, rank, top, min_count)), Hit)
 
 
-@look_up()
-def keywords(
-    index: OpenIndex,
-    *,
-    where: Annotated[str, o.FILTER._replace(help="The documents to describe.")],
-    against: o.Against = None,
-    of: Annotated[str, Option("verbs, nouns or records.", choices=("verbs", "nouns", "records"))] = "verbs",
-    top: o.Top = None,
-    relation: o.Relation = ALL_RELATIONS,
-    min_count: o.MinCount = None,
-    corpus: o.Corpus = None,
-    pronouns: o.Pronouns = False,
-) -> Rows["Keyword"]:
-    """List the verbs, nouns or records that are special to some documents."""
-    from vsd_search.collocations.comparison import Keyword, keywords
-
-    focus, reference = two_sides(index, corpus, where, against)
-    order = ranking_of(index, "frequency", top, min_count)
-    return Rows(keywords(focus, reference, of, relation or ALL_RELATIONS, order, pronouns), Keyword)
-
-
 @overload
 def similar(index: OpenIndex, word: str, *, pos: Literal["noun"], **options: Any) -> Rows["Similar"]: ...
 @overload
 def similar(index: OpenIndex, word: str, *, pos: Literal["verb"], **options: Any) -> Rows["SimilarVerb"]: ...
 @overload
-def similar(index: OpenIndex, word: str | None = None, *, pos: None = None, **options: Any) -> Rows[Any]: ...
+def similar(index: OpenIndex, word: str | None = None, *, pos: o.WordClass = None, **options: Any) -> Rows[Any]: ...
 @look_up()  # type: ignore[misc]
 def similar(
     index: OpenIndex,
@@ -124,17 +102,22 @@ def similar(
     *,
     noun: o.WordAs = None,
     verb: o.WordAs = None,
-    pos: o.Pos = None,
+    pos: o.WordClass = None,
     top: o.Shown = 20,
     relation: o.Relation = None,
     corpus: o.Corpus = None,
     where: o.Where = None,
     exact: o.Exact = False,
-) -> Rows["Similar"] | Rows["SimilarVerb"]:
-    """List the nouns with the most alike neighbours, or the verbs with the most alike arguments."""
+) -> Rows["Similar"] | Rows["SimilarVerb"] | Rows["SimilarWord"]:
+    """List the words whose partners are most like a word's."""
     counts = index.reader.counts(corpus, where)
-    match = lookup.look_up(counts, *one_word(word, noun, verb, pos), exact)
+    match = lookup.look_up(counts, *one_word(word, noun, verb, pos), exact, lookup.classes_in(counts, pos, relation))
     most = Ranking(top=top).top
+    if match.kind == "grammar":
+        from vsd_search.collocations.profiles import SimilarWord, similar_modifiers
+
+        refuse_unused(f"with an {match.pos}", relation=relation)
+        return Rows(similar_modifiers(counts, match, most), SimilarWord)
     if match.pos == "verb":
         from vsd.api.related import SimilarVerb, related_verbs
 

@@ -1,7 +1,7 @@
 """The look-ups that give the text itself: a query's lines and their distribution, and the sentences behind a count."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from vsd.api import options as o
 from vsd.api.collocations import check_by, one_word
@@ -12,8 +12,12 @@ from vsd_indexer.support.results import Rows
 from vsd_search.collocations import lookup, ranking
 from vsd_search.collocations.lookup import Match
 from vsd_search.collocations.measures import Ranking
-from vsd_search.concordance.results import ATTRIBUTES, SORTS, By, Concordance, Examples, Line, Share
+from vsd_search.concordance.results import ATTRIBUTES, By, Concordance, Examples, Line, Share
 from vsd_search.corpora.counts import Counts
+
+if TYPE_CHECKING:
+    from vsd_search.corpora.scope import Scope
+    from vsd_search.patterns.tree import Pattern
 
 Query = Annotated[
     str,
@@ -22,6 +26,7 @@ Query = Annotated[
     ),
 ]
 Nested = Annotated[bool, Option("Also count a hit that lies inside another.")]
+AllForms = Annotated[bool, Option("Find a phrase's words in all their forms: take, takes, took.")]
 Context = Annotated[int, Option("Add this many sentences on each side.", least=0)]
 
 
@@ -32,11 +37,12 @@ def concordance(
     *,
     top: o.Top = None,
     skip: Annotated[int, Option("Pass over this many first, for the next page.", least=0)] = 0,
-    sort: Annotated[str, Option("document, left, match or right.", choices=SORTS)] = "document",
+    sort: Annotated[str, Option("document, left, match, right, or a field.")] = "document",
     sample: Annotated[int | None, Option("Take this many hits at random.", least=1, over_http=(1, o.MOST_ROWS))] = None,
     seed: o.Seed = None,
     context: Context = 0,
     nested: Nested = False,
+    all_forms: AllForms = False,
     sense: Annotated[str | None, Option("Only where the word has this sense. `sketch --senses` lists them.")] = None,
     min_confidence: Annotated[float | None, Option("Only where the sense is at least this sure, from 0 to 1.")] = None,
     model: o.Model = None,
@@ -51,13 +57,12 @@ def concordance(
     forms. With `lazy`, the `hits` are an iterator, which makes a few lines at a time.
     """
     from vsd_search.concordance.hits import Hits
-    from vsd_search.patterns.queries import parse_query
 
     seed = index.settings.vsd.seed if seed is None else seed
     if sense is None:
         refuse_unused("without --sense", min_confidence=min_confidence, model=model, inventory=inventory)
-        pattern = parse_query(query, nested)
-        hits = Hits(index.reader.scope(index.reader.counts(corpus, where)), pattern)
+        scope = index.reader.scope(index.reader.counts(corpus, where))
+        hits = Hits(scope, pattern_of(query, scope, nested, all_forms))
     else:
         from vsd.api.usage import UseTagger
 
@@ -82,19 +87,29 @@ def distribution(
     bin: o.Bin = None,
     top: o.Top = None,
     nested: Nested = False,
+    all_forms: AllForms = False,
     corpus: o.Corpus = None,
     where: o.Where = None,
 ) -> Rows[Share]:
     """Count the hits for each value of a field."""
     from vsd_search.concordance.distributions import Division
     from vsd_search.concordance.hits import Hits
-    from vsd_search.patterns.queries import parse_query
 
     check_by(by, bin)
-    pattern = parse_query(query, nested)
     division = Division(index.reader.scope(index.reader.counts(corpus, where)), by, bin)
-    shares = division.shares(map(division.place, Hits(division.scope, pattern, division.with_copies).spans()))
+    hits = Hits(division.scope, pattern_of(query, division.scope, nested, all_forms), with_copies=True)
+    shares = division.shares(map(division.place, hits.spans()))
     return Rows(shares[: Ranking(top=top or 0).top or None], Share)
+
+
+def pattern_of(query: str, scope: "Scope", nested: bool = False, all_forms: bool = False) -> "Pattern":
+    from vsd_search.corpora.forms import in_all_forms
+    from vsd_search.patterns.queries import parse_query
+
+    pattern = parse_query(query, nested)
+    if all_forms and not pattern.is_phrase:
+        raise UsageError("--all-forms is for a phrase. In a pattern, write [lemma='take'].")
+    return in_all_forms(pattern, scope) if all_forms else pattern
 
 
 def lines(
@@ -141,7 +156,7 @@ def examples(
         partner = lookup.look_up(counts, noun, "noun", exact).lemma
     else:
         match = lookup.look_up(counts, *one_word(word, noun, verb, pos), exact, lookup.WORD_CLASSES)
-    if match.pos == "adjective" and relation == ALL_RELATIONS:
+    if match.kind == "grammar" and relation == ALL_RELATIONS:
         relation = max(match.entry, key=lambda name: match.entry[name].total)
     if is_link(relation):
         hits = ranking.ranked(counts.grammar, match, [relation], Ranking(top=0), pronouns=True)

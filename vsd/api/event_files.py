@@ -1,13 +1,12 @@
 """Events as text or as a file. Each batch is put into its final form by the worker that made it."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Protocol, TypeVar
 
-from vsd.api.events import EventStream
 from vsd.usage.events import COLUMNS, Events
 from vsd_indexer.store.disk.columns import distinct
 from vsd_indexer.support.atomic import check_replaceable, output_file
@@ -16,11 +15,16 @@ from vsd_indexer.support.results import plain_cell, to_json
 from vsd_search.corpora.documents import Fields
 from vsd_search.corpora.fields import Field
 
+T = TypeVar("T")
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 SUFFIXES = (*DELIMITERS, ".jsonl", ".parquet")
 # The first bytes of an earlier output. A Parquet file has its columns' names at its end.
 _OPENING = rb'verb[,\t]sense[,\t]confidence[,\t]negated|\{"verb": "[^"]*", "sense"|PAR1'
 _TYPES = {"confidence": "double", "negated": "bool", "start": "int64", "end": "int64"}
+
+
+class EventStream(Protocol):
+    def batches(self, render: Callable[[Events], T]) -> Iterator[T]: ...
 
 
 def write_events(stream: EventStream, path: Path, fields: Fields) -> None:

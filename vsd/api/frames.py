@@ -17,7 +17,7 @@ from vsd_indexer.store.counts.entries import Entry
 from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows
-from vsd_search.collocations.lookup import WORD_CLASSES, WordClass, frame_entry, look_up, readings, size
+from vsd_search.collocations.lookup import WordClass, frame_entry, look_up, readings, size
 from vsd_search.collocations.ranking import check_relation
 from vsd_search.corpora.counts import Corpora, Counts, IndexReader
 
@@ -27,6 +27,9 @@ NOUNS_SHOWN = 5
 NOUNS_TO_COMPARE = 300
 # Only a verb has dictionaries' frames to show, so another part of speech must be this many times as common.
 VERB_LEAD = 3
+
+CLASSES: tuple[WordClass, ...] = ("verb", "noun", "adjective")
+POS = Option("verb, noun or adjective. Default: the word's commonest one.", str, CLASSES)
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class Fit:
 def frames(
     verb: o.Word,
     *,
-    pos: o.WordClass = None,
+    pos: Annotated[WordClass | None, POS] = None,
     index: IndexName = None,
     corpus: o.Corpus = None,
     where: o.Where = None,
@@ -182,7 +185,7 @@ def _likeliest_pos(word: str, reader: IndexReader, corpus: Corpora, where: str |
     """A word is a verb unless it is much commoner as something else. A message names its other parts of speech."""
     try:
         counts = counts_with_frames(reader, corpus, where)
-        found = readings(counts, word, WORD_CLASSES, exact=False)
+        found = readings(counts, word, CLASSES, exact=False)
     except VsdError:
         return None
     uses = {it.pos: it.uses for it in found if it.pos == "verb" or frame_entry(counts, it.lemma, it.pos)}
@@ -193,7 +196,7 @@ def _likeliest_pos(word: str, reader: IndexReader, corpus: Corpora, where: str |
 
 
 def _of_noun_or_adjective(word: str, pos: WordClass, counts: Counts) -> Frames:
-    lemma = look_up(counts, word, pos, among=WORD_CLASSES).lemma
+    lemma = look_up(counts, word, pos, among=CLASSES).lemma
     entry = frame_entry(counts, lemma, pos)
     if not entry:
         raise NotFoundError(f"No preposition follows the {pos} {lemma!r} in {counts.label}. Index more text.")

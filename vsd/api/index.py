@@ -5,7 +5,7 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from vsd.api import collocations, concordances, contents, events, sketches
+from vsd.api import collocations, concordances, contents, events, lists, sketches
 from vsd.api.operations import either
 from vsd_indexer.support.settings import Settings
 from vsd_search.corpora.counts import Corpora, Counts, IndexReader
@@ -50,8 +50,11 @@ class Index:
     neighbors = collocations.neighbors
     arguments = collocations.arguments
     query = collocations.query
-    keywords = collocations.keywords
     similar = collocations.similar
+
+    words = lists.words
+    keywords = lists.keywords
+    collocates = lists.collocates
 
     sketch = either(sketches.partners, sketches.entry, "senses")
     compare = either(sketches.compare_partners, sketches.compare_senses, "senses")

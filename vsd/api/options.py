@@ -43,14 +43,7 @@ Word = Annotated[str, Option(is_argument=True, metavar="WORD")]
 Words = Annotated[str, WORD]
 AnyWord = Annotated[str | None, WORD]
 WordAs = Annotated[str | None, Option("The word, as this part of speech.", in_commands=False)]
-Pos = Annotated[
-    Literal["verb", "noun"] | None, Option("verb or noun. Default: the word's commoner one.", str, ("verb", "noun"))
-]
 WordClass = Annotated[
-    Literal["verb", "noun", "adjective"] | None,
-    Option("verb, noun or adjective. Default: the word's commonest one.", str, ("verb", "noun", "adjective")),
-]
-AnyPos = Annotated[
     Literal["verb", "noun", "adjective", "adverb"] | None,
     Option("verb, noun, adjective or adverb. Default: the word's commonest one.", str, PARTS_OF_SPEECH),
 ]

@@ -56,7 +56,7 @@ class SenseInfo:
 def senses(
     word: o.Word,
     *,
-    pos: o.AnyPos = None,
+    pos: o.WordClass = None,
     inventory: o.Inventory = None,
     index: IndexName = None,
     corpus: o.Corpus = None,

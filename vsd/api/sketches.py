@@ -70,7 +70,7 @@ def entry(
     sample: Sample = None,
     seed: o.Seed = None,
     examples: Annotated[int, Option("How many sentences a sense shows.", least=0, over_http=(0, 100))] = 3,
-    pos: o.AnyPos = None,
+    pos: o.WordClass = None,
     top: o.Shown = 12,
     corpus: o.Corpus = None,
     where: o.Where = None,
@@ -95,7 +95,7 @@ def uses(
     index: OpenIndex,
     verb: o.Words,
     *,
-    pos: o.AnyPos = None,
+    pos: o.WordClass = None,
     sample: Sample = None,
     seed: o.Seed = None,
     corpus: o.Corpus = None,
@@ -139,7 +139,8 @@ def compare_partners(
 ) -> Comparison:
     """Compare two words' partners, or one word's partners or senses in two corpora or sub-corpora.
 
-    With `against_corpus`, the second side is that corpus, or its documents that match `against`.
+    With `against_corpus`, the second side is that corpus, or its documents that match `against`. The first then
+    leaves it out, unless `corpus` names it.
     """
     asked = comparison.Asked(relation_of(index, relation), ranking_of(index, rank, top, min_count), pronouns)
     if other is not None:
@@ -161,7 +162,7 @@ def compare_senses(
     inventory: o.Inventory = None,
     sample: Sample = None,
     seed: o.Seed = None,
-    pos: o.AnyPos = None,
+    pos: o.WordClass = None,
     top: o.Top = None,
     corpus: o.Corpus = None,
     where: o.Where = None,
@@ -186,7 +187,10 @@ def _two_texts(
 ) -> tuple[Counts, Counts]:
     counts = index.reader.counts
     if against_corpus:
-        return counts(corpus, where), counts(against_corpus, against)
+        others = corpus or [name for name in counts().names if name not in corpus_names(against_corpus)]
+        if not others and where is None and against is None:
+            raise UsageError("No other corpus is left to compare with that. Name the first side with --corpus.")
+        return counts(others, where), counts(against_corpus, against)
     names = corpus_names(corpus)
     if len(names) == 2 and against is None:
         return counts(names[0], where), counts(names[1], where)

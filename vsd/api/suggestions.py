@@ -42,7 +42,7 @@ class Suggestion:
 def suggest(
     verb: o.Word,
     *,
-    pos: o.AnyPos = None,
+    pos: o.WordClass = None,
     labelled: Annotated[
         Data | None, Option("The rows that you have labelled so far.", str, metavar="ROWS", names_file=True)
     ] = None,

@@ -17,7 +17,7 @@ from vsd.taggers.tagger import Tagger
 from vsd.usage import entries, uses
 from vsd.usage.clusters import clusters_of
 from vsd.usage.comparisons import SenseComparison, compared
-from vsd.usage.entries import SAMPLE, SAMPLE_IN_PARTS, Listing, Sampling, VerbEntry
+from vsd.usage.entries import SAMPLE, SAMPLE_IN_PARTS, Listing, Sampling, Tally, VerbEntry
 from vsd.usage.lookup import NO_NAMES, Word, word_meant
 from vsd.usage.uses import Uses, pattern_of
 from vsd_indexer.support.errors import NotFoundError, UsageError
@@ -81,9 +81,9 @@ class UseTagger:
     def entry(self, counts: Counts, word: Word, listing: Listing, by: By | None = None, bin: Bin = None) -> VerbEntry:
         tagger = self.model_for(counts)
         if by is None:
-            return self._entry(counts, word, tagger, self.sampling, listing)
+            return self._entry(counts, word, tagger, self.sampling, listing)[0]
         sampling = self.sampling if self.sample is not None else self.sampling._replace(size=SAMPLE_IN_PARTS)
-        made = self._entry(counts, word, tagger, sampling, listing)
+        made, _ = self._entry(counts, word, tagger, sampling, listing)
         return entries.with_distributions(made, Division(self.index.reader.scope(counts), by, bin), tagger, sampling)
 
     def comparison(self, first: Counts, second: Counts, word: Word, listing: Listing) -> SenseComparison:
@@ -124,14 +124,16 @@ class UseTagger:
         cache = index_cache(counts.corpora, settings.vsd.cache_megabytes)
         return tagger.with_options(threads=settings.indexer.workers, cache=cache)
 
-    def _entry(self, counts: Counts, word: Word, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
+    def _entry(
+        self, counts: Counts, word: Word, tagger: Tagger, sampling: Sampling, listing: Listing
+    ) -> tuple[VerbEntry, Tally]:
         if not word.is_known(tagger):
             owner = tagger.inventory.name if tagger.inventory else "The model"
             raise NotFoundError(f"{owner} has no {word.pos} {word.lemma!r}. `vsd sketch --uses` needs no inventory.")
-        made = entries.entry_of(Uses(self.index.reader.scope(counts), *word), tagger, sampling, listing)
+        made, tally = entries.entry_of(Uses(self.index.reader.scope(counts), *word), tagger, sampling, listing)
         if not made.sampled:
             raise NotFoundError(f"There is no use of {word.lemma!r} in {counts.label}. {NO_NAMES}")
-        return made
+        return made, tally
 
 
 def _parts_with(sense: str, lemma: str, tagger: Tagger) -> Sequence[str]:

@@ -13,7 +13,7 @@ from vsd.cli.commands import COMMANDS, Command, for_typer, plain_command
 
 GROUPS = {
     "Start here": ("index", "find", "sketch", "events", "tag", "serve", "demo"),
-    "Compare and look up": ("compare", "keywords", "examples", "similar", "senses"),
+    "Compare and look up": ("compare", "words", "keywords", "collocates", "examples", "similar", "senses"),
     "Teach it your own senses": ("suggest", "train", "evaluate"),
     "From the paper and the lecture": ("neighbors", "arguments", "query", "experiment", "frames", "attach"),
 }

@@ -1,4 +1,4 @@
-"""`vsd neighbors`, `arguments`, `query`, `keywords`, `similar` and `attach`: the commands that print one table."""
+"""`vsd neighbors`, `arguments`, `query`, `words`, `keywords`, `similar` and the other commands that print one table."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -52,6 +52,20 @@ def keywords(call: Invocation) -> None:
     call.show(found)
     of = call.options.get("of", "verbs")
     require(found, f"None of the {of} is commoner there. Try other documents, or a lower --min-count.")
+
+
+@command("words", "words")
+def words(call: Invocation) -> None:
+    found = call.run()
+    call.show(found)
+    require(found, "There are none to list. Try a lower --n or --min-count.")
+
+
+@command("collocates", "collocates")
+def collocates(call: Invocation) -> None:
+    found = call.run()
+    call.show(found)
+    require(found, "Nothing matches, or no word is near it often enough. `vsd find` shows its lines.")
 
 
 @command("similar", "similar")

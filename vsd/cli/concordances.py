@@ -64,6 +64,8 @@ def _show_distribution(call: Invocation) -> None:
     shares = call.run(top=None)
     call.show(Rows(shares[: top or None], Share), lambda shown: print_shares(shown, call.options["by"]))
     require(any(share.frequency for share in shares), NO_HITS)
+    if any(share.interval is None for share in shares[: top or None]):
+        log.info("A part with under three documents has no interval.")
     if top and top < len(shares):
         log.info("These are %s of %s.", f"{top:,}", counted(len(shares), "value"))
 

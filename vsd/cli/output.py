@@ -88,7 +88,8 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         return
     names = [printable(name if isinstance(name, Verbatim) else name.replace("_", " ")) for name in header]
     numeric = [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
-    cells = [[_shown(cell) for cell in row] for row in rows]
+    is_p = [name == "p" and not isinstance(name, Verbatim) for name in header]
+    cells = [list(map(_shown, row, is_p)) for row in rows]
     if sys.stdout.isatty():
         from rich.console import Console
         from rich.table import Column, Table
@@ -111,7 +112,9 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
         print("  ".join(padded).rstrip())
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, is_p: bool) -> str:
+    if is_p and cell is not None:
+        return f"{cell:.2g}"
     if isinstance(cell, bool):
         return "yes" if cell else "no"
     if isinstance(cell, int | float):
@@ -121,7 +124,7 @@ def _shown(cell: Any) -> str:
 
 def print_shares(shares: list[Share], by: list[str]) -> None:
     highest = max((share.per_million for share in shares), default=0)
-    figures = with_known(("frequency", "negated", "words", "per_million"), shares)
+    figures = with_known(("frequency", "negated", "words", "per_million", "low", "high"), shares)
     rows = [
         (label(it.value), *(getattr(it, name) for name in figures), bar(it.per_million, highest, BAR_WIDTH))
         for it in shares

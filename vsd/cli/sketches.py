@@ -2,18 +2,18 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from vsd.api.index import Index
 from vsd.api.operations import Option
 from vsd.cli.commands import Invocation, command
 from vsd.cli.output import Verbatim, bar, highlighted, label, print_table, print_trends, require, say, with_known
-from vsd_indexer.records.record import PREPOSITIONAL
+from vsd_indexer.records.record import PREPOSITIONAL, ROLES
 from vsd_indexer.support.reporting import counted, log
 from vsd_indexer.support.spreadsheets import printable
 from vsd_search.collocations.comparison import Comparison
-from vsd_search.collocations.sketches import AFTER, BEFORE, GRAMMAR, Sketch
+from vsd_search.collocations.sketches import AFTER, BEFORE, GRAMMAR, PARTS, Sketch
 from vsd_search.corpora.builtin import BUILTIN
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ NOUNS_SHOWN = 6
 NOUNS_A_USE = 8
 PATTERNS_SHOWN = 3
 GLOSS_WIDTH = 44
+TITLES = dict(zip(PARTS, ("modifies", "said of", "modifier", "possessor", "and/or"), strict=True))
 NO_SENSE = "(no sense)"
 
 
@@ -65,7 +66,7 @@ def _show_uses(call: Invocation) -> None:
 def _show_sketch(call: Invocation) -> None:
     made = call.run()
     framed = [noun for frame in made.frames or () for noun in frame.nouns]
-    rows = made.rows or made.modified or made.modifiers or made.possessors or made.before or made.after or framed
+    rows = made.rows or framed or any(getattr(made, name) for name in (*PARTS, BEFORE, AFTER))
     scores = ("logdice", "score") if call.options.get("rank") in ("mi", "lmi") else ("logdice",)
     call.show(made, lambda made: _print_sketch(made, ("frequency", "negated", "per_million", *scores, "documents")))
     is_builtin = call.index.counts(call.options.get("corpus")).names == [BUILTIN]
@@ -76,7 +77,7 @@ def _show_sketch(call: Invocation) -> None:
 
 
 def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
-    say(f"{made.word} ({made.pos}), in {counted(made.frequency, 'phrase' if made.pos == 'adjective' else 'record')}")
+    say(f"{made.word} ({made.pos}), in {counted(made.frequency, 'record' if made.pos in ROLES else 'phrase')}")
     if made.patterns:
         uses = sum(row.frequency for row in made.patterns)
         shown = [replace(row, share=100 * row.share) for row in made.patterns]
@@ -85,17 +86,24 @@ def _print_sketch(made: Sketch, figures: Sequence[str]) -> None:
     for relation, total in made.totals.items():
         rows = [row for row in made.rows if row.relation == relation]
         partner = "noun" if made.pos == "verb" else "verb"
-        _print_part(f"{relation.removeprefix(PREPOSITIONAL)} ({total:,})", partner, rows, figures)
-    _print_part("modifies", "word", made.modified or [], figures)
-    _print_part("modifier", "word", made.modifiers or [], figures)
-    _print_part("possessor", "word", made.possessors or [], figures)
+        _print_part(f"{_title(made, relation)} ({total:,})", partner, rows, figures)
+    for name, title in TITLES.items():
+        _print_part(title, "word", getattr(made, name) or [], figures)
     for frame in made.frames or ():
-        title = f"{made.word} {frame.preposition} ({frame.frequency:,})"
+        title = f"{made.word} {frame.preposition} … ({frame.frequency:,})"
         _print_part(title, "word", frame.nouns, figures)
     _print_part(BEFORE, "word", made.before or [], figures)
     _print_part(AFTER, "word", made.after or [], figures)
     if made.pos == "adjective":
         say(f"For the classes of these nouns: vsd frames {_quoted(made.word)} --pos adjective")
+
+
+def _title(made: Sketch, relation: str) -> str:
+    """For "tax": "object of", and "… in tax", which is not its frame "tax in …"."""
+    preposition = relation.removeprefix(PREPOSITIONAL)
+    if made.pos == "verb":
+        return preposition
+    return f"{relation} of" if preposition == relation else f"… {preposition} {made.word}"
 
 
 def _quoted(argument: str) -> str:
@@ -122,15 +130,21 @@ def _print_comparison(made: Comparison, with_rows: bool) -> None:
     if with_rows:
         say()
         sides = Verbatim(made.first), Verbatim(made.second)
-        header = ("word", *sides, "first_rate", "second_rate", "lean", "log_likelihood")
-        print_table(header, list(map(astuple, made.rows)))
+        figures = "first_rate", "second_rate", "lean", "log_likelihood", "p", "documents", "against_documents"
+        known = with_known(figures, made.rows)
+        rows = [[it.word, it.first, it.second, *(getattr(it, name) for name in known)] for it in made.rows]
+        print_table(("word", *sides, *known), rows)
         say(f"Rates are per {made.unit}.")
 
 
 def print_entry(entry: "VerbEntry", by: str | None = None) -> None:
+    from vsd_search.corpora.spreads import FEWEST_DOCUMENTS, TOO_FEW
+
     name = entry.verb if entry.pos == "verb" else f"{entry.verb} ({entry.pos})"
     is_estimate = entry.sampled < entry.total and (entry.pos != "verb" or " " in entry.verb)
     say(f"{name}: {'about ' * is_estimate}{_uses(entry.total, entry.sampled)}")
+    if entry.documents < FEWEST_DOCUMENTS:
+        log.info("The intervals take each use as independent, and not each document. %s.", TOO_FEW)
     main = [sense for sense in entry.senses if sense.share >= LEAST_SHARE] or entry.senses[:1]
     for number, sense in enumerate(main, 1):
         say()
@@ -146,11 +160,18 @@ def print_sense_comparison(made: "SenseComparison") -> None:
         say(f"{letter} is {name}: {_uses(total, sampled)}")
     say()
     rows = [
-        (it.sense or NO_SENSE, 100 * it.first_share, 100 * it.second_share, it.log_likelihood, _cut(it.gloss or ""))
+        (
+            it.sense or NO_SENSE,
+            100 * it.first_share,
+            100 * it.second_share,
+            it.log_likelihood,
+            it.p,
+            _cut(it.gloss or ""),
+        )
         for it in made.senses
         if max(it.first_share, it.second_share) >= LEAST_SHARE
     ]
-    print_table(("sense", "% of A", "% of B", "log_likelihood", "gloss"), rows)
+    print_table(("sense", "% of A", "% of B", "log_likelihood", "p", "gloss"), rows)
 
 
 def _uses(total: int, sampled: int) -> str:
@@ -180,8 +201,20 @@ def _print_sense(number: int, sense: "SenseUse", verb: str, by: str | None) -> N
         say(f"   sure in {sense.sure:,} of {counted(sense.frequency, 'use')}; confidence {sense.confidence:.0%}")
     if sense.distribution is not None:
         parts = sense.distribution
-        rows = [(label(it.value), it.total, 100 * it.share, it.per_million, bar(it.share, 1, 20)) for it in parts]
-        print_table((Verbatim(by), "uses", "%", "per_million", ""), rows)
+        rows = [
+            (
+                label(it.value),
+                it.total,
+                it.documents,
+                100 * it.share,
+                100 * it.low,
+                100 * it.high,
+                it.per_million,
+                bar(it.share, 1, 20),
+            )
+            for it in parts
+        ]
+        print_table((Verbatim(by), "uses", "documents", "%", "low", "high", "per_million", ""), rows)
         return
     for kind in ("objects", "subjects", "verbs", "modifiers", "describes", "frames"):
         _print_list(kind, list(map(str, getattr(sense, kind)[:NOUNS_SHOWN])))

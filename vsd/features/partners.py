@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from vsd.features.contexts import Context
 from vsd_indexer.records.arguments import Clauses
-from vsd_indexer.records.grammar import grammar_of
-from vsd_indexer.records.labels import MODIFIER_LABELS, SUBJECTS
+from vsd_indexer.records.grammar import grammar_of, said_of
+from vsd_indexer.records.labels import MODIFIER_LABELS
 from vsd_indexer.records.record import FRAME_PREFIXES, MODIFIER, is_relation, is_word
 
 _PREDICATES = ("acomp", "attr", "oprd", "pd", "xcomp")
@@ -50,7 +50,4 @@ def _described(clauses: Clauses, token: int) -> list[int]:
     head = clauses.heads[first]
     if clauses.pos[token] != "ADJ" or clauses.labels[first] in (*MODIFIER_LABELS, "nk"):
         return [head]
-    # In Universal Dependencies the subject hangs on the adjective itself.
-    own = [subject for link in SUBJECTS for subject in clauses.dependents(first, link)]
-    subjects = own or (clauses.subjects(head)[0] if clauses.labels[first] in _PREDICATES else [])
-    return [subject for subject in subjects if clauses.noun_lemma(subject)]
+    return [subject for subject in said_of(clauses, token, _PREDICATES) if clauses.noun_lemma(subject)]

@@ -24,7 +24,7 @@ from vsd.taggers.texts import batched
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.reporting import log, tracked
 from vsd_indexer.support.results import HasRows
-from vsd_search.collocations.measures import wilson_interval
+from vsd_search.corpora.intervals import wilson_interval
 
 REPORT_FORMAT = 1
 CONFUSIONS_LISTED = 20

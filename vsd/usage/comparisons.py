@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
-from vsd.usage.entries import VerbEntry
+from vsd.usage.entries import Tally, VerbEntry
+from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows
 from vsd_search.collocations.measures import log_likelihood, log_ratio
+from vsd_search.corpora.spreads import TOO_FEW, p_values
 
 
 @dataclass(frozen=True)
 class SenseContrast:
     """A sense's frequency and share in each side's tagged uses. `log_ratio` is above 0 if the first has it more.
 
-    With a `log_likelihood` over 3.84, the difference would arise by chance less than one time in twenty. A verb has
-    `objects`. The `partners` of any other word are its verbs and modifiers, or what it describes.
+    `p` says how likely so large a difference is by chance, given how the `documents` differ. A verb has `objects`.
+    The `partners` of any other word are its verbs and modifiers, or what it describes.
     """
 
     sense: str | None
@@ -26,6 +28,9 @@ class SenseContrast:
     log_likelihood: float
     objects: list[str]
     partners: list[str]
+    p: float | None
+    documents: int
+    against_documents: int
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,16 @@ class SenseComparison(HasRows):
     pos: str = "verb"
 
 
-def compared(names: tuple[str, str], first: VerbEntry, second: VerbEntry) -> SenseComparison:
+def compared(names: tuple[str, str], *tagged: tuple[VerbEntry, Tally]) -> SenseComparison:
     """From the entries of the two sides, which must both have uses."""
+    (first, _), (second, _) = tagged
     sides = [{(sense.lemma, sense.sense): sense for sense in entry.senses} for entry in (first, second)]
     sizes = first.sampled, second.sampled
+    ours, theirs = (tally.spread(sides[0] | sides[1]) for _, tally in tagged)
+    if (p := p_values(ours, theirs)) is None:
+        log.info("There is no p. %s on each side.", TOO_FEW)
     rows = []
-    for choice in sides[0] | sides[1]:
+    for number, choice in enumerate(sides[0] | sides[1]):
         frequencies = [side[choice].frequency if choice in side else 0 for side in sides]
         shares = [side[choice].share if choice in side else 0.0 for side in sides]
         one, other = (share * size for share, size in zip(shares, sizes, strict=True))
@@ -68,7 +77,10 @@ def compared(names: tuple[str, str], first: VerbEntry, second: VerbEntry) -> Sen
                 log_likelihood=surprise,
                 objects=[each.noun for each in fuller.objects],
                 partners=[each.word for each in fuller.verbs + fuller.modifiers + fuller.describes],
+                p=None if p is None else p.item(number),
+                documents=ours.documents[number],
+                against_documents=theirs.documents[number],
             )
         )
-    rows.sort(key=lambda row: -row.log_likelihood)
+    rows.sort(key=lambda row: (row.p or 0, -row.log_likelihood))
     return SenseComparison(first.verb, *names, (first.total, second.total), sizes, rows, first.pos)

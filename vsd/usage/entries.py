@@ -1,9 +1,9 @@
 """A word's entry, which has each sense's share, partners and sentences in a corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import starmap
+from itertools import count, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,9 +16,10 @@ from vsd_indexer.records.grammar import pattern_of
 from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows
-from vsd_search.collocations.measures import wilson_interval
 from vsd_search.concordance.distributions import Cell, Division
 from vsd_search.concordance.results import Quotation
+from vsd_search.corpora.intervals import wilson_interval
+from vsd_search.corpora.spreads import Interval, Spread, by_document, whole_of
 
 # How many uses are tagged by default, and how many if they are to be divided into parts.
 SAMPLE = 500
@@ -73,10 +74,10 @@ class _HasInterval:
 class SenseShare(_HasInterval):
     """A sense's share of the uses in one part of the text, such as a year. `sampled` of its `total` were tagged.
 
-    `per_million` is how often the sense then occurs in the part's words.
+    `per_million` is how often the sense then occurs in the part's words. The tagged uses are in so many `documents`.
     """
 
-    COLUMNS = ("value", "total", "sampled", "share", "low", "high", "per_million")
+    COLUMNS = ("value", "total", "sampled", "share", "low", "high", "per_million", "documents")
 
     value: Any
     total: int
@@ -84,6 +85,7 @@ class SenseShare(_HasInterval):
     share: float
     interval: tuple[float, float]
     per_million: float
+    documents: int
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,10 @@ class SenseUse(_HasInterval):
 
 @dataclass(frozen=True)
 class VerbEntry(HasRows):
-    """A word's senses in a corpus, commonest first, from `sampled` of its `total` uses. `verb` is any `pos`'s lemma."""
+    """A word's senses in a corpus, commonest first, from `sampled` of its `total` uses. `verb` is any `pos`'s lemma.
+
+    The sampled uses are in so many `documents`. If those are under three, the intervals do not allow for them.
+    """
 
     ROWS = "senses"
 
@@ -132,6 +137,7 @@ class VerbEntry(HasRows):
     sampled: int
     senses: list[SenseUse]
     pos: str = "verb"
+    documents: int = 0
 
 
 class Sampling(NamedTuple):
@@ -159,22 +165,53 @@ class _Summary(NamedTuple):
     lists: dict[str, list[str]]
 
 
-def entry_of(uses: Uses, tagger: Tagger, sampling: Sampling, listing: Listing) -> VerbEntry:
+class Tally:
+    """What some tagged uses, by their numbers, count for towards each meaning in each document."""
+
+    def __init__(self, uses: Uses, shares: Mapping[int, Mapping[Meaning, float]]) -> None:
+        self._shares = list(shares.values())
+        self._documents = np.unique(uses.hits.documents(np.array(list(shares), int)), return_inverse=True)[1]
+        self.counts = _added(self._shares)
+        self.documents = len(np.bincount(self._documents))
+
+    def spread(self, meanings: Iterable[Meaning]) -> Spread:
+        """A document's size is its tagged uses."""
+        numbering = dict(zip(meanings, count()))
+        rows = [
+            (numbering[it], at, own[it]) for at, own in zip(self._documents, self._shares, strict=True) for it in own
+        ]
+        items, documents, weights = np.reshape(rows, (-1, 3)).T
+        items, documents, sums = by_document(items.astype(int), documents.astype(int), weights)
+        sizes = np.bincount(self._documents)
+        return Spread.of(items, sums, sizes[documents.astype(int)], len(numbering), whole_of(sizes))
+
+    def intervals(self, meanings: Collection[Meaning]) -> list[Interval]:
+        """With too few documents, each use is taken as independent of the others."""
+        found = zip(meanings, self.spread(meanings).intervals(is_share=True), strict=True)
+        return [interval or wilson_interval(self.counts[it], len(self._shares)) for it, interval in found]
+
+
+def entry_of(uses: Uses, tagger: Tagger, sampling: Sampling, listing: Listing) -> tuple[VerbEntry, Tally]:
     """Tag a sample of a word's uses, and gather them by sense."""
     numbers = uses.sample(*sampling)
     by_meaning = defaultdict(list)
     for use in uses.tagged(numbers, tagger):
         by_meaning[use.meaning].append(_summary(use, listing.pronouns))
     sampled = sum(map(len, by_meaning.values()))
-    counts = _added(use.shares for own in by_meaning.values() for use in own)
+    tally = Tally(uses, {use.number: use.shares for own in by_meaning.values() for use in own})
+    counts = tally.counts
     ranked = sorted(counts, key=lambda meaning: (-counts[meaning], str(meaning)))
-    senses = [_sense_use(it, by_meaning[it], counts[it], sampled, uses, tagger, listing) for it in ranked]
-    return VerbEntry(uses.lemma, _scaled(uses.total, sampled, len(numbers)), sampled, senses, uses.pos)
+    senses = [
+        _sense_use(it, by_meaning[it], counts[it] / sampled, interval, uses, tagger, listing)
+        for it, interval in zip(ranked, tally.intervals(ranked), strict=True)
+    ]
+    total = _scaled(uses.total, sampled, len(numbers))
+    return VerbEntry(uses.lemma, total, sampled, senses, uses.pos, tally.documents), tally
 
 
 def with_distributions(entry: VerbEntry, division: Division, tagger: Tagger, sampling: Sampling) -> VerbEntry:
     """The parts of the text have equal claims on a sample, so that a small one is measured as well as a large one."""
-    uses = Uses(division.scope, entry.verb, entry.pos, division.with_copies)
+    uses = Uses(division.scope, entry.verb, entry.pos, with_copies=True)
     parts = division.cells(map(division.place, uses.hits.spans()))
     samples = _samples(parts, uses.total, sampling)
     if left_out := sum(not len(sample) for sample in samples):
@@ -183,19 +220,18 @@ def with_distributions(entry: VerbEntry, division: Division, tagger: Tagger, sam
     tagged = {use.number: use.shares for use in uses.tagged(numbers, tagger)}
     # The sample of the whole text may have missed a sense that only a small part has.
     missed = sorted(_added(tagged.values()).keys() - {(sense.lemma, sense.sense) for sense in entry.senses}, key=str)
-    senses = entry.senses + [_sense_use(it, [], 0, entry.sampled, uses, tagger, Listing(0)) for it in missed]
+    senses = entry.senses + [
+        _sense_use(it, [], 0, wilson_interval(0, entry.sampled), uses, tagger, Listing(0)) for it in missed
+    ]
     shares: dict[Meaning, list[SenseShare]] = {(sense.lemma, sense.sense): [] for sense in senses}
     for part, sample in zip(parts, samples, strict=True):
-        own = [tagged[number] for number in sample.tolist() if number in tagged]
+        own = {number: tagged[number] for number in sample.tolist() if number in tagged}
         total = _scaled(len(part.numbers), len(own), len(sample))
-        counts = _added(own)
-        for meaning in shares if own else ():
-            count = counts[meaning]
-            share = count / len(own)
+        tally = Tally(uses, own)
+        for meaning, interval in zip(shares, tally.intervals(shares), strict=True) if own else ():
+            share = tally.counts[meaning] / len(own)
             rate = 1e6 * share * total / part.words
-            shares[meaning].append(
-                SenseShare(part.value, total, len(own), share, wilson_interval(count, len(own)), rate)
-            )
+            shares[meaning].append(SenseShare(part.value, total, len(own), share, interval, rate, tally.documents))
     return replace(entry, senses=[replace(it, distribution=shares[it.lemma, it.sense]) for it in senses])
 
 
@@ -231,7 +267,13 @@ def _samples(parts: list[Cell], total: int, sampling: Sampling) -> list[np.ndarr
 
 
 def _sense_use(
-    meaning: Meaning, own: list[_Summary], count: float, sampled: int, uses: Uses, tagger: Tagger, listing: Listing
+    meaning: Meaning,
+    own: list[_Summary],
+    share: float,
+    interval: Interval,
+    uses: Uses,
+    tagger: Tagger,
+    listing: Listing,
 ) -> SenseUse:
     lemma, sense = meaning
     sure = [use for use in own if use.confidence >= SURE]
@@ -248,8 +290,8 @@ def _sense_use(
         lemma,
         *(tagger.describe(sense, lemma, uses.pos) if sense else (None, None)),
         frequency=len(own),
-        share=count / sampled,
-        interval=wilson_interval(count, sampled),
+        share=share,
+        interval=interval,
         confidence=round(sum(use.confidence for use in own) / max(len(own), 1), 4),
         sure=len(sure),
         patterns=[PatternCount(name, times, times / len(shown)) for name, times in patterns],

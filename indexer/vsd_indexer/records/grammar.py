@@ -3,6 +3,7 @@
 - (verb, "pattern", name), for each use of a verb, and (verb, "and", next verb);
 - (verb, "modality", "future") and the like, for its `FLAGS`, and (verb, "not_object", noun) for a negated record;
 - (word, "modifier", noun) and (noun, "possessor", noun);
+- (adverb, "verb_adverb", verb) and the like, (adjective, "predicate", noun), and (noun, "noun_and", noun) and the like;
 - (noun, "noun_prep_in", noun) and (adjective, "adjective_prep_of", noun), for any preposition.
 """
 
@@ -11,18 +12,21 @@ from itertools import compress, count, pairwise
 
 from vsd_indexer.records.arguments import Clause, Clauses, Occurrence
 from vsd_indexer.records.hyphens import hyphenated
-from vsd_indexer.records.labels import Link
+from vsd_indexer.records.labels import SUBJECTS, Link
 from vsd_indexer.records.phrases import PHRASES, is_spelt_out, phrases
 from vsd_indexer.records.record import (
+    ADVERBIAL,
     AND,
     FLAGS,
     FRAME_PREFIXES,
     INDIRECT_OBJECT,
+    JOINED,
     MODIFIER,
     NOT,
     OBJECT,
     PATTERN,
     POSSESSOR,
+    PREDICATE,
     is_word,
 )
 from vsd_indexer.records.stances import stance_of
@@ -33,13 +37,15 @@ _NOUN_DEPENDENTS = {
     **dict.fromkeys(("amod", "compound", "nn", "nk"), MODIFIER),
     **dict.fromkeys(("poss", "nmod:poss", "ag"), POSSESSOR),
 }
+_CLASSES = {"NOUN": "noun", "PROPN": "noun", "ADJ": "adjective", "ADV": "adverb"}
 _QUOTATION_TAGS = ("``", "''")
 
 
 def grammar_of(clauses: Clauses, uses: list[Clause]) -> list[Occurrence]:
     """`uses` are those of `clauses`."""
     found = [occurrence for use in uses for occurrence in _of_use(clauses, use)]
-    return [*found, *_joined_verbs(clauses, uses), *_noun_dependents(clauses), *_frames(clauses)]
+    found += [*_joined_verbs(clauses, uses), *_noun_dependents(clauses), *_frames(clauses)]
+    return [*found, *_adverbs(clauses, uses), *_predicates(clauses), *_joined_words(clauses)]
 
 
 def _of_use(clauses: Clauses, use: Clause) -> Iterator[Occurrence]:
@@ -116,6 +122,62 @@ def _frames(clauses: Clauses) -> Iterator[Occurrence]:
                     yield Occurrence((word, prefix + preposition, noun), head, counted)
 
 
+def _adverbs(clauses: Clauses, uses: list[Clause]) -> Iterator[Occurrence]:
+    verbs = {use.verb: use.lemma for use in uses}
+    for token in compress(count(), map("ADV".__eq__, clauses.pos)):
+        head = clauses.heads[token]
+        pos = "verb" if head in verbs else _CLASSES.get(clauses.pos[head], "")
+        if clauses.labels[token] not in ("advmod", "mo") or pos not in ADVERBIAL or token == clauses.particle(head):
+            continue
+        if (adverb := _word(clauses, token)) and (word := verbs.get(head) or _word(clauses, head)):
+            yield Occurrence((adverb, ADVERBIAL[pos], word), token, head)
+
+
+def _predicates(clauses: Clauses) -> Iterator[Occurrence]:
+    for token in compress(count(), map("ADJ".__eq__, clauses.pos)):
+        subjects = said_of(clauses, token, ("acomp", "pd")) if clauses.labels[token] != "amod" else ()
+        for noun in (head for subject in subjects for head in clauses.heads_of(subject)):
+            if (adjective := _word(clauses, token)) and (lemma := clauses.noun_lemma(noun)):
+                yield Occurrence((adjective, PREDICATE, lemma), token, noun)
+
+
+def said_of(clauses: Clauses, adjective: int, labels: tuple[str, ...]) -> list[int]:
+    """The "trade" of "trade is free": an adjective's own subjects, or its verb's if it has one of some labels."""
+    first = clauses.first_conjunct(adjective)
+    own = [subject for link in SUBJECTS for subject in clauses.dependents(first, link)]
+    return own or (clauses.subjects(clauses.heads[first])[0] if clauses.labels[first] in labels else [])
+
+
+def _joined_words(clauses: Clauses) -> Iterator[Occurrence]:
+    for token in compress(count(), map(Link.CONJUNCT.__eq__, clauses.links)):
+        head = clauses.heads[token]
+        head = clauses.heads[head] if clauses.links[head] == Link.CONJUNCTION else head
+        pos = _CLASSES.get(clauses.pos[token])
+        is_pair = pos == _CLASSES.get(clauses.pos[head]) and clauses.language.contrasts.isdisjoint(
+            clauses.lower[head:token]
+        )
+        if (
+            pos
+            and is_pair
+            and (first := _word(clauses, head))
+            and (second := _word(clauses, token))
+            and first != second
+        ):
+            yield Occurrence((first, JOINED[pos], second), head, token)
+            yield Occurrence((second, JOINED[pos], first), token, head)
+
+
+def _word(clauses: Clauses, token: int) -> str | None:
+    """A noun, an adjective or an adverb as it is counted. The first part of a word with a hyphen is none."""
+    if _opens_hyphenated(clauses, token):
+        return None
+    return clauses.noun_lemma(token) if clauses.pos[token] in NOUNS else _adjective(clauses, token)
+
+
+def _opens_hyphenated(clauses: Clauses, token: int) -> bool:
+    return clauses.lower[token + 1] == "-" and clauses.parse.starts[token + 1] == clauses.parse.end(token)
+
+
 def _adjective(clauses: Clauses, token: int) -> str | None:
     """An adjective's lemma, or the form of a participle that is used as one."""
     forms = clauses.lemmas if clauses.pos[token] == "ADJ" else clauses.words
@@ -155,7 +217,7 @@ def _is_quoted(clauses: Clauses, clause: int, verb: int) -> bool:
 def _dependent(clauses: Clauses, token: int, relation: str) -> str | None:
     """A modifier or a possessor as it is counted. Pronouns, and parts of a name or a hyphenated word, are neither."""
     pos = clauses.pos[token]
-    if clauses.lower[token + 1] == "-" and clauses.parse.starts[token + 1] == clauses.parse.end(token):
+    if _opens_hyphenated(clauses, token):
         return None
     if pos in NOUNS:
         is_inside_name = pos == "PROPN" and clauses.pos[token + 1 : token + 2] == ["PROPN"]

@@ -23,6 +23,12 @@ POSSESSOR = "possessor"
 AND = "and"
 # These begin the relations of a noun's and an adjective's phrases, such as `noun_prep_in` and `adjective_prep_of`.
 FRAME_PREFIXES = {"noun": f"noun_{PREPOSITIONAL}", "adjective": f"adjective_{PREPOSITIONAL}"}
+# Between an adverb and the word that it modifies, by that one's class.
+ADVERBIAL = {pos: f"{pos}_adverb" for pos in ("verb", "adjective", "adverb")}
+# Between the "free" and the "trade" of "trade is free".
+PREDICATE = "predicate"
+# Between two other words that "and" or "or" joins, both ways round.
+JOINED = {pos: f"{pos}_{AND}" for pos in ("noun", "adjective", "adverb")}
 PATTERNS = (
     "intransitive",
     "transitive",
@@ -86,7 +92,8 @@ def is_relation(name: str) -> bool:
 
 def is_link(name: str) -> bool:
     """Whether this is a relation of `grammar` between two words."""
-    return name in (MODIFIER, POSSESSOR, AND) or name.startswith(tuple(FRAME_PREFIXES.values()))
+    links = MODIFIER, POSSESSOR, AND, PREDICATE, *ADVERBIAL.values(), *JOINED.values()
+    return name in links or name.startswith(tuple(FRAME_PREFIXES.values()))
 
 
 def is_word(lemma: str) -> bool:

@@ -57,7 +57,9 @@ class Table:
         write_rows(file, list(map(printable, self.columns)), rows, delimiter)
 
     def _cell_writer(self, column: str) -> Callable[[Any], Any]:
-        return to_json if column in self.as_json else plain_cell if column in self.verbatim else _rounded_cell
+        if column in self.verbatim or column == "p":  # A p of 0.00002 is not 0.
+            return plain_cell
+        return to_json if column in self.as_json else _rounded_cell
 
     def _repr_html_(self, caption: str = "") -> str | None:
         """None leaves it to the notebook. The classes keep MathJax from reading text between two dollar signs."""

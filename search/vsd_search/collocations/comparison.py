@@ -1,35 +1,39 @@
-"""Two words' partners side by side, one word's in two texts, and the keywords of one text against another."""
+"""Two words' partners side by side, or one word's in two texts."""
 
-import heapq
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
-from typing import NamedTuple
+from itertools import count, repeat
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vsd_indexer.records.record import (
+    ADVERBIAL,
     ALL_RELATIONS,
     FRAME_PREFIXES,
     MODIFIER,
     OBJECT,
-    PATTERN,
     PREPOSITIONAL,
-    PRONOUNS,
-    ROLES,
+    other_role,
 )
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows, Table
-from vsd_search.collocations.lookup import Match, WordClass, classes_with, entry_of, look_up, readings
+from vsd_search.collocations.lookup import Match, WordClass, classes_in, entry_of, look_up, readings
 from vsd_search.collocations.measures import Ranking, log_likelihood, log_ratio
 from vsd_search.collocations.ranking import check_relation, partner_of, ranked
 from vsd_search.corpora.counts import Counts
 
-KINDS = ("verbs", "nouns", "records")
+if TYPE_CHECKING:
+    from vsd_search.corpora.spreads import Spread
+
+PER_USE = "100 uses"
 
 
 @dataclass(frozen=True)
 class Contrast:
-    """One partner on both sides. `lean` is log2 of the first side's rate over the second's, taking 0 as 0.5."""
+    """One partner on both sides. `lean` is log2 of the first side's rate over the second's, taking 0 as 0.5.
+
+    `p` is that of a `Keyword`. It and the numbers of documents are None where there is no text.
+    """
 
     word: str
     first: int
@@ -38,6 +42,9 @@ class Contrast:
     second_rate: float
     lean: float
     log_likelihood: float
+    p: float | None = None
+    documents: int | None = None
+    against_documents: int | None = None
 
 
 @dataclass(frozen=True)
@@ -76,8 +83,9 @@ class Comparison(HasRows):
         """A row for each word, list by list."""
         rates = f"{self.first} per {self.unit}", f"{self.second} per {self.unit}"
         figures = {row.word: astuple(row) for row in self.rows}
-        rows = [(*figures[it][:-1], name, figures[it][-1]) for name, words in self.lists().items() for it in words]
-        return Table(("word", self.first, self.second, *rates, "lean", "list", "log_likelihood"), rows)
+        rows = [(*figures[it][:6], name, *figures[it][6:]) for name, words in self.lists().items() for it in words]
+        evidence = "log_likelihood", "p", "documents", "against_documents"
+        return Table(("word", self.first, self.second, *rates, "lean", "list", *evidence), rows)
 
 
 class _Side(NamedTuple):
@@ -98,10 +106,8 @@ class Asked(NamedTuple):
 
 
 def comparable(counts: Counts, pos: WordClass | None, relation: str = OBJECT) -> Sequence[WordClass]:
-    """The parts of speech to look a word up in. Only stored text has the nouns that an adjective modifies."""
-    if pos is None and not counts.has_text:
-        return ROLES
-    return classes_with(MODIFIER if relation == OBJECT else relation, pos)
+    """The parts of speech to look a word up in."""
+    return classes_in(counts, pos, None if relation == OBJECT else relation)
 
 
 def compare_words(
@@ -124,7 +130,7 @@ def compare_words(
     for match in matches:
         uses = match.entry[asked.relation].total if asked.relation in match.entry else 100
         sides.append(_Side(match.lemma, counts, match, uses / 100))
-    return _compare(sides[0], sides[1], "100 uses", asked)
+    return _compare(sides[0], sides[1], PER_USE, asked)
 
 
 def compare_texts(word: Match, first: Counts, second: Counts, asked: Asked) -> Comparison:
@@ -150,6 +156,10 @@ def _for(pos: WordClass, asked: Asked) -> Asked:
     """An adjective has the nouns that it modifies in place of objects, and its frames for prepositions."""
     if asked.relation == ALL_RELATIONS:
         raise UsageError("A comparison is within one relation. Name it with --relation.")
+    if pos == "adverb" and asked.relation not in (OBJECT, MODIFIER):
+        raise UsageError("Adverbs are compared by the verbs that they modify. Leave out --relation.")
+    if pos == "adverb":
+        return asked._replace(relation=ADVERBIAL["verb"])
     if pos == "adjective" and asked.relation in (OBJECT, MODIFIER):
         return asked._replace(relation=MODIFIER)
     check_relation(asked.relation)
@@ -161,14 +171,17 @@ def _for(pos: WordClass, asked: Asked) -> Asked:
 def _compare(first: _Side, second: _Side, unit: str, asked: Asked) -> Comparison:
     tops = [_top_list(side, asked) for side in (first, second)]
     ours, theirs = (_frequencies(side, asked.relation) for side in (first, second))
+    words = list(dict.fromkeys(tops[0] + tops[1]))
+    spreads = [_spread(side, asked.relation, words, unit != PER_USE) for side in (first, second)]
     rows = []
-    for word in dict.fromkeys(tops[0] + tops[1]):
+    for word, evidence in zip(words, _evidence(spreads), strict=False):
         frequencies = ours.get(word, 0), theirs.get(word, 0)
         rates = frequencies[0] / first.size, frequencies[1] / second.size
         figures = *frequencies, first.size, second.size
-        rows.append(Contrast(word, *frequencies, *rates, log_ratio(*figures), log_likelihood(*figures)))
+        cells: Any = *frequencies, *rates, log_ratio(*figures), log_likelihood(*figures), *evidence
+        rows.append(Contrast(word, *cells))
     in_both = set(tops[0]) & set(tops[1])
-    others = [row for row in rows if row.word not in in_both]
+    others = sorted((row for row in rows if row.word not in in_both), key=lambda row: row.p or 0)
     return Comparison(
         first.name,
         second.name,
@@ -179,13 +192,18 @@ def _compare(first: _Side, second: _Side, unit: str, asked: Asked) -> Comparison
         second_only=[row.word for row in others if not row.first],
         first_more=[row.word for row in others if row.first and row.second and row.lean >= 0],
         second_more=[row.word for row in others if row.first and row.second and row.lean < 0],
-        rows=sorted(rows, key=lambda row: (-row.lean, row.word)),
+        rows=sorted(rows, key=_place),
         words=(first.match.lemma, second.match.lemma),
     )
 
 
+def _place(row: Contrast) -> tuple[Any, ...]:
+    """From what is most surely the first side's to what is most surely the second's."""
+    return row.lean < 0, (row.p or 0) * (-1 if row.lean < 0 else 1), -row.lean, row.word
+
+
 def _top_list(side: _Side, asked: Asked) -> list[str]:
-    counts = side.counts.grammar if side.match.pos == "adjective" else side.counts
+    counts = side.counts.grammar if side.match.kind == "grammar" else side.counts
     hits = ranked(counts, side.match, [asked.relation], asked.ranking, asked.pronouns)
     return [partner_of(hit, side.match) for hit in hits]
 
@@ -194,47 +212,40 @@ def _frequencies(side: _Side, relation: str) -> dict[str, int]:
     return dict(side.match.entry[relation].pairs()) if relation in side.match.entry else {}
 
 
-@dataclass(frozen=True)
-class Keyword:
-    """A verb, a noun, or a record as "verb relation noun", with its frequency in a sub-corpus and `against` another."""
+def _spread(side: _Side, relation: str, partners: list[str], is_per_word: bool) -> "Spread | None":
+    """A document's size is its words, or else its uses of the side's word."""
+    if not side.counts.has_text:
+        return None
+    import numpy as np
 
-    key: str
-    frequency: int
-    against: int
-    log_likelihood: float
-    log_ratio: float
+    from vsd_indexer.store.counts.occurrences import Occurrences
+    from vsd_search.corpora.spreads import Spread, by_document, whole_of
 
-
-def keywords(
-    focus: Counts, reference: Counts, of: str, relation: str, ranking: Ranking, pronouns: bool
-) -> list[Keyword]:
-    """Those that are commoner per word in `focus`, the surest first."""
-    if of not in KINDS:
-        raise UsageError(f"--of cannot be {of!r}. Use one of: {', '.join(KINDS)}.")
-    check_relation(relation)
-    ours, theirs = (_key_frequencies(side, of, relation, pronouns) for side in (focus, reference))
-    sizes = max(focus.words, 1), max(reference.words, 1)
-    scored = []
-    for key, frequency in ours.items():
-        against = theirs.get(key, 0)
-        if frequency >= ranking.least and frequency * sizes[1] > against * sizes[0]:
-            scored.append((-log_likelihood(frequency, against, *sizes), key, frequency, against))
-    return [
-        Keyword(key, frequency, against, -negated, log_ratio(frequency, against, *sizes))
-        for negated, key, frequency, against in heapq.nsmallest(ranking.top or len(scored), scored)
-    ]
+    numbering = dict(zip(partners, count()))
+    role = side.match.role
+    spreads = []
+    for selection in side.counts.selections:
+        found = Occurrences.of(selection.excerpts(), side.match.kind, (role, side.match.lemma))
+        places = found.having(relation)
+        column = getattr(found, other_role(role))[places]
+        items = np.array([numbering.get(word, len(partners)) for word in column.values], int)[column.numbers]
+        documents = selection.text.documents(found.paragraphs[places])
+        sizes = selection.document_words if is_per_word else np.bincount(documents)
+        items, documents, counts = by_document(items, documents)
+        spreads.append(Spread.of(items, counts, sizes[documents], len(partners) + 1, whole_of(sizes)))
+    return Spread(np.sum([it.sums for it in spreads], 0), np.sum([it.whole for it in spreads], 0))
 
 
-def _key_frequencies(counts: Counts, of: str, relation: str, pronouns: bool) -> Mapping[str, int]:
-    if of == "verbs":
-        return counts.grammar.totals("verb", PATTERN)
-    if of == "nouns":
-        return sum((selection.nouns() for selection in counts.selections), Counter())
-    return {
-        f"{verb} {name} {noun}": frequency
-        for verb, entry in counts.entries("verb")
-        for name, partners in entry.items()
-        if relation in (name, ALL_RELATIONS)
-        for noun, frequency in partners.pairs()
-        if pronouns or noun not in PRONOUNS
-    }
+def _evidence(sides: list["Spread | None"]) -> Iterator[tuple[float | None, int | None, int | None]]:
+    """For each partner, its `p` and its documents on each side."""
+    first, second = sides
+    p = None
+    if first and second:
+        from vsd_search.corpora.spreads import TOO_FEW, p_values
+
+        if (p := p_values(first, second)) is None:
+            log.info("There is no p. %s on each side.", TOO_FEW)
+    elif first or second:
+        log.info("There is no p, since one side has only counts, and no documents.")
+    documents: Any = (side.documents if side else repeat(None) for side in sides)
+    return zip(repeat(None) if p is None else p.tolist(), *documents, strict=False)

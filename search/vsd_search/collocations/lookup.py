@@ -8,6 +8,7 @@ from typing import Literal
 
 from vsd_indexer.languages.inflections import ENGLISH_PRONOUNS, base_forms, prefixed_spellings
 from vsd_indexer.records.record import (
+    ADVERBIAL,
     FRAME_PREFIXES,
     INDIRECT_OBJECT,
     LONGEST_WORD,
@@ -15,6 +16,7 @@ from vsd_indexer.records.record import (
     OBJECT,
     PATTERN,
     POSSESSOR,
+    PREDICATE,
     ROLES,
     SUBJECT,
     Group,
@@ -24,13 +26,14 @@ from vsd_indexer.records.record import (
     respelt,
 )
 from vsd_indexer.store.counts.entries import Entry
+from vsd_indexer.store.manifest import Kind
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import log
 from vsd_search.corpora.counts import Counts
 
-WordClass = Literal["verb", "noun", "adjective"]
+WordClass = Literal["verb", "noun", "adjective", "adverb"]
 
-WORD_CLASSES: tuple[WordClass, ...] = ("verb", "noun", "adjective")
+WORD_CLASSES: tuple[WordClass, ...] = ("verb", "noun", "adjective", "adverb")
 SPELLINGS_SEARCHED = 30_000
 NAMES_OFFERED = 3
 LARGEST_GROUP = 200
@@ -42,7 +45,8 @@ _FRAMES = tuple(FRAME_PREFIXES.values())
 class Match:
     """An indexed word. `others` are the other lemmas that the typed word could mean.
 
-    A verb's or a noun's `entry` has its records. An adjective's has its frames and the nouns that it modifies.
+    A verb's or a noun's `entry` has its records. An adjective's or an adverb's has the words that it
+    describes, and an adjective's its frames.
     """
 
     lemma: str
@@ -55,8 +59,13 @@ class Match:
     missing: tuple[str, ...] = ()
 
     @property
+    def kind(self) -> Kind:
+        """The counts that its entry is from."""
+        return "records" if self.pos in ROLES else "grammar"
+
+    @property
     def role(self) -> Role:
-        """An adjective is the first word of its triples, so it is stored as a verb is."""
+        """An adjective or an adverb is the first word of its triples, so it is stored as a verb is."""
         return "noun" if self.pos == "noun" else "verb"
 
 
@@ -89,6 +98,13 @@ def classes_with(relation: str, pos: WordClass | None) -> Sequence[WordClass]:
     return ROLES if pos is None and relation in _NOT_OF_ADJECTIVES else WORD_CLASSES
 
 
+def classes_in(counts: Counts, pos: WordClass | None, relation: str | None) -> Sequence[WordClass]:
+    """The same for a look-up that needs the words that an adjective or an adverb describes, which only text has."""
+    if pos is None and not counts.has_text:
+        return ROLES
+    return classes_with(relation or MODIFIER, pos)
+
+
 def lemma_in(counts: Counts, typed: str, pos: WordClass, exact: bool) -> str | None:
     """What a word is counted as in one part of speech, if anything."""
     match = _match(counts, _word(typed), pos, exact)
@@ -105,7 +121,7 @@ def readings(counts: Counts, typed: str, among: Sequence[WordClass], exact: bool
         return matches
     matches = [replace(match, uses=_uses(counts, match)) for match in matches]
     # "Building" is the noun, however common the verb "build" is.
-    is_lemma = any(match.lemma == word.lower() for match in matches if match.pos != "adjective")
+    is_lemma = any(match.lemma == word.lower() for match in matches if match.pos in ROLES)
     return sorted(matches, key=lambda it: (len(it.missing), is_lemma and it.lemma != word.lower(), -it.uses))
 
 
@@ -118,7 +134,7 @@ def _uses(counts: Counts, match: Match) -> int:
             return in_patterns
         # Counts that have no text have no patterns, though a corpus beside them may.
         return max(in_patterns, *(listed.total for listed in match.entry.values()))
-    if counts.has_text and entry_of(counts, match.lemma, "adjective"):
+    if counts.has_text and any(entry_of(counts, match.lemma, pos) for pos in ("adjective", "adverb")):
         return _tokens(counts, match) or 1
     if match.pos == "adjective":
         return size(match.entry)
@@ -132,18 +148,21 @@ def _tokens(counts: Counts, match: Match) -> int:
     from vsd_search.concordance.hits import Hits
     from vsd_search.patterns.tree import And, Is, Pattern, Token
 
-    tags = ("ADJ",) if match.pos == "adjective" else ("NOUN", "PROPN")
+    tags = {"adjective": ("ADJ",), "adverb": ("ADV",)}.get(match.pos, ("NOUN", "PROPN"))
     test = And((Is("lemma", spellings=members(match.lemma)), Is("pos", spellings=tags)))
     return Hits(counts.scope, Pattern((Token(test),))).total
 
 
 def entry_of(counts: Counts, lemma: str, pos: WordClass) -> Entry:
     """The `entry` of a lemma's `Match`."""
-    if pos != "adjective":
+    if pos in ("verb", "noun"):
         return counts.entry(pos, lemma)
-    entry = frame_entry(counts, lemma, pos)
-    modified = counts.grammar.entry("verb", lemma).get(MODIFIER) if counts.has_text else None
-    return {**entry, MODIFIER: modified} if modified and _may_be_adjective(counts, lemma) else entry
+    stored = counts.grammar.entry("verb", lemma) if counts.has_text else {}
+    if pos == "adverb":
+        return {relation: stored[relation] for relation in ADVERBIAL.values() if relation in stored}
+    is_adjective = MODIFIER in stored and may_be_adjective(counts, lemma)
+    described = {name: stored[name] for name in (MODIFIER, PREDICATE)[not is_adjective :] if name in stored}
+    return frame_entry(counts, lemma, pos) | described
 
 
 def frame_entry(counts: Counts, word: str, pos: str) -> Entry:
@@ -189,8 +208,10 @@ def words_in(typed: str) -> list[str]:
 def _not_found(counts: Counts, word: str, among: Sequence[WordClass]) -> NotFoundError:
     roles = [role for role in ROLES if role in among]
     if not roles:
-        advice = "Check its spelling, or index more text." if counts.has_frames else "That needs every file's text."
-        return NotFoundError(f"{word!r} is no adjective with a noun in {counts.label}. {advice}")
+        has_counts = counts.has_frames if "adjective" in among else counts.has_text
+        advice = "Check its spelling, or index more text." if has_counts else "That needs every file's text."
+        kind = "adjective with a noun" if "adjective" in among else "adverb that modifies a word"
+        return NotFoundError(f"{word!r} is no {kind} in {counts.label}. {advice}")
     near = _near_spellings(counts, word, roles)
     advice = f"Did you mean: {', '.join(near)}?" if near else "Check its spelling, or index more text."
     return NotFoundError(f"{word!r} is not a {' or '.join(roles)} in {counts.label}. {advice}", near)
@@ -220,7 +241,7 @@ def _match(counts: Counts, typed: str, pos: WordClass, exact: bool) -> Match | N
 
 
 def _one_match(counts: Counts, word: str, pos: WordClass, exact: bool) -> Match | None:
-    if pos == "adjective":
+    if pos in ("adjective", "adverb"):
         lemma = word if exact else word.lower()
         return Match(lemma, pos, entry) if (entry := entry_of(counts, lemma, pos)) else None
     if match := _in_records(counts, word, pos, exact):
@@ -232,7 +253,7 @@ def _one_match(counts: Counts, word: str, pos: WordClass, exact: bool) -> Match 
     return next((Match(noun, "noun", {}) for noun in spellings if frame_entry(counts, noun, "noun")), None)
 
 
-def _may_be_adjective(counts: Counts, modifier: str) -> bool:
+def may_be_adjective(counts: Counts, modifier: str) -> bool:
     """A lexicon knows that the "tax" of "tax cut" is none."""
     from vsd_indexer.languages.lemmas import is_adjective
 

@@ -7,36 +7,37 @@ frequency in two texts, and their sizes. Its worked number is for 30 in 1,000 wo
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from math import log, log2, sqrt
+from math import log, log2
 from typing import TypeVar
 
 from vsd_indexer.support.errors import UsageError
 
-Measure = Callable[[int, int, int, int], float]
+Measure = Callable[[int, int, int, float], float]
 Partner = TypeVar("Partner", str, int)
 
 # Mutual information is highest for pairs seen once, which are mostly parser errors.
 DEFAULT_MIN_COUNTS = {"mi": 3}
-# 95% of a normal distribution lies within this many standard deviations.
-Z = 1.959964
+# What a list of the text's words may count, and how many in a row.
+ITEMS = ("words", "lemmas", "verbs", "nouns", "adjectives", "adverbs")
+LONGEST_RUN = 6
 
 
-def frequency(both: int, first: int, second: int, everything: int) -> float:
+def frequency(both: int, first: int, second: int, everything: float) -> float:
     """The count itself: 8."""
     return both
 
 
-def mi(both: int, first: int, second: int, everything: int) -> float:
+def mi(both: int, first: int, second: int, everything: float) -> float:
     """Pointwise mutual information, log2(observed / expected): log2(8 / 1) = 3."""
     return log2(both * everything / (first * second))
 
 
-def lmi(both: int, first: int, second: int, everything: int) -> float:
+def lmi(both: int, first: int, second: int, everything: float) -> float:
     """Local mutual information, the count times `mi`: 8 × 3 = 24."""
     return both * log2(both * everything / (first * second))
 
 
-def logdice(both: int, first: int, second: int, everything: int) -> float:
+def logdice(both: int, first: int, second: int, everything: float) -> float:
     """14 + log2(2 × both / (first + second)): 14 + log2(16 / 64) = 12."""
     return 14 + log2(2 * both / (first + second))
 
@@ -51,16 +52,6 @@ def log_likelihood(first: float, second: float, first_size: float, second_size: 
 def log_ratio(first: float, second: float, first_size: float, second_size: float) -> float:
     """Hardie's log ratio, how large it is: log2 of the ratio of the rates, taking 0 as 0.5. Here log2(3) = 1.58."""
     return log2(((first or 0.5) / first_size) / ((second or 0.5) / second_size))
-
-
-def wilson_interval(count: float, size: int) -> tuple[float, float]:
-    """The 95% interval of a share, which holds for small samples too: 29 of 30 gives 0.83 to 0.99."""
-    if not size:
-        return 0.0, 1.0
-    centre = (count + Z**2 / 2) / (size + Z**2)
-    reach = Z * sqrt(count * (size - count) / size + Z**2 / 4) / (size + Z**2)
-    share = count / size
-    return max(min(centre - reach, share), 0.0), min(max(centre + reach, share), 1.0)
 
 
 MEASURES: dict[str, Measure] = {each.__name__: each for each in (frequency, mi, lmi, logdice)}
@@ -92,7 +83,7 @@ class Ranking:
         return DEFAULT_MIN_COUNTS.get(self.rank, 1) if self.min_count is None else self.min_count
 
     def best(
-        self, pairs: Iterable[tuple[Partner, int]], total: int, partner_totals: Mapping[Partner, int], everything: int
+        self, pairs: Iterable[tuple[Partner, int]], total: int, partner_totals: Mapping[Partner, int], everything: float
     ) -> list[tuple[Partner, int, float]]:
         """One word's partners in one relation, each with its frequency and score: best first, ties by partner.
 

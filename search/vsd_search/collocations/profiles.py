@@ -6,7 +6,7 @@ context is a verb and a relation.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import count, pairwise
@@ -16,9 +16,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from vsd_indexer.records.record import ALL_RELATIONS, OBJECT, PRONOUNS, Group, Role, members
+from vsd_indexer.records.record import (
+    ADVERBIAL,
+    ALL_RELATIONS,
+    MODIFIER,
+    OBJECT,
+    PREDICATE,
+    PRONOUNS,
+    Group,
+    Role,
+    members,
+)
 from vsd_indexer.support.reporting import progress
-from vsd_search.collocations.lookup import Match
+from vsd_search.collocations.lookup import Match, may_be_adjective
 from vsd_search.collocations.measures import Ranking
 from vsd_search.collocations.ranking import check_relation
 from vsd_search.corpora.counts import Counts
@@ -204,7 +214,7 @@ class CountMatrix:
         return unit_profiles(self.frequencies, self.frequencies.sum(axis=1), smoothed_shares(self.context_totals))
 
 
-def _read(counts: Counts) -> CountMatrix:
+def _read(counts: Counts, is_wanted: Callable[[str, str], bool] = lambda verb, relation: True) -> CountMatrix:
     """The store lists each verb's nouns, so the matrix is read column by column."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     contexts = []
@@ -215,7 +225,7 @@ def _read(counts: Counts) -> CountMatrix:
     with progress("Reading the counts", counts.relations.total()) as advance:
         for verb, entry in counts.entries("verb"):
             for relation, listed in sorted(entry.items()):
-                if listed.frequencies:
+                if listed.frequencies and is_wanted(verb, relation):
                     contexts.append((verb, relation))
                     context_totals.append(listed.total)
                     rows.extend(map(numbers.__getitem__, listed.names.split("\t")))
@@ -241,6 +251,15 @@ class Similar:
     noun: str
     score: float
     verbs: list[str]
+
+
+@dataclass(frozen=True)
+class SimilarWord:
+    """An adjective or an adverb like another. `score` is the cosine of what they describe, and `words` add most."""
+
+    word: str
+    score: float
+    words: list[str]
 
 
 class WordSpace:
@@ -300,6 +319,18 @@ class WordSpace:
 def similar(counts: Counts, noun: Match, relation: str, top: int) -> list[Similar]:
     """The nouns whose neighbours in a relation are most like one noun's, best first."""
     return [Similar(*each) for each in WordSpace.of(counts, "noun", relation).nearest(noun.lemma, top)]
+
+
+def similar_modifiers(counts: Counts, word: Match, top: int) -> list[SimilarWord]:
+    """The adjectives or the adverbs that describe much the same words as one, best first."""
+
+    def is_wanted(other: str, relation: str) -> bool:
+        if word.pos == "adverb":
+            return relation in ADVERBIAL.values()
+        return relation == PREDICATE or (relation == MODIFIER and may_be_adjective(counts, other))
+
+    space = counts.cached(("space", word.pos), lambda: _verb_space(_read(counts.grammar, is_wanted), ALL_RELATIONS))
+    return [SimilarWord(*each) for each in space.nearest(word.lemma, top)]
 
 
 def _noun_space(matrix: CountMatrix, relation: str) -> WordSpace:

@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from vsd_indexer.records.record import (
+    ADVERBIAL,
     ALL_RELATIONS,
     AND,
     FRAME_PREFIXES,
+    JOINED,
     MODIFIER,
     NOT,
     OBJECT,
     PATTERN,
     POSSESSOR,
+    PREDICATE,
     PREPOSITIONAL,
     SUBJECT,
     Role,
@@ -21,7 +24,7 @@ from vsd_indexer.records.record import (
     other_role,
 )
 from vsd_indexer.support.results import HasRows, Rows, Table
-from vsd_search.collocations.lookup import Match, WordClass, classes_with, frame_entry, look_up, size
+from vsd_search.collocations.lookup import WORD_CLASSES, Match, WordClass, classes_with, frame_entry, look_up, size
 from vsd_search.collocations.measures import Ranking, logdice
 from vsd_search.collocations.ranking import Hit, check_relation, partner_of, ranked
 from vsd_search.concordance.results import Share
@@ -35,14 +38,27 @@ OTHER_RELATIONS = 7
 FRAME = "frame"
 BEFORE = "before"
 AFTER = "after"
-GRAMMAR = (PATTERN, MODIFIER, POSSESSOR, FRAME, BEFORE, AFTER)
+GRAMMAR = (PATTERN, MODIFIER, POSSESSOR, PREDICATE, AND, FRAME, BEFORE, AFTER)
+# The parts that need stored text. For each class of word that has one: its role there, and the relations.
+PARTS: dict[str, dict[str, tuple[Role, list[str]]]] = {
+    "modified": {"adjective": ("verb", [MODIFIER]), "adverb": ("verb", list(ADVERBIAL.values()))},
+    "subjects": {"adjective": ("verb", [PREDICATE])},
+    "modifiers": {pos: ("noun", [relation]) for pos, relation in {"noun": MODIFIER, **ADVERBIAL}.items()},
+    "possessors": {"noun": ("noun", [POSSESSOR])},
+    "conjuncts": {pos: ("verb", [relation]) for pos, relation in JOINED.items()},
+}
+# What `--relation` calls them.
+_NAMES = {"modified": MODIFIER, "subjects": PREDICATE, "modifiers": MODIFIER, "possessors": POSSESSOR, "conjuncts": AND}
 # In "arrest and charge", the second verb is stored as a noun is.
-_ROLE_OF_SIDE: dict[str, Role] = {BEFORE: "noun", AFTER: "verb"}
+ROLE_OF_SIDE: dict[str, Role] = {BEFORE: "noun", AFTER: "verb"}
 
 
 @dataclass(frozen=True)
 class Dependent:
-    """A word in a part of a sketch, such as a noun's modifier, with the figures of a `Collocate`."""
+    """A word in a part of a sketch, such as a noun's modifier, with the figures of a `Collocate`.
+
+    `examples` takes its `relation`.
+    """
 
     KEY: ClassVar[tuple[str, ...]] = ("word",)
     COLUMNS: ClassVar[tuple[str, ...]] = (*KEY, *FIGURES)
@@ -54,6 +70,7 @@ class Dependent:
     score: float
     documents: int | None
     distribution: list[Share] | None = None
+    relation: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,6 +78,7 @@ class PatternUse:
     """How often a verb is used in a pattern, such as "passive". `query` finds those lines."""
 
     KEY = ("pattern",)
+    relation = PATTERN
     COLUMNS = (*KEY, "frequency", "share", "documents", "negated")
 
     pattern: str
@@ -110,7 +128,9 @@ class Sketch(HasRows):
 
     `frames` are a noun's or an adjective's prepositions. `before` and `after` are the verbs that "and" joins to a verb.
     These three are None unless all the counts are built in or come from stored text. The rest need stored text:
-    a verb's `patterns`, a noun's `modifiers` and `possessors`, and the nouns that are `modified` by an adjective.
+    a verb's `patterns`; any word's `modifiers`, which are adverbs unless it is a noun; a noun's `possessors`; the words
+    that are `modified` by an adjective or an adverb; the `subjects` that an adjective is said of; and the `conjuncts`
+    that "and" or "or" joins to a word other than a verb.
     """
 
     ROWS = "rows"
@@ -128,14 +148,16 @@ class Sketch(HasRows):
     before: list[Dependent] | None = None
     after: list[Dependent] | None = None
     modified: list[Dependent] | None = None
+    subjects: list[Dependent] | None = None
+    conjuncts: list[Dependent] | None = None
 
     def table(self) -> Table:
         """The records, or else the part that was asked for. The "trade" of "free trade" has no `preposition`."""
         framed = [(frame.preposition, noun) for frame in self.frames or () for noun in frame.nouns]
-        if not self.rows and (framed or self.pos == "adjective"):
+        if not self.rows and (framed or (self.pos == "adjective" and self.modified)):
             framed += [("", noun) for noun in self.modified or ()]
             return Rows([_Framed(**vars(noun), preposition=own) for own, noun in framed], _Framed).table()
-        parts: list[Any] = [self.rows, self.patterns, self.modifiers, self.possessors, self.before, self.after]
+        parts: list[Any] = [self.rows, self.patterns, *(getattr(self, name) for name in PARTS), self.before, self.after]
         return Rows(next(filter(None, parts), []), Collocate).table()
 
 
@@ -154,11 +176,11 @@ def sketch(
     if relation not in GRAMMAR:
         check_relation(relation)
     match = look_up(counts, word, pos, exact, _classes(relation, pos))
-    rows = [] if match.pos == "adjective" else _records(counts, match, relation, ranking, pronouns)
+    rows = [] if match.kind == "grammar" else _records(counts, match, relation, ranking, pronouns)
     totals = {row.relation: match.entry[row.relation].total for row in rows}
     parts: dict[str, Any] = {}
     if counts.has_text or match.pos == "adjective":
-        parts |= _of_grammar(counts.grammar, match, relation, ranking)
+        parts |= _of_grammar(counts.grammar, match, relation, ranking, pronouns)
     if counts.has_frames:
         parts |= _frames_and_joined_verbs(counts, match, relation, ranking, pronouns)
     return Sketch(match.lemma, match.pos, size(match.entry), totals, rows, match.others, **parts)
@@ -167,7 +189,9 @@ def sketch(
 def _classes(relation: str, pos: WordClass | None) -> Sequence[WordClass]:
     if pos is None and relation in (PATTERN, BEFORE, AFTER):
         return ("verb",)
-    return ("noun", "adjective") if pos is None and relation in (MODIFIER, FRAME) else classes_with(relation, pos)
+    if pos is None and relation in (MODIFIER, FRAME, PREDICATE):
+        return {MODIFIER: WORD_CLASSES[1:], FRAME: WORD_CLASSES[1:3], PREDICATE: WORD_CLASSES[2:3]}[relation]
+    return classes_with(relation, pos)
 
 
 def _records(counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool) -> list[Collocate]:
@@ -189,28 +213,31 @@ def _negations(grammar: Counts, match: Match) -> Callable[[Hit], int | None]:
     return lambda hit: tallies.get(NOT + hit.relation, {}).get(partner_of(hit, match), 0)
 
 
-def _of_grammar(counts: Counts, match: Match, relation: str, ranking: Ranking) -> dict[str, Any]:
-    stored = match.entry if match.pos == "adjective" else counts.entry(match.role, match.lemma)
-    own = replace(match, entry={name: stored[name] for name in stored if relation in (name, ALL_RELATIONS)})
-    return {
-        "patterns": _patterns(counts, own) if match.pos == "verb" else [],
-        "modifiers": _dependents(counts, own, MODIFIER, ranking) if match.pos == "noun" else [],
-        "possessors": _dependents(counts, own, POSSESSOR, ranking) if match.pos == "noun" else [],
-        "modified": _dependents(counts, own, MODIFIER, ranking) if match.pos == "adjective" else [],
-    }
+def _of_grammar(grammar: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool) -> dict[str, Any]:
+    def stored(role: Role) -> Match:
+        return Match(match.lemma, role, grammar.entry(role, match.lemma) if grammar.has_text else {})
+
+    has_patterns = match.pos == "verb" and relation in (PATTERN, ALL_RELATIONS)
+    parts: dict[str, Any] = {"patterns": _patterns(grammar, stored("verb")) if has_patterns else []}
+    for name, by_pos in PARTS.items():
+        parts[name] = []
+        if match.pos in by_pos and relation in (_NAMES[name], ALL_RELATIONS):
+            role, relations = by_pos[match.pos]
+            parts[name] = _dependents(grammar, stored(role), relations, ranking, pronouns or name != "subjects")
+    return parts
 
 
 def _frames_and_joined_verbs(
     counts: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool
 ) -> dict[str, Any]:
     parts: dict[str, Any] = {"frames": [], BEFORE: [], AFTER: []}
-    if match.pos != "verb" and relation in (FRAME, ALL_RELATIONS):
+    if match.pos in FRAME_PREFIXES and relation in (FRAME, ALL_RELATIONS):
         parts["frames"] = _frames(counts, match, ranking, pronouns)
     elif match.pos == "adjective":
         parts["frames"] = _frames(counts, match, ranking, pronouns, relation.removeprefix(PREPOSITIONAL))
     elif match.pos == "verb":
-        for side, role in _ROLE_OF_SIDE.items():
-            if relation in (side, ALL_RELATIONS):
+        for side, role in ROLE_OF_SIDE.items():
+            if relation in (side, AND, ALL_RELATIONS):
                 parts[side] = _joined_verbs(counts.grammar, match.lemma, role, ranking)
     return parts
 
@@ -237,10 +264,10 @@ def _patterns(grammar: Counts, verb: Match) -> list[PatternUse]:
 
 
 def _dependents(
-    grammar: Counts, match: Match, relation: str, ranking: Ranking, pronouns: bool = True
+    grammar: Counts, match: Match, relations: list[str], ranking: Ranking, pronouns: bool = True
 ) -> list[Dependent]:
-    hits = ranked(grammar, match, [relation], ranking, pronouns)
-    return [Dependent(partner_of(hit, match), *_figures(grammar, match, hit)) for hit in hits]
+    hits = ranked(grammar, match, relations, ranking, pronouns)
+    return [Dependent(partner_of(hit, match), *_figures(grammar, match, hit), relation=hit.relation) for hit in hits]
 
 
 def _frames(
@@ -254,7 +281,7 @@ def _frames(
         own = relation.removeprefix(FRAME_PREFIXES[word.pos])
         share = entry[relation].total / total
         if own == preposition or (preposition is None and share >= LEAST_FRAME_SHARE and len(found) < MOST_FRAMES):
-            nouns = _dependents(counts.grammar, Match(word.lemma, "verb", entry), relation, ranking, pronouns)
+            nouns = _dependents(counts.grammar, Match(word.lemma, "verb", entry), [relation], ranking, pronouns)
             found.append(PrepositionFrame(own, entry[relation].total, share, nouns))
     return found
 
@@ -263,5 +290,5 @@ def _joined_verbs(grammar: Counts, verb: str, role: Role, ranking: Ranking) -> l
     """The verbs that "and" joins to a verb in one role, less those that are commoner on its other side."""
     other_side = grammar.entry(other_role(role), verb).get(AND)
     reversed_counts = dict(other_side.pairs()) if other_side else {}
-    rows = _dependents(grammar, Match(verb, role, grammar.entry(role, verb)), AND, replace(ranking, top=0))
+    rows = _dependents(grammar, Match(verb, role, grammar.entry(role, verb)), [AND], replace(ranking, top=0))
     return [row for row in rows if row.frequency >= reversed_counts.get(row.word, 0)][: ranking.top or None]

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vsd_indexer.records.record import AND, FRAME_PREFIXES, MODIFIER, PATTERN, POSSESSOR, Role
+from vsd_indexer.records.record import Role
 from vsd_indexer.store.counts.occurrences import Occurrences
 from vsd_indexer.store.disk.columns import matches
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import Kind
 from vsd_search.collocations.ranking import Hit
-from vsd_search.collocations.sketches import Collocate, Sketch
+from vsd_search.collocations.sketches import PARTS, ROLE_OF_SIDE, Collocate, Sketch
 from vsd_search.concordance.distributions import Division
 from vsd_search.concordance.parts import Bin
 from vsd_search.concordance.results import By, Share
@@ -38,7 +38,7 @@ class Trends(Division):
         return self.shares(placed[:, matches(placed[0], own)[1]] for placed, own in zip(each, wanted, strict=True))
 
     def _find(self, kind: Kind, role: Role, word: str) -> list[Occurrences]:
-        return [Occurrences.of(it.excerpts(self.with_copies), kind, (role, word)) for it in self.scope.selections]
+        return [Occurrences.of(it.excerpts(with_copies=True), kind, (role, word)) for it in self.scope.selections]
 
     def _place_all(self, occurrences: list[Occurrences], kind: Kind, relation: str | None) -> list[np.ndarray]:
         """For each corpus, what `place` makes of a word's occurrences, in their order."""
@@ -46,7 +46,7 @@ class Trends(Division):
         for corpus, found in enumerate(occurrences):
             text = self.scope.selections[corpus].text
             places = found.having(relation)
-            parts = [np.empty((3, 0), np.int32)]
+            parts = [np.empty((4, 0), np.int32)]
             for volume, among, _ in text.by_volume(found.paragraphs[places]):
                 own = places[among]
                 verbs = volume.first_tokens(kind, found.rows[own])
@@ -63,23 +63,16 @@ class Trends(Division):
         ]
 
     def of_sketch(self, sketch: Sketch) -> Sketch:
-        def divided(rows: Any, role: Role, relation: str) -> Any:
+        def divided(rows: Any, role: Role) -> Any:
             """`role` is that of the sketch's word. A row's `KEY` names its partner."""
-            shares = partial(self.of_record, "grammar", role, sketch.word, relation)
-            return rows and [replace(row, distribution=shares(getattr(row, *row.KEY))) for row in rows]
+            shares = partial(self.of_record, "grammar", role, sketch.word)
+            return rows and [replace(it, distribution=shares(it.relation, getattr(it, *it.KEY))) for it in rows]
 
-        frames = [
-            replace(frame, nouns=divided(frame.nouns, "verb", FRAME_PREFIXES[sketch.pos] + frame.preposition))
-            for frame in sketch.frames or ()
-        ]
+        roles = {name: by_pos[sketch.pos][0] for name, by_pos in PARTS.items() if sketch.pos in by_pos}
+        roles |= {"patterns": "verb", **ROLE_OF_SIDE}
         return replace(
             sketch,
-            rows=[] if sketch.pos == "adjective" else self.of_rows(sketch.pos, sketch.word, sketch.rows),
-            patterns=divided(sketch.patterns, "verb", PATTERN),
-            modifiers=divided(sketch.modifiers, "noun", MODIFIER),
-            possessors=divided(sketch.possessors, "noun", POSSESSOR),
-            frames=sketch.frames and frames,
-            before=divided(sketch.before, "noun", AND),
-            after=divided(sketch.after, "verb", AND),
-            modified=divided(sketch.modified, "verb", MODIFIER),
+            rows=self.of_rows("noun" if sketch.pos == "noun" else "verb", sketch.word, sketch.rows),
+            frames=sketch.frames and [replace(frame, nouns=divided(frame.nouns, "verb")) for frame in sketch.frames],
+            **{name: divided(getattr(sketch, name), role) for name, role in roles.items()},
         )

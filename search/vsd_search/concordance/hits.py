@@ -14,6 +14,7 @@ from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import marked
 from vsd_search.concordance.examples import faults_of
+from vsd_search.concordance.parts import Parts
 from vsd_search.concordance.results import SORTS, Line
 from vsd_search.concordance.spans import Spans
 from vsd_search.corpora.scope import Scope
@@ -128,6 +129,15 @@ class Hits:
             faults[batch.places] = faults_of(batch.volume, batch.volume.owners("token", batch.starts))
         return faults.tolist()
 
+    def documents(self, numbers: np.ndarray) -> np.ndarray:
+        """For each, a number that the hits of one document share."""
+        documents = np.empty(len(numbers), int)
+        for batch in self._batches(numbers):
+            documents[batch.places] = (
+                batch.text.documents(batch.paragraphs) * len(self._scope.selections) + batch.corpus
+            )
+        return documents
+
     def sources(self, numbers: np.ndarray) -> list[Source]:
         sources: dict[int, Source] = {}
         for batch in self._batches(numbers):
@@ -136,8 +146,10 @@ class Hits:
 
     def lines(self, top: int, sort: str, sample: int | None, seed: int, context: int, skip: int = 0) -> Iterator[Line]:
         """A page of the hits or of a `sample` of them, made a few at a time. A `top` of 0 gives all the rest."""
-        if sort not in SORTS:
-            raise UsageError(f"Lines cannot be sorted by {sort!r}. Use one of: {', '.join(SORTS)}.")
+        fields = self._scope.fields
+        if sort not in SORTS and (sort := fields.name_of(sort)) not in fields.names:
+            known = dict.fromkeys((*SORTS, *fields.names))
+            raise UsageError(f"Lines cannot be sorted by {sort!r}. Use one of: {', '.join(known)}.")
         if min(top, seed, skip) < 0 or (sample is not None and sample < 1) or not 0 <= context <= MOST_CONTEXT:
             raise UsageError(f"--sample starts at 1, the other numbers at 0, and --context ends at {MOST_CONTEXT}.")
         numbers = self._kept
@@ -145,7 +157,7 @@ class Hits:
             places = np.sort(np.random.default_rng(seed).choice(self.total, sample, replace=False))
             numbers = places if isinstance(numbers, range) else numbers[places]
         if sort != "document" and self.total:
-            numbers = self._sorted(np.asarray(numbers), sort)
+            numbers = (self._sorted if sort in SORTS else self._by_field)(np.asarray(numbers), sort)
         numbers = numbers[skip:][: top or None]
         batches = (np.asarray(numbers[at : at + LINES_AT_ONCE]) for at in range(0, len(numbers), LINES_AT_ONCE))
         return (line for batch in batches for line in self.lines_of(batch, context))
@@ -181,6 +193,15 @@ class Hits:
             starts, ends = self._matcher.spans(excerpt.volume)[:, rows[among]].astype(int)
             paragraphs = excerpt.volume.paragraph_of("token", starts) + self._runs.shifts[runs[among]]
             yield Spans(corpus, self._scope.selections[corpus].text, excerpt.volume, among, paragraphs, starts, ends)
+
+    def _by_field(self, numbers: np.ndarray, name: str) -> np.ndarray:
+        """By the lowest of each document's values. Those with none come last, and ties stay in reading order."""
+        parts = Parts(self._scope, [name], None)
+        ranks = np.full(len(numbers), len(parts.values))
+        for batch in self._batches(numbers):
+            own, members = parts.with_copies(batch.corpus, batch.paragraphs)
+            np.minimum.at(ranks, batch.places[own], parts.of_members[members])
+        return numbers[ranks.argsort(kind="stable")]
 
     def _sorted(self, numbers: np.ndarray, sort: str) -> np.ndarray:
         """By a few words in alphabetical order, the nearest to the match first. Ties stay in reading order."""

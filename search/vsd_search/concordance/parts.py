@@ -1,4 +1,4 @@
-"""The text divided by the values of one field or two, such as into decades."""
+"""The text divided by the values of some fields, such as into decades. With none, it is one part."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from vsd_indexer.store.disk.columns import distinct, is_among, matches
+from vsd_indexer.store.disk.columns import bounds_of, distinct, is_among, matches
 from vsd_indexer.support.errors import UsageError
 from vsd_search.concordance.results import Value
 from vsd_search.corpora.fields import Field
@@ -35,37 +35,43 @@ class Parts:
     def __init__(self, scope: Scope, names: Sequence[str], bin: Bin) -> None:
         self._scope = scope
         documents, parts, self.values = _documents_in_parts(scope, names, bin)
-        # For each selection, two columns: a stored document, in order, and a part that it is in.
-        self._rows: list[tuple[np.ndarray, np.ndarray]] = []
-        # For each selection, the pairs of a paragraph and a part that has an earlier copy of it.
-        self._repeats: list[np.ndarray] = []
-        self.words = np.zeros(len(self.values), int)
-        for corpus, (selection, first) in enumerate(zip(scope.selections, scope.fields.bounds, strict=False)):
+        stored = []
+        for selection, first in zip(scope.selections, scope.fields.bounds, strict=False):
             is_chosen = is_among(documents, first + selection.chosen)
             pairs = distinct(self._paired(selection.documents.stored[documents[is_chosen] - first], parts[is_chosen]))
-            pairs = pairs[selection.documents.have_text(pairs // len(self.values))]
-            self._rows.append(np.divmod(pairs, len(self.values)))
-            self._repeats.append(self._repeats_in(corpus))
+            stored.append(pairs[selection.documents.have_text(pairs // len(self.values))])
+        # A member is a stored document in a part. They are numbered through one selection after another.
+        self._bounds = bounds_of(list(map(len, stored)))
+        self._documents, self.of_members = np.divmod(np.concatenate(stored), len(self.values))
+        # For each selection, the pairs of a paragraph and a part that has an earlier copy of it.
+        self._repeats = list(map(self._repeats_in, range(len(stored))))
+        self.member_words = np.zeros(len(self.of_members))
+        for corpus, selection in enumerate(scope.selections):
             for excerpt in selection.excerpts(with_copies=True):
-                rows, paragraphs, _ = excerpt.find("paragraph")
-                numbers, own = self.of_paragraphs(corpus, paragraphs)
-                np.add.at(self.words, own, excerpt.volume.numbers("paragraph.words", rows[numbers]).astype(int))
+                numbers, members = self.of_paragraphs(corpus, excerpt.find("paragraph").paragraphs)
+                np.add.at(self.member_words, members, excerpt.numbers_of("paragraph.words")[numbers].astype(float))
+        terms = self.member_words > 0, self.member_words, self.member_words**2
+        # Each part's column is its `whole_of`.
+        self.wholes = np.array([np.bincount(self.of_members, each, len(self.values)) for each in terms])
+        self.words: list[int] = self.wholes[1].astype(int).tolist()
 
     def of_paragraphs(self, corpus: int, paragraphs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Two columns, with a row for each part in which a paragraph counts: its place among them, and the part."""
-        numbers, parts = self._with_copies(corpus, paragraphs)
-        counts = ~is_among(self._paired(paragraphs[numbers], parts), self._repeats[corpus])
-        return numbers[counts], parts[counts]
+        """Two columns, with a row for each part in which a paragraph counts: its place among them, and the member."""
+        numbers, members = self.with_copies(corpus, paragraphs)
+        counts = ~is_among(self._paired(paragraphs[numbers], self.of_members[members]), self._repeats[corpus])
+        return numbers[counts], members[counts]
 
-    def _with_copies(self, corpus: int, paragraphs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        documents, parts = self._rows[corpus]
-        numbers, rows = matches(documents, self._scope.selections[corpus].text.documents(paragraphs))
-        return numbers, parts[rows]
+    def with_copies(self, corpus: int, paragraphs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The same for each part that a paragraph is in, though an earlier copy may be too."""
+        first, end = self._bounds[corpus : corpus + 2]
+        numbers, rows = matches(self._documents[first:end], self._scope.selections[corpus].text.documents(paragraphs))
+        return numbers, first + rows
 
     def _repeats_in(self, corpus: int) -> np.ndarray:
         text = self._scope.selections[corpus].text
         repeated = text.repeated()
-        numbers, parts = self._with_copies(corpus, repeated)
+        numbers, members = self.with_copies(corpus, repeated)
+        parts = self.of_members[members]
         return np.sort(self._paired(repeated[numbers], parts)[~text.is_counted(repeated[numbers], parts)])
 
     def _paired(self, numbers: np.ndarray, parts: np.ndarray) -> np.ndarray:
@@ -77,13 +83,13 @@ def sizes_of(scope: Scope, field: str) -> list[PartSize]:
     if (name := scope.fields.name_of(field)) not in scope.fields.names:
         raise UsageError(f"There is no field {name!r}. Use one of: {', '.join(scope.fields.names)}.")
     parts = Parts(scope, [name], None)
-    return [PartSize(value, words) for (value,), words in zip(parts.values, parts.words.tolist(), strict=True) if words]
+    return [PartSize(value, words) for (value,), words in zip(parts.values, parts.words, strict=True) if words]
 
 
 def _documents_in_parts(scope: Scope, names: Sequence[str], bin: Bin) -> tuple[np.ndarray, np.ndarray, list[tuple]]:
     """Documents in order, their parts, and each part's values. `bin` is for the first field that it fits."""
     fields = list(map(scope.fields.get, names))
-    binned = next((field for field in fields if field.keys), fields[0])
+    binned = next((field for field in fields if field.keys), fields and fields[0])
     documents = np.arange(scope.fields.bounds[-1])
     parts = np.zeros(len(documents), int)
     listed: list[tuple] = [()]

@@ -79,14 +79,20 @@ class Quotation:
 class Share:
     """One part of a distribution: a frequency in the `words` of the documents that have a `value`, or have none.
 
-    With two fields, the value is a pair. Where verbs are counted, so many of them are `negated`.
+    With two fields, the value is a pair. Where verbs are counted, so many of them are `negated`. The 95% `interval` of
+    the rate allows for differences between documents, and is None if they are too few.
     """
+
+    COLUMNS = ("value", "frequency", "words", "per_million", "negated", "low", "high")
 
     value: Value | tuple[Value | None, Value | None] | None
     frequency: int
     words: int
     per_million: float
     negated: int | None = None
+    interval: tuple[float, float] | None = None
+    low = property(lambda self: self.interval and self.interval[0])
+    high = property(lambda self: self.interval and self.interval[1])
 
 
 @dataclass(frozen=True)

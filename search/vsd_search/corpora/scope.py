@@ -1,6 +1,5 @@
 """The stored text that a question is about: the chosen documents of each corpus, and their counts."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from vsd_indexer.records.record import is_word
 from vsd_indexer.store.catalog import Content
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import Kind
@@ -77,28 +75,20 @@ class Selection:
     def words(self) -> int:
         if self._is_whole and self.corpus.state.has_text:
             return self.corpus.state.words
-        return sum(int(it.volume.numbers("paragraph.words", it.owned("paragraph")).sum()) for it in self.excerpts())
+        return sum(int(it.numbers_of("paragraph.words").sum()) for it in self.excerpts())
 
-    def nouns(self) -> Counter[str]:
-        """Every noun and name by its lemma, whether or not it is a verb's argument."""
-        from vsd_indexer.languages.lemmas import singular_name
-        from vsd_indexer.languages.table import ENGLISH
+    @cached_property
+    def paragraph_documents(self) -> list[np.ndarray]:
+        """For each of its excerpts, the document of each paragraph."""
+        return [self.text.documents(it.find("paragraph").paragraphs).astype(np.int32) for it in self.excerpts()]
 
-        nouns = Counter[str]()
-        for excerpt in self.excerpts():
-            volume = excerpt.volume
-            frequencies = np.bincount(
-                volume.numbers("token.type", excerpt.owned("token")), minlength=volume.rows("type.pos")
-            )
-            for pos in ("NOUN", "PROPN"):
-                types = volume.strings("type.pos").rows_of(pos)
-                types = types[frequencies[types] > 0]
-                lemmas, tags = (volume.strings(f"type.{name}", types).tolist() for name in ("lemma", "tag"))
-                for lemma, tag, frequency in zip(lemmas, tags, frequencies[types].tolist(), strict=True):
-                    if is_word(lemma):
-                        name = singular_name(lemma) if tag in ENGLISH.plural_tags else lemma
-                        nouns[name if pos == "PROPN" else lemma.lower()] += frequency
-        return nouns
+    @cached_property
+    def document_words(self) -> np.ndarray:
+        """The words that count of each stored document, which are none if it is not chosen."""
+        words = np.zeros(self.text.size("document"), int)
+        for excerpt, documents in zip(self.excerpts(), self.paragraph_documents, strict=True):
+            np.add.at(words, documents, excerpt.numbers_of("paragraph.words").astype(int))
+        return words
 
     def counts(self, kind: Kind) -> SelectedCounts:
         return self._memo.get(kind, lambda: SelectedCounts(self.text, kind, self.excerpts()))

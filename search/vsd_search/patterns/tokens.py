@@ -66,7 +66,7 @@ class Tokens:
         """About how many tokens pass, and 0 only if none does. It reads no column of tokens."""
         match test:
             case Is():
-                return self._accepted(test)[1]
+                return self.accepted(test)[1]
             case And(tests):
                 return min(map(self.estimate, tests), default=self.size)
             case Or(tests):
@@ -89,9 +89,9 @@ class Tokens:
         if not isinstance(rarest, Is):
             tokens = self.passing(rarest, window)
         elif rarest.attribute not in _OF_TYPES:
-            tokens = self._accepted(rarest)[0]
+            tokens = self.accepted(rarest)[0]
         else:  # A test of tags narrows the word's types, so that no token need be read.
-            types = self._accepted(rarest)[0]
+            types = self.accepted(rarest)[0]
             for each in [each for each in others if isinstance(each, Is) and each.attribute in _OF_TYPES]:
                 types = types[self._marks(each)[types]]
                 others.remove(each)
@@ -107,7 +107,7 @@ class Tokens:
             case Is() if ends is not None:
                 return self._split_words_pass(test, tokens, ends)
             case Is(attribute) if _is_of_verbs(attribute):
-                return is_among(tokens, self._accepted(test)[0])
+                return is_among(tokens, self.accepted(test)[0])
             case Is(attribute):
                 return self._marks(test).take(self._volume.numbers(_COLUMNS.get(attribute, "token.type"), tokens))
             case Unspaced():
@@ -133,7 +133,7 @@ class Tokens:
             passes |= np.isin(column.numbers, _passing_values(test, column, self._verdicts))
         return passes
 
-    def _accepted(self, test: Is) -> tuple[np.ndarray, int]:
+    def accepted(self, test: Is) -> tuple[np.ndarray, int]:
         """The types, the labels of `dep` or the verbs' tokens that pass, and about how many tokens they come to."""
         return self._volume.cached(test, lambda: self._accept(test))
 
@@ -162,10 +162,10 @@ class Tokens:
 
         def marks() -> np.ndarray:
             passes = np.zeros(self._volume.rows("token.dep.values" if test.attribute == "dep" else "type.word"), bool)
-            passes[self._accepted(test)[0]] = True
+            passes[self.accepted(test)[0]] = True
             return passes
 
-        return marks() if len(self._accepted(test)[0]) < 100 else self._volume.cached((test, "marks"), marks)
+        return marks() if len(self.accepted(test)[0]) < 100 else self._volume.cached((test, "marks"), marks)
 
 
 def _passing_values(test: Is, column: Coded, verdicts: Verdicts) -> list[int]:

@@ -39,7 +39,7 @@ STANCES = {
 }
 PARTICIPANTS = {
     "The club raised $5 million.": "subject: The club; object: $5 million",
-    "They deported the illegal immigrants from Spain.": "subject: They; object: the illegal immigrants from Spain",
+    "They deported the illegal immigrants who came.": "subject: They; object: the illegal immigrants who came",
     "She bought that.": "subject: She; object: that",
     "She said that prices rose.": "subject: She; clause: that prices rose",
     "He became president.": "subject: He; predicate: president",

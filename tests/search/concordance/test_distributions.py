@@ -33,7 +33,7 @@ def test_the_index_has_the_flags_of_the_events(news, events, flag):
 
 
 def test_an_unknown_value_of_a_flag_gets_the_known_ones(speeches):
-    with pytest.raises(vsd.VsdError, match="no negated 'true'.*Use: no, yes"):
+    with pytest.raises(vsd.VsdError, match=r"no negated 'true'.*Use: no, yes"):
         speeches.find("[negated='true']")
 
 
@@ -54,7 +54,10 @@ def test_each_of_two_fields_is_a_sub_corpus(news, by):
         is_flag = "negated" in by
         query = f"[verb='say' & negated='{second}']" if is_flag else "[verb='say']"
         where = f"day:{day}" + ("" if is_flag else f' AND topic:"{second}"' if second else " AND NOT topic:*")
-        assert (share.frequency, share.words) == (news.find(query, where=where, corpus="once").total, news.counts("once", where).words)
+        assert (share.frequency, share.words) == (
+            news.find(query, where=where, corpus="once").total,
+            news.counts("once", where).words,
+        )
 
 
 def test_a_hit_counts_for_each_of_its_objects_and_a_field_wins(index):
@@ -73,7 +76,12 @@ def test_a_hit_counts_for_each_of_its_objects_and_a_field_wins(index):
 def test_two_fields_have_a_column_each(speeches, cli):
     printed = cli("find", "taxes", "--by", "party", "--by", "year", "--bin", 10, "--tsv", "--index", speeches.path).out
     rows = [line.split("\t")[:3] for line in printed.splitlines()]
-    assert rows[:4] == [["value", "second_value", "frequency"], ["Blue", "", "0"], ["Green", "1990", "1"], ["Green", "2000", "2"]]
+    assert rows[:4] == [
+        ["value", "second_value", "frequency"],
+        ["Blue", "", "0"],
+        ["Green", "1990", "1"],
+        ["Green", "2000", "2"],
+    ]
 
 
 @pytest.mark.parametrize("where", [None, "day:<4"])
@@ -88,7 +96,10 @@ def test_a_group_is_counted_as_one_word(speeches, caplog):
     rows = speeches.arguments("raised, cut,zzz")
     assert [(it.verb, it.noun, it.frequency, it.documents) for it in rows[:1]] == [("raise,cut", "tax", 4, 3)]
     assert "no verb 'zzz'" in caplog.text
-    assert {(it.verb, it.noun) for it in speeches.examples("raise,cut", "wages,jobs").sentences} == {("raise", "wage"), ("cut", "job")}
+    assert {(it.verb, it.noun) for it in speeches.examples("raise,cut", "wages,jobs").sentences} == {
+        ("raise", "wage"),
+        ("cut", "job"),
+    }
     made = speeches.sketch("raise,cut", by="speaker")
     assert speeches.find(made.patterns[0].query).total == made.patterns[0].frequency
     assert all(sum(it.frequency for it in row.distribution) == row.frequency for row in made.rows)

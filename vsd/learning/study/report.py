@@ -25,8 +25,8 @@ from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import write_rows
 from vsd_indexer.support.workers import local_pool, worker_count
-from vsd_search.collocations.measures import Z, wilson_interval
 from vsd_search.corpora.counts import IndexReader
+from vsd_search.corpora.intervals import Z, wilson_interval
 
 INSTANCES_FOR_WORKERS = 2_000
 

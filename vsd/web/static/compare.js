@@ -77,9 +77,10 @@ async function ofPartners({ word, pos, rank = "frequency", relation: named }, se
   // Square roots, so that one very common partner does not flatten the rest.
   const longest = Math.max(...made.rows.flatMap((each) => [each.first_rate, each.second_rate]));
   const length = (rate) => Math.sqrt(rate / longest);
-  const partnerPos = made.pos === "noun" ? "verb" : "noun";
+  const partnerPos = ["noun", "adverb"].includes(made.pos) ? "verb" : "noun";
+  const described = { adjective: "modifier", adverb: "verb_adverb" }[made.pos];
   const count = (own, partner, frequency, side) => countLink(
-    made.pos === "adjective" ? { verb: own, noun: partner, relation: "modifier", side } : { [made.pos]: own, [partnerPos]: partner, relation, side },
+    described ? { verb: own, noun: partner, relation: described, side } : { [made.pos]: own, [partnerPos]: partner, relation, side },
     frequency, partner);
   const isOfWords = Boolean(asked.other);
   const rows = made.rows.map((each) => row([
@@ -102,7 +103,7 @@ async function ofSenses({ word, inventory }, second, { scope }) {
   const rows = made.senses.map((each) => row([
     share(each, each.first_share),
     bar(each.first_share, "first"),
-    h("span", { class: each.log_likelihood > 3.84 && "shared" }, each.lemma !== made.verb && `${each.lemma}: `, senseName(each)),
+    h("span", { class: each.p !== null && each.p < 0.05 && "shared" }, each.lemma !== made.verb && `${each.lemma}: `, senseName(each)),
     bar(each.second_share, "second"),
     share(each, each.second_share, second.scope),
   ]));

@@ -28,10 +28,12 @@ export function keywords(state, { scope, extent }) {
       count(each.key, each.against, { corpus, where: `NOT (${where})` }),
       number(each.log_likelihood, 1),
       number(each.log_ratio, 1),
+      number(each.documents),
+      each.p === null ? "–" : each.p.toPrecision(2),
     ]));
     return [
-      picture({ kind: "bars", title: `Key ${of}, by log likelihood`, labels: top.map((each) => inWords(of, each.key)), series: [{ name: "log likelihood", values: top.map((each) => each.log_likelihood) }] }),
-      h("div", { class: "narrow" }, card(["The numbers", csv("keywords", asked)], table(["Key", "Here", "In the rest", "Log likelihood", "Log ratio"], rows))),
+      picture({ kind: "bars", title: `The surest key ${of}, with their log likelihood`, labels: top.map((each) => inWords(of, each.key)), series: [{ name: "log likelihood", values: top.map((each) => each.log_likelihood) }] }),
+      h("div", { class: "narrow" }, card(["The numbers", csv("keywords", asked)], table(["Key", "Here", "In the rest", "Log likelihood", "Log ratio", "Documents", "p"], rows))),
     ];
   };
   return [

@@ -19,13 +19,14 @@ export function sketch(state, { scope, extent }) {
   const asked = { word, pos, rank: rank ?? "logdice", relation: relation ?? "all", top: relation ? 60 : 12, ...scope };
   const title = h("h1", {}, word);
   return [title, later("Counting its partners", api("sketch", asked).then((made) => {
-    const total = made.pos === "adjective"
+    const hasRecords = ["verb", "noun"].includes(made.pos);
+    const total = !hasRecords
       ? counted(made.frequency, "phrase")
       : sentencesLink({ [made.pos]: made.word }, counted(made.frequency, "record"));
     title.replaceWith(withTitle(made.word, [`${made.pos}, in `, total]));
     const cards = [...recordCards(made, asked), ...grammarCards(made)];
     return [
-      made.pos !== "adjective" && controls(made, state),
+      hasRecords && controls(made, state),
       cards.length ? h("div", { class: "cards" }, cards) : empty("No partner to show with these choices. Try another ranking or relation."),
     ];
   }))];
@@ -66,21 +67,23 @@ function recordCards(made, asked) {
 export const countLink = (asked, count, about) =>
   (count ? sentencesLink(asked, number(count), { class: "count", "aria-label": `${counted(count, "record")} with ${about}` }) : "0");
 
-function grammarCards({ word, pos, patterns, modifiers, modified, possessors, frames, before, after }) {
-  // Each part has its title, the class of its words, the words, their relation, and which of its two words they are.
+function grammarCards({ word, pos, patterns, modifiers, modified, subjects, conjuncts, possessors, frames, before, after }) {
+  // Each part has its title, the class of its words, the words, and which of their relation's two words they are.
   const parts = [
-    [`… ${word}`, undefined, modifiers, "modifier", "verb"],
-    [`${word} …`, "noun", modified, "modifier", "noun"],
-    [`…’s ${word}`, "noun", possessors, "possessor", "verb"],
+    [`${word} …`, pos === "adjective" ? "noun" : undefined, modified, "noun"],
+    [`… is ${word}`, "noun", subjects, "noun"],
+    [`… ${word}`, pos === "noun" ? undefined : "adverb", modifiers, "verb"],
+    [`…’s ${word}`, "noun", possessors, "verb"],
+    [`${word} and/or …`, pos, conjuncts, "noun"],
     ...(frames ?? []).map(({ preposition, nouns }) =>
-      [`${word} ${preposition.replaceAll("_", " ")} …`, "noun", nouns, `${pos}_prep_${preposition}`, "noun"]),
-    [`… and ${word}`, "verb", before, "and", "verb"],
-    [`${word} and …`, "verb", after, "and", "noun"],
+      [`${word} ${preposition.replaceAll("_", " ")} …`, "noun", nouns, "noun"]),
+    [`… and ${word}`, "verb", before, "verb"],
+    [`${word} and …`, "verb", after, "noun"],
   ];
-  const cards = parts.filter(([, , words]) => words?.length).map(([title, wordClass, words, relation, place]) =>
+  const cards = parts.filter(([, , words]) => words?.length).map(([title, wordClass, words, place]) =>
     card(title, table(["Word", "Count", "logDice"], words.map((each) => row([
       wordLink(each.word, wordClass),
-      countLink({ verb: word, noun: word, [place]: each.word, relation }, each.frequency, each.word),
+      countLink({ verb: word, noun: word, [place]: each.word, relation: each.relation }, each.frequency, each.word),
       number(each.logdice, 1),
     ])))));
   if (!patterns?.length) return cards;

@@ -44,6 +44,24 @@ class Excerpt:
         starts, ends = self.spans(level)
         return ranges(starts, ends - starts)
 
+    def numbers_of(self, name: str) -> np.ndarray:
+        """Its rows of a column."""
+        spans = self.spans(name.partition(".")[0])
+        first = spans.min(initial=spans.max(initial=0))
+        column = self.volume.numbers(name, slice(first, spans.max(initial=0)))
+        return np.concatenate([column[:0], *(column[start:end] for start, end in (spans - first).T.tolist())])
+
+    def type_frequencies(self) -> np.ndarray:
+        """If it is most of the volume, they are the volume's own, less those of the paragraphs that it lacks."""
+        volume = self.volume
+        times = np.bincount(self.owned("paragraph"), minlength=volume.rows("paragraph.words"))
+        usual = int(times.mean() > 0.5)
+        odd = np.flatnonzero(times != usual)
+        starts, ends = volume.starts("token")[[odd, odd + 1]]
+        types = volume.numbers("token.type", ranges(starts, ends - starts))
+        changes = np.bincount(types, (times[odd] - usual).repeat(ends - starts), volume.rows("type.tokens"))
+        return usual * volume.numbers("type.tokens") + changes
+
     def rows_of(self, name: str, values: Iterable[str]) -> np.ndarray:
         """In order, the rows that have any of some strings, from its first stretch in the volume to its last."""
         numbers = [number for number in map(self.volume.lexicon(name).number, values) if number is not None]
