@@ -39,6 +39,8 @@ def test_modifiers_and_possessors_leave_out_pronouns_and_parts_of_names():
         ("big", "modifier", "bill"),
         ("tax", "modifier", "bill"),
         ("long-term", "modifier", "plan"),
+        ("bill", "noun_and", "plan"),
+        ("plan", "noun_and", "bill"),
     ]
 
 

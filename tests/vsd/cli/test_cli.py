@@ -142,7 +142,7 @@ def test_text_cannot_drive_the_terminal(cli):
         ("query relation:obj", 2),
         ("query frequency>5", 2),
         ("compare pie", 2),
-        ("sketch pie --pos adverb", 2),
+        ("sketch pie --pos pronoun", 2),
         ("tag Hello --model a.conllu", 1),
         ("tag Hello --method magic", 2),
         ("train a.conllu --output m --features lexicl", 2),

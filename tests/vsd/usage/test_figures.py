@@ -16,10 +16,10 @@ def test_a_senses_rate_is_its_uses_in_a_million_words_of_the_part(raising):
     money, child = raising.sketch("raise", senses=True, by="party", model=Certain())
     assert figures(money) == [("Blue", 12, 12, 0.5, 62_500), ("Green", 12, 12, 1, 125_000)]
     assert figures(child) == [("Blue", 12, 12, 0.5, 62_500), ("Green", 12, 12, 0, 0)]
-    # Wilson's intervals: 6 of 12 gives 0.5 ± 0.246, and 0 of 12 ends at 1.96² / (12 + 1.96²).
+    # Wilson's, with the t of 12 documents: half of 11 gives 0.5 ± 0.276, and 0 of 12 ends at 2.2² / (12 + 2.2²).
     assert [it.interval for it in child.distribution] == [
-        pytest.approx((0.254, 0.746), abs=0.001),
-        pytest.approx((0, 0.2425), abs=0.001),
+        pytest.approx((0.224, 0.776), abs=0.001),
+        pytest.approx((0, 0.2876), abs=0.001),
     ]
 
 
