@@ -64,8 +64,7 @@ def read_sentence(block: str, line: int) -> Parse:
     tags = column(layout.tag)
     given_pos = column(layout.pos)
     labels = column((layout.label,))
-    numbers = column((0,)) if layout.is_numbered else _counted(len(forms))
-    heads = _heads(numbers, column((layout.head,)), labels, layout, line)
+    heads = _heads(word_rows, labels, layout, line)
     pos = list(map(_word_class, given_pos, tags))
     lemmas = list(map(_lemma, forms, column(layout.lemma), tags, given_pos))
     if lth.is_labelled_so(labels, tags):
@@ -102,10 +101,6 @@ def _column(rows: list[list[str]], places: tuple[int, ...]) -> list[str]:
     return cells
 
 
-def _counted(length: int) -> list[str]:
-    return [str(number) for number in range(1, length + 1)]
-
-
 def _layout_of(rows: list[list[str]], line: int) -> _Layout:
     """The first layout that has numbers where its heads should be, and names where its labels should."""
     width = min(map(len, rows), default=0)
@@ -126,15 +121,18 @@ def _layout_of(rows: list[list[str]], line: int) -> _Layout:
     raise InputError(f"the sentence at line {line} has a missing or impossible head; parse it first")
 
 
-def _heads(numbers: list[str], given: list[str], labels: list[str], layout: _Layout, line: int) -> list[int]:
+def _heads(rows: list[list[str]], labels: list[str], layout: _Layout, line: int) -> list[int]:
     """Each word's head as a place in the sentence. A root is its own head.
 
     Stanford's collapsed trees leave out prepositions and punctuation: their lines are missing, have no head, or are
     labelled `erased`. Such words are hung on the root, and `labels` is changed to say so.
     """
+    in_order = [str(number) for number in range(1, len(rows) + 1)]
+    numbers = _column(rows, (0,)) if layout.is_numbered else in_order
+    given = _column(rows, (layout.head,))
     leaves_words_out = layout is _CORENLP or any(label.startswith(("prep_", "prepc_", "conj_")) for label in labels)
     places = {number: place for place, number in enumerate(numbers)}
-    if numbers != _counted(len(numbers)) and not (leaves_words_out and len(places) == len(numbers)):
+    if numbers != in_order and not (leaves_words_out and len(places) == len(numbers)):
         raise InputError(f"the sentence at line {line} does not number its words from 1; is a blank line missing?")
     roots = [place for place, head in enumerate(given) if head == "0" and labels[place] != "erased"]
     heads = []

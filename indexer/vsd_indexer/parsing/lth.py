@@ -4,6 +4,8 @@ In those an auxiliary heads its verb, a conjunction its clause, and labels are c
 So function words are first moved below their content words, and then each word is labelled by its tag and its place.
 """
 
+from itertools import count
+
 from vsd_indexer.languages.table import ENGLISH, GERMAN
 
 _LABELS = frozenset(
@@ -41,17 +43,18 @@ def is_labelled_so(labels: list[str], tags: list[str]) -> bool:
 
 def converted(heads: list[int], labels: list[str], tags: list[str], lemmas: list[str]) -> tuple[list[int], list[str]]:
     """The new heads and labels. A label that is not known stays as it is."""
-    tree = _Tree(heads, labels, tags, lemmas)
-    tokens = range(len(heads))
+    words = list(map(_Word, count(), tags, [*tags[1:], ""], lemmas))
+    for word, head, label in zip(words, heads, labels, strict=True):
+        word.attach(words[head], _base(label) if _base(label) in _LABELS else label)
     # In every step, a label in lower case has been converted already.
-    for step in (tree.raise_verb, tree.raise_clause, tree.raise_possessor, tree.coordinate, tree.fill_gap):
-        for token in tokens:
-            step(token)
+    for step in (_Word.raise_verb, _Word.raise_clause, _Word.raise_possessor, _Word.coordinate, _Word.fill_gap):
+        for word in words:
+            step(word)
     # A clause's label depends on those of its words.
-    for token in sorted(tokens, key=tree.is_verb):
-        if tree.labels[token] in _LABELS:
-            tree.labels[token] = tree.new_label(token)
-    return tree.heads, tree.labels
+    for word in sorted(words, key=lambda word: word.is_verb):
+        if word.label in _LABELS:
+            word.label = word.new_label()
+    return [word.head.place for word in words], [word.label for word in words]
 
 
 def _base(label: str) -> str:
@@ -59,158 +62,137 @@ def _base(label: str) -> str:
     return label.partition("-")[0]
 
 
-class _Tree:
-    def __init__(self, heads: list[int], labels: list[str], tags: list[str], lemmas: list[str]) -> None:
-        self.heads = list(heads)
-        self.labels = [_base(label) if _base(label) in _LABELS else label for label in labels]
-        self._tags = tags
-        self._lemmas = [lemma.lower() for lemma in lemmas]
-        self._children: list[set[int]] = [set() for _ in heads]
-        for token, head in enumerate(heads):
-            if head != token:
-                self._children[head].add(token)
+class _Word:
+    """A word of a tree. A root is its own head."""
 
-    def raise_verb(self, verb: int) -> None:
+    def __init__(self, place: int, tag: str, next_tag: str, lemma: str) -> None:
+        self.place = place
+        self.tag = tag
+        self.next_tag = next_tag
+        self.lemma = lemma.lower()
+        self.word_class = ENGLISH.word_classes.get(tag, "X")
+        self.is_verb = self.word_class in ("VERB", "AUX")
+        self.is_nominal = self.word_class in ("NOUN", "PROPN", "PRON", "NUM")
+        self.head = self
+        self.label = ""
+        self.children: set[_Word] = set()
+
+    def __lt__(self, other: "_Word") -> bool:
+        return self.place < other.place
+
+    def attach(self, head: "_Word", label: str) -> None:
+        self.head.children.discard(self)
+        self.head = head
+        self.label = label
+        if head is not self:
+            head.children.add(self)
+
+    def raise_verb(self) -> None:
         """Put a verb above its auxiliary or its "to"."""
-        head = self.heads[verb]
-        if self.labels[verb] not in ("VC", "IM") or head == verb:
+        if self.label not in ("VC", "IM") or self.head is self:
             return
-        if self._tags[head] in ("MD", "TO") or self._lemmas[head] in _AUXILIARIES:
-            is_passive = self._tags[verb] == "VBN" and self._lemmas[head] in ("be", "get")
-            self._swap(verb, "auxpass" if is_passive else "aux")
+        if self.head.tag in ("MD", "TO") or self.head.lemma in _AUXILIARIES:
+            is_passive = self.tag == "VBN" and self.head.lemma in ("be", "get")
+            self._swap("auxpass" if is_passive else "aux")
         else:  # The second verb under one auxiliary.
-            self.labels[verb] = "conj"
+            self.label = "conj"
 
-    def raise_clause(self, verb: int) -> None:
+    def raise_clause(self) -> None:
         """Put a clause's verb above the word that opens it. `SUB` is that link for LTH, and a subject for Penn2Malt."""
-        head = self.heads[verb]
-        if self.labels[verb] in ("SUB", "SBAR") and self.is_verb(verb) and not self.is_verb(head):
-            self._swap(verb, "gap" if self._tags[head] in _RELATIVE_TAGS else "mark")
+        if self.label in ("SUB", "SBAR") and self.is_verb and not self.head.is_verb:
+            self._swap("gap" if self.head.tag in _RELATIVE_TAGS else "mark")
 
-    def raise_possessor(self, token: int) -> None:
+    def raise_possessor(self) -> None:
         """Put a noun above its "'s"."""
-        nouns = [child for child in self._sorted_children(token) if self._is_nominal(child)]
-        if self._tags[token] == "POS" and nouns:
-            self._swap(nouns[-1], "case")
+        if self.tag == "POS" and (nouns := [child for child in self.children if child.is_nominal]):
+            max(nouns)._swap("case")
 
-    def coordinate(self, token: int) -> None:
+    def coordinate(self) -> None:
         """Label the words that a conjunction joins."""
-        head = self.heads[token]
-        if self._tags[token] != "CC":
-            if self.labels[token] in ("COORD", "CONJ"):
-                self.labels[token] = "conj"
+        if self.tag != "CC":
+            if self.label in ("COORD", "CONJ"):
+                self.label = "conj"
             return
-        for child in self._sorted_children(token):
-            if self.labels[child] in ("COORD", "CONJ", "conj") and head != token:
-                self._attach(child, head, "conj")
-        if self.labels[token] in ("NMOD", "VMOD"):
-            self._coordinate_siblings(token)
+        for child in list(self.children):
+            if child.label in ("COORD", "CONJ", "conj") and self.head is not self:
+                child.attach(self.head, "conj")
+        if self.label in ("NMOD", "VMOD"):
+            for sibling in self._joined_siblings():
+                sibling.label = "conj"
 
-    def fill_gap(self, token: int) -> None:
+    def fill_gap(self) -> None:
         """Penn2Malt does not say what a relative pronoun is to its verb, so it takes the first place that is free."""
-        if self.labels[token] == "gap":
-            taken = {self.labels[child] for child in self._children[self.heads[token]]}
-            if taken.isdisjoint(("SUB", "SBJ")):
-                self.labels[token] = "SUB"
+        if self.label == "gap":
+            if not self.head._below("SUB", "SBJ"):
+                self.label = "SUB"
             else:
-                self.labels[token] = "DEP" if "OBJ" in taken else "OBJ"
+                self.label = "DEP" if self.head._below("OBJ") else "OBJ"
 
-    def new_label(self, token: int) -> str:
-        head = self.heads[token]
-        label = self.labels[token]
-        if head == token:
+    def new_label(self) -> str:
+        if self.head is self:
             return "ROOT"
-        if self.is_verb(token):
-            return self._clause_label(token)
-        if self._class(head) == "ADP" and self._is_nominal(token) and label != "P":
+        if self.is_verb:
+            return self._clause_label()
+        if self.head.word_class == "ADP" and self.is_nominal and self.label != "P":
             return "pobj"
-        if self._class(token) == "ADP" and label != "PRT":
-            return self._preposition_label(token)
-        if label in ("SBJ", "SUB") and self._has_child(head, "auxpass"):
+        if self.word_class == "ADP" and self.label != "PRT":
+            return self._preposition_label()
+        if self.label in ("SBJ", "SUB") and self.head._below("auxpass"):
             return "nsubjpass"
-        if label in _PLAIN:
-            return _PLAIN[label]
-        if label == "OBJ":
-            objects = [child for child in self._children[head] if self.labels[child] == "OBJ"]
-            has_second = head < token and any(other > token and self._is_nominal(other) for other in objects)
+        if self.label in _PLAIN:
+            return _PLAIN[self.label]
+        if self.label == "OBJ":
+            has_second = any(self.head < self < other and other.is_nominal for other in self.head._below("OBJ"))
             return "dative" if has_second else "dobj"
-        if label in ("PRD", "OPRD"):
-            return "attr" if self._is_nominal(token) else "acomp"
-        if self._class(token) in ("NOUN", "PROPN"):
-            return self._noun_label(token)
-        return _BY_TAG.get(self._tags[token]) or _BY_WORD_CLASS.get(self._class(token), "dep")
+        if self.label in ("PRD", "OPRD"):
+            return "attr" if self.is_nominal else "acomp"
+        if self.word_class in ("NOUN", "PROPN"):
+            return self._noun_label()
+        return _BY_TAG.get(self.tag) or _BY_WORD_CLASS.get(self.word_class, "dep")
 
-    def is_verb(self, token: int) -> bool:
-        return self._class(token) in ("VERB", "AUX")
-
-    def _coordinate_siblings(self, conjunction: int) -> None:
+    def _joined_siblings(self) -> list["_Word"]:
         """Penn2Malt marks no coordination. Its head is the first of the verbs, or the last of the nouns."""
-        head = self.heads[conjunction]
-        siblings = self._sorted_children(head)
-        if self.is_verb(head):
-            later = [sibling for sibling in siblings if sibling > conjunction > head and self.is_verb(sibling)]
-            joined = [verb for verb in later if self.labels[verb] == "VMOD"][:1]
-        else:
-            earlier = [sibling for sibling in siblings if sibling < conjunction < head and self._is_nominal(sibling)]
-            joined = [noun for noun in earlier if noun == earlier[-1] or self._tags[noun + 1] == ","]
-        for token in joined:
-            self.labels[token] = "conj"
+        if self.head.is_verb:
+            return sorted(verb for verb in self.head._below("VMOD") if self.head < self < verb and verb.is_verb)[:1]
+        earlier = sorted(noun for noun in self.head.children if noun < self < self.head and noun.is_nominal)
+        return [noun for noun in earlier if noun is earlier[-1] or noun.next_tag == ","]
 
-    def _clause_label(self, verb: int) -> str:
-        head = self.heads[verb]
-        label = self.labels[verb]
-        has_subject = self._has_child(verb, "nsubj") or self._has_child(verb, "nsubjpass")
-        if self._class(head) == "ADP":
+    def _clause_label(self) -> str:
+        has_subject = bool(self._below("nsubj", "nsubjpass"))
+        if self.head.word_class == "ADP":
             return "pcomp"
-        if self._is_nominal(head):
-            if verb < head:
+        if self.head.is_nominal:
+            if self < self.head:
                 return "amod"
             return "relcl" if has_subject else "acl"
-        if label in ("SBJ", "SUB"):
+        if self.label in ("SBJ", "SUB"):
             return "csubj"
-        marks = {self._lemmas[child] for child in self._children[verb] if self.labels[child] == "mark"}
-        if label in ("OBJ", "OPRD", "PRD") or (label == "VMOD" and marks <= {"that", "whether"}):
+        marks = {mark.lemma for mark in self._below("mark")}
+        if self.label in ("OBJ", "OPRD", "PRD") or (self.label == "VMOD" and marks <= {"that", "whether"}):
             return "ccomp" if has_subject else "xcomp"
-        return "parataxis" if label == "PRN" else "advcl"
+        return "parataxis" if self.label == "PRN" else "advcl"
 
-    def _preposition_label(self, token: int) -> str:
-        if self._children[token]:
-            return "agent" if self.labels[token] == "LGS" else "prep"
-        if self._tags[token] == "TO" and token < self.heads[token]:
-            return "aux"
-        return "mark" if token < self.heads[token] else "prep"
+    def _preposition_label(self) -> str:
+        if self.children:
+            return "agent" if self.label == "LGS" else "prep"
+        if self < self.head:
+            return "aux" if self.tag == "TO" else "mark"
+        return "prep"
 
-    def _noun_label(self, noun: int) -> str:
-        if self.is_verb(self.heads[noun]):
+    def _noun_label(self) -> str:
+        if self.head.is_verb:
             return "npadvmod"
-        if any(self._tags[child] == "POS" for child in self._children[noun]):
+        if any(child.tag == "POS" for child in self.children):
             return "poss"
-        return "compound" if noun < self.heads[noun] else "appos"
+        return "compound" if self < self.head else "appos"
 
-    def _swap(self, token: int, label_of_head: str) -> None:
-        """Give a token its head's place, label and other children, and put the head below it."""
-        head = self.heads[token]
-        above = token if self.heads[head] == head else self.heads[head]
-        self._attach(token, above, self.labels[head])
-        for child in self._sorted_children(head):
-            self._attach(child, token, self.labels[child])
-        self._attach(head, token, label_of_head)
+    def _swap(self, label_of_head: str) -> None:
+        """Take the head's place, label and other children, and put the head below."""
+        head = self.head
+        self.attach(self if head.head is head else head.head, head.label)
+        for child in list(head.children):
+            child.attach(self, child.label)
+        head.attach(self, label_of_head)
 
-    def _attach(self, token: int, head: int, label: str) -> None:
-        self._children[self.heads[token]].discard(token)
-        self.heads[token] = head
-        self.labels[token] = label
-        if head != token:
-            self._children[head].add(token)
-
-    def _sorted_children(self, token: int) -> list[int]:
-        return sorted(self._children[token])
-
-    def _has_child(self, token: int, label: str) -> bool:
-        return any(self.labels[child] == label for child in self._children[token])
-
-    def _class(self, token: int) -> str:
-        return ENGLISH.word_classes.get(self._tags[token], "X")
-
-    def _is_nominal(self, token: int) -> bool:
-        return self._class(token) in ("NOUN", "PROPN", "PRON", "NUM")
+    def _below(self, *labels: str) -> list["_Word"]:
+        return [child for child in self.children if child.label in labels]
