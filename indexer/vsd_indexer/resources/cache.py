@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from vsd_indexer.resources.table import RESOURCES
 from vsd_indexer.support.atomic import remove_leftovers, scratch_folder
 from vsd_indexer.support.errors import VsdError
+from vsd_indexer.support.reporting import log
 
 CHECKSUM_FILE = ".checksum"
 
@@ -21,17 +23,14 @@ def cache_folder() -> Path:
 
 
 def checksum(folder: Path) -> str:
-    """A digest of the name, size and CRC-32 of each file in a folder. It finds damage, at a gigabyte a second.
-
-    Hidden files, such as .DS_Store, do not count.
-    """
-    lines = "".join(f"{name} {size} {crc}\n" for name, size, crc in sorted(_listing(folder)) if "/." not in f"/{name}")
+    """A digest of the name, size and CRC-32 of each file in a folder. It finds damage, at a gigabyte a second."""
+    lines = "".join(f"{name} {size} {crc}\n" for name, size, crc in sorted(_listing(str(folder))))
     return hashlib.sha256(os.fsencode(lines)).hexdigest()[:16]
 
 
-def is_sound(folder: Path, listed: str | None = None) -> bool:
-    """Whether a folder is there, with the checksum that the table lists or the one that was noted when it arrived."""
-    known = {listed}
+def is_sound(name: str, folder: Path) -> bool:
+    """Whether a download is there, with the checksum that the table lists or the one that was noted when it arrived."""
+    known = {RESOURCES[name].checksum} if name in RESOURCES else set()
     with suppress(OSError):
         known.add((folder / CHECKSUM_FILE).read_text("ascii", "replace"))
     try:
@@ -52,7 +51,7 @@ def downloading() -> Iterator[Path]:
         yield scratch
 
 
-def install(fresh: Path, folder: Path) -> None:
+def install(name: str, fresh: Path, folder: Path) -> None:
     """Move a download from the scratch folder to its place, and any damaged one there out of the way."""
     (fresh / CHECKSUM_FILE).write_text(checksum(fresh), "ascii")
     for path in (fresh, *fresh.rglob("*")):  # Colleagues who share the cache may read it, but not change it.
@@ -62,6 +61,8 @@ def install(fresh: Path, folder: Path) -> None:
     if folder.exists():
         folder.rename(fresh.with_name(f"{fresh.name}.damaged"))
     fresh.rename(folder)
+    if name in RESOURCES and RESOURCES[name].non_commercial:
+        log.warning("%s is for non-commercial use only. Its licence: %s.", name, RESOURCES[name].licence)
 
 
 def tidy() -> None:
@@ -70,18 +71,16 @@ def tidy() -> None:
         remove_leftovers(folder)
 
 
-def _listing(folder: Path) -> Iterator[tuple[str, int, int]]:
-    for parent, _, names in os.walk(folder, onerror=_raise):
-        prefix = Path(parent).relative_to(folder).as_posix()
-        for name in names:
+def _listing(folder: str, prefix: str = "") -> Iterator[tuple[str, int, int]]:
+    """Hidden files, such as .DS_Store, do not count."""
+    for entry in [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]:
+        if not entry.is_dir():
             size = crc = 0
             # Plain strings, since making a Path takes longer than reading one of Reuters' ten thousand files.
-            with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+            with open(entry.path, "rb", buffering=0) as file:  # noqa: PTH123
                 while block := file.read(1 << 17):
                     size += len(block)
                     crc = zlib.crc32(block, crc)
-            yield f"{prefix}/{name}".removeprefix("./"), size, crc
-
-
-def _raise(error: OSError) -> None:
-    raise error
+            yield prefix + entry.name, size, crc
+        elif not entry.is_symlink():
+            yield from _listing(entry.path, f"{prefix}{entry.name}/")

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from vsd_indexer.resources import downloads
-from vsd_indexer.resources.cache import cache_folder, is_sound
+from vsd_indexer.resources.cache import cache_folder, install, is_sound
 from vsd_indexer.resources.table import CORPORA, NLTK_ARCHIVE, RESOURCES
 from vsd_indexer.support.reporting import log, progress
 
@@ -65,8 +65,8 @@ def _fetch(name: str, scratch: Path) -> Path:
         log.warning("%s. Trying conda-forge's archive of all NLTK's data, which is 496 MB.", downloads.reason_of(error))
     _unpack_corpora(downloads.retrieve(NLTK_ARCHIVE, scratch), scratch)
     for other in CORPORA:  # So that the archive is fetched only once.
-        if other != name and not is_sound(_cached(other), RESOURCES[other].checksum):
-            downloads.keep(other, scratch / other, _cached(other))
+        if other != name and not is_sound(other, _cached(other)):
+            install(other, scratch / other, _cached(other))
     return scratch / name
 
 

@@ -7,6 +7,7 @@ import sys
 import tarfile
 import zipfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -104,28 +105,20 @@ def _fetch_encoder(name: str, scratch: Path) -> Path:
 
 def _fetch_named_encoder(name: str, scratch: Path) -> Path:
     """Any other model at Hugging Face. Its own client knows the user's token, which a private model needs."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import EntryNotFoundError
 
-    onnx = next((file for file in ENCODER_NETWORKS if _is_at_hub(name, file)), None)
-    if onnx is None:
+    for network in ENCODER_NETWORKS:
+        with suppress(EntryNotFoundError):  # Listing a model's files would be simpler, but that call has no timeout.
+            get_hf_file_metadata(hf_hub_url(name, network), timeout=SECONDS_OF_SILENCE)
+            break
+    else:
         raise UsageError(f"{name} has no ONNX network. Name an ONNX export, such as {ENCODER}.")
     fresh = scratch / "encoder"
     fresh.mkdir()
-    for file in (onnx, TOKENIZER):
+    for file in (network, TOKENIZER):
         Path(hf_hub_download(name, file, local_dir=scratch / "hub")).replace(fresh / Path(file).name)
     return fresh
-
-
-def _is_at_hub(name: str, file: str) -> bool:
-    """Listing a model's files would be simpler, but that call has no timeout."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-    from huggingface_hub.errors import EntryNotFoundError
-
-    try:
-        get_hf_file_metadata(hf_hub_url(name, file), timeout=SECONDS_OF_SILENCE)
-    except EntryNotFoundError:
-        return False
-    return True
 
 
 @cache
@@ -134,8 +127,7 @@ def provide(name: str, folder: Path, fetch: Callable[[str, Path], Path], what: s
 
     A process checks each folder once. `what` the download is, and how to get it `by_hand`, are for messages.
     """
-    listed = RESOURCES[name].checksum if name in RESOURCES else None
-    if is_sound(folder, listed):
+    if is_sound(name, folder):
         return
     was_damaged = folder.exists()
     if was_damaged:
@@ -144,8 +136,8 @@ def provide(name: str, folder: Path, fetch: Callable[[str, Path], Path], what: s
         log.info("Downloading %s, once, to %s", what, cache_folder())
     try:
         with downloading() as scratch:
-            if not is_sound(folder, listed):  # Another process may have fetched it meanwhile.
-                keep(name, fetch(name, scratch), folder)
+            if not is_sound(name, folder):  # Another process may have fetched it meanwhile.
+                install(name, fetch(name, scratch), folder)
     except VsdError:
         raise
     except Exception as error:  # The libraries for networks and archives each have error classes of their own.
@@ -158,13 +150,6 @@ def provide(name: str, folder: Path, fetch: Callable[[str, Path], Path], what: s
             f"{failure}. Check the network and any proxy; or run `vsd download` where there is a network, and point "
             f"VSD_CACHE_DIR at a copy of its folder; or {by_hand}."
         ) from error
-
-
-def keep(name: str, fresh: Path, folder: Path) -> None:
-    """Install a download, and say so if it is not for commercial use."""
-    install(fresh, folder)
-    if name in RESOURCES and RESOURCES[name].non_commercial:
-        log.warning("%s is for non-commercial use only. Its licence: %s.", name, RESOURCES[name].licence)
 
 
 def retrieve(file: File, folder: Path) -> Path:
