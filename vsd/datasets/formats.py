@@ -4,8 +4,8 @@ import html
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -13,7 +13,7 @@ from vsd.datasets.instance import Data, Instance, pos_named
 from vsd.datasets.rows import instances_of_rows, is_empty, meant, read_files, read_rows
 from vsd.inventories import inventory_of
 from vsd_indexer.readers import ReadOptions, Source, naming_errors
-from vsd_indexer.readers.charsets import lines, opened, whole_text
+from vsd_indexer.readers.charsets import lines, opening_of, whole_text
 from vsd_indexer.readers.detection import format_of
 from vsd_indexer.readers.formats import TABLES
 from vsd_indexer.resources.corpora import corpus_folder
@@ -50,7 +50,7 @@ def read_instances(data: Data, parser: str) -> Iterator[Instance]:
     path = os.fspath(data)
     if path == "semcor" and not Path(path).is_file():
         return read_semcor()
-    if _is_ontonotes(Path(path)):
+    if Path(path).suffix == ".sense" or any(Path(path).rglob("*.sense")):  # As the LDC ships OntoNotes.
         return _read_ontonotes(Path(path))
     return read_files(path, lambda source: _read_file(source, parser))
 
@@ -58,15 +58,13 @@ def read_instances(data: Data, parser: str) -> Iterator[Instance]:
 def _read_file(source: Source, parser: str) -> Iterator[Instance]:
     if format_of(source, ReadOptions()) in TABLES:
         return read_rows(source, parser)
-    with opened(source, None) as text:
-        opening = text.read(1000).lstrip()
+    opening = opening_of(source, None)
     if opening.startswith("#begin document"):
         return _read_conll_2012(source)
     return _read_xml(source) if opening.startswith("<") else read_rows(source, parser)
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     """A word, or several joined by spaces. A target also has an id, a lemma and a part of speech."""
 
     text: str
@@ -91,13 +89,6 @@ def _instances_of(document: str, sentences: list[list[Token]]) -> Iterator[Insta
             start = end + 1
 
 
-def _read_all_words(corpus: etree._Element) -> Iterator[Instance]:
-    """The instances of all-words XML. Their senses are in a key of their own."""
-    for text in corpus.iter("text"):
-        sentences = [[_all_words_token(word) for word in sentence] for sentence in text.iter("sentence")]
-        yield from _instances_of(text.get("id", ""), sentences)
-
-
 def read_semcor() -> Iterator[Instance]:
     """The instances of SemCor, with WordNet's keys as their senses."""
     folder = corpus_folder("semcor")
@@ -110,11 +101,6 @@ def read_semcor() -> Iterator[Instance]:
             for number, sentence in enumerate(root.iter("s"))
         ]
         yield from _instances_of(name, sentences)
-
-
-def _all_words_token(word: etree._Element) -> Token:
-    pos = pos_named(word.get("pos", ""))
-    return Token((word.text or "").replace("_", " "), word.get("id", ""), word.get("lemma", "").lower(), pos)
 
 
 def _semcor_token(word: etree._Element, identifier: str) -> Token:
@@ -141,14 +127,20 @@ def _read_xml(source: Source) -> Iterator[Instance]:
     except etree.XMLSyntaxError as error:
         raise InputError(f"it is not well-formed XML ({error.msg}); correct that place") from None
     if root.find(".//lexelt") is not None:
-        return (
-            _senseval_instance(element, item.get("item", ""))
-            for item in root.iter("lexelt")
-            for element in item.iter("instance")
-        )
-    if root.find(".//sentence") is not None:
-        return _read_all_words(root)
-    raise InputError("it has no <lexelt> and no <sentence>; give Senseval or all-words XML")
+        for item in root.iter("lexelt"):
+            yield from (_senseval_instance(element, item.get("item", "")) for element in item.iter("instance"))
+    elif root.find(".//sentence") is not None:
+        for document in root.iter("text"):
+            sentences = [list(map(_all_words_token, sentence)) for sentence in document.iter("sentence")]
+            yield from _instances_of(document.get("id", ""), sentences)
+    else:
+        raise InputError("it has no <lexelt> and no <sentence>; give Senseval or all-words XML")
+
+
+def _all_words_token(word: etree._Element) -> Token:
+    """Its senses are in a key of their own."""
+    pos = pos_named(word.get("pos", ""))
+    return Token((word.text or "").replace("_", " "), word.get("id", ""), word.get("lemma", "").lower(), pos)
 
 
 def _entity(match: re.Match[str]) -> str:
@@ -195,11 +187,6 @@ def _senseval_instance(element: etree._Element, item: str) -> Instance:
 def _without_markup(text: str | None) -> str:
     """Text without markup. Senseval has a sentence to a line, and a blank line tells the parser so."""
     return _BNC_MARKUP.sub(" ", text or "").replace("\n", "\n\n")
-
-
-def _is_ontonotes(path: Path) -> bool:
-    """Whether a path is a `.sense` file, or a folder that has some, as the LDC ships OntoNotes."""
-    return path.suffix == ".sense" or (path.is_dir() and any(path.rglob("*.sense")))
 
 
 def _read_ontonotes(path: Path) -> Iterator[Instance]:
@@ -270,23 +257,11 @@ def _mark_target(sentences: list[list[Token]], name: str, line: str, number: int
     if sentence >= len(sentences) or word >= len(sentences[sentence]):
         raise InputError(f"line {number} points at no word of its .parse file; use both from one release")
     lemma = match["lemma"]
-    sense = _agreed(match["answer"])
-    sentences[sentence][word] = replace(
-        sentences[sentence][word],
-        id=f"{name}.s{sentence}.t{word}",
-        lemma=lemma,
-        pos=pos_named(match["pos"]),
-        senses=(f"{lemma}.{sense}",) if sense else (),
-    )
-
-
-def _agreed(answer: str) -> str | None:
-    """The sense in a line's last field: an adjudicator's, or two annotators' as `1,1`. None if they differ.
-
-    A `?` stands for an annotator who gave no answer.
-    """
-    given = set(answer.split(",")) - {"?", ""}
-    return given.pop() if len(given) == 1 else None
+    # The answer is an adjudicator's, or two annotators' as `1,1`, who must agree. One who gave none has a `?`.
+    answers = set(match["answer"].split(",")) - {"?", ""}
+    senses = (f"{lemma}.{answers.pop()}",) if len(answers) == 1 else ()
+    text = sentences[sentence][word].text
+    sentences[sentence][word] = Token(text, f"{name}.s{sentence}.t{word}", lemma, pos_named(match["pos"]), senses)
 
 
 def read_key(path: str | os.PathLike[str]) -> dict[str, tuple[str, ...]]:

@@ -33,6 +33,8 @@ from vsd_indexer.support.spreadsheets import marked, unguarded
 
 T = TypeVar("T")
 W = TypeVar("W", Instance, Entry)
+# Each sense's first spelling and its place, by its word and its `essence`.
+Spellings = dict[tuple[str, str], tuple[str, str]]
 
 COLUMNS_NAMED = 12
 # As in "prepare.v" and "prepare-v", which is how Senseval and OntoNotes name a word.
@@ -144,14 +146,15 @@ def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
         lemma = own[0].lemma if own[0].is_lemma_given else ""
         return targets.pos_of(lemma, [Target(it.text, it.start, it.end) for it in own], parser)
 
-    spellings = Spellings()
+    spellings: Spellings = {}
     lemmas: dict[str, str] = {}  # "Re-elect" and "reelect" are one verb, which keeps the spelling of its first row.
     for row, instance, pos in zip(listed, instances, _parts_meant(instances, guess), strict=True):
         lemma = instance.lemma
         if pos != "verb" and not instance.pos and not instance.is_lemma_given:
             lemma = targets.lemma_of(Target(instance.text, instance.start, instance.end), pos, parser, row.place)
         instance = replace(instance, lemma=lemmas.setdefault(prefixed_spellings(lemma)[0], lemma), pos=pos)
-        spellings.check(instance.word, instance.senses, row.place)
+        for sense in instance.senses:
+            _check_spelling(spellings, instance.word, sense, row.place)
         yield replace(instance, item="_".join(instance.word.split()))
 
 
@@ -160,22 +163,15 @@ def _instance(row: Row, number: int, parser: str) -> Instance:
     can_have_sense = "sense" in row.values or cell(row, "id") is not None  # A key gives senses by id.
     if not (_has_text(row.values) and can_have_sense):
         raise _lacking(row, "a `text` and a `sense`")
-    lemma = _typed_lemma(row)
-    pos = _typed_pos(row, labels(row, "sense"))
-    target = _target(row, lemma, pos, parser)
-    if lemma:
-        targets.check_lemma(target, lemma, parser, row.place)
-    return Instance(
-        id=label(row, "id") or str(number),
-        lemma=lemma or targets.lemma_of(target, pos, parser, row.place),
-        text=target.text,
-        start=target.start,
-        end=target.end,
-        senses=labels(row, "sense"),
-        pos=pos,
-        document=label(row, "document"),
-        is_lemma_given=bool(lemma),
-    )
+    typed_lemma = _typed_lemma(row)
+    senses = labels(row, "sense")
+    pos = _typed_pos(row, senses)
+    target = _target(row, typed_lemma, pos, parser)
+    if typed_lemma:
+        targets.check_lemma(target, typed_lemma, parser, row.place)
+    lemma = typed_lemma or targets.lemma_of(target, pos, parser, row.place)
+    identifier = label(row, "id") or str(number)
+    return Instance(identifier, lemma, *target, senses, pos, label(row, "document"), is_lemma_given=bool(typed_lemma))
 
 
 def _target(row: Row, lemma: str, pos: str, parser: str) -> Target:
@@ -210,21 +206,17 @@ def _entries(rows: Iterable[Row]) -> list[Entry]:
     entries: dict[tuple[str, str, str], Entry] = {}
     places: dict[tuple[str, str, str], str] = {}
     unusable: list[str] = []
-    spellings = Spellings()
+    spellings: Spellings = {}
     listed = list(filled(rows))
     typed = [_entry(row, unusable) for row in listed]
     for row, new, pos in zip(listed, typed, _parts_meant(typed, _guessed_pos), strict=True):
         name = new.lemma, pos, new.sense
-        spellings.check(f"{new.lemma} {pos}", [new.sense], row.place)
+        _check_spelling(spellings, f"{new.lemma} {pos}", new.sense, row.place)
         places.setdefault(name, row.place)
         old = entries.get(name, new)
         gloss = "; ".join(_united(old.gloss.split("; "), new.gloss.split("; ")))
-        entries[name] = new._replace(
-            pos=pos,
-            gloss=gloss,
-            examples=_united(old.examples, new.examples),
-            wordnet=_united(old.wordnet, new.wordnet),
-        )
+        examples = _united(old.examples, new.examples)
+        entries[name] = Entry(new.lemma, new.sense, gloss, examples, _united(old.wordnet, new.wordnet), pos)
     if not entries:
         raise InputError("it has no senses; give a row for each, with a `lemma` and a `sense`")
     for name, entry in entries.items():
@@ -355,19 +347,14 @@ def essence(sense: str) -> str:
     return _GAP_BESIDE_A_LETTER.sub("", _SPACE_BESIDE_A_MARK.sub("", trimmed))
 
 
-class Spellings:
-    """Catches one sense that is typed in two ways, which would otherwise be learnt and scored as two."""
+def _check_spelling(spellings: Spellings, word: str, sense: str, place: str) -> None:
+    """Refuse a sense that differs from an earlier one only in capitals, spacing or stray punctuation.
 
-    def __init__(self) -> None:
-        # The first spelling and its place, by lemma and essence.
-        self._first: dict[tuple[str, str], tuple[str, str]] = {}
-
-    def check(self, lemma: str, senses: Iterable[str], place: str) -> None:
-        """Refuse a sense that differs from an earlier one only in capitals, spacing or stray punctuation."""
-        for sense in senses:
-            first, first_place = self._first.setdefault((lemma, essence(sense)), (sense, place))
-            if first != sense:
-                raise InputError(
-                    f"{place} has the sense {sense!r} and {first_place} has {first!r}; "
-                    "spell them alike if they are one sense, or rename one"
-                )
+    It would otherwise be learnt and scored as two.
+    """
+    first, first_place = spellings.setdefault((word, essence(sense)), (sense, place))
+    if first != sense:
+        raise InputError(
+            f"{place} has the sense {sense!r} and {first_place} has {first!r}; "
+            "spell them alike if they are one sense, or rename one"
+        )
