@@ -66,10 +66,11 @@ _FIELD_OF_LABEL = {
     "date": "date",
     "publication date": "date",
     "publication title": "source",
+    "full text": "text",
     **dict.fromkeys(("length", "load-date", "dateline", "publication-type", "document-type", "journal-code"), ""),
     **dict.fromkeys(("subject", "copyright", "database", "document url", "proquest document id", "issn"), ""),
 }
-_LABELLED = re.compile(rf"(?is)({'|'.join(_FIELD_OF_LABEL)}|full text):\s+(.*)")
+_LABELLED = re.compile(rf"(?is)({'|'.join(_FIELD_OF_LABEL)}):\s+(.*)")
 _SURE_LABELS = ("length", "load-date", "publication title", "proquest document id")
 
 # Where each field may be stated, best first: the names of <meta> tags, of schema.org's keys, and of elements.
@@ -215,39 +216,27 @@ def _numbered_articles(paragraphs: list[str]) -> list[list[str]]:
 def _labelled(paragraphs: list[str], stated: Metadata) -> Article:
     """An article without any labelled fields among its paragraphs. Those outrank what its markup states."""
     has_codes = "LP" in paragraphs or ("TD" in paragraphs and "HD" in paragraphs)
-    text, fields = _by_codes(paragraphs) if has_codes else _by_labels(list(filterfalse(_COUNTER.fullmatch, paragraphs)))
-    return text, filled_in(fields, stated)
+    fields = list(_by_codes(paragraphs) if has_codes else _by_labels(list(filterfalse(_COUNTER.fullmatch, paragraphs))))
+    metadata = metadata_of((field, value) for field, value in fields if field not in ("text", ""))
+    return [value for field, value in fields if field == "text"], filled_in(metadata, stated)
 
 
-def _by_codes(paragraphs: list[str]) -> Article:
-    text = []
-    fields = []
-    code = None
+def _by_codes(paragraphs: list[str]) -> Iterator[tuple[str, str]]:
+    code = "TD"  # Whatever comes before the first code is text.
     for paragraph in paragraphs:
         if paragraph in _CODES:
             code = paragraph
             continue
-        if code is None or code in _TEXT_CODES:
-            text.append(paragraph)
-        if code in _FIELD_OF_CODE:
-            fields.append((_FIELD_OF_CODE[code], paragraph))
-    return text, metadata_of(fields)
+        if code in _TEXT_CODES:
+            yield "text", paragraph
+        yield _FIELD_OF_CODE.get(code, ""), paragraph
 
 
-def _by_labels(paragraphs: list[str]) -> Article:
-    matches = [_LABELLED.fullmatch(paragraph) for paragraph in paragraphs]
-    if not any(match and match[1].lower() in _SURE_LABELS for match in matches):
-        return paragraphs, ()
-    text = []
-    fields = []
-    for paragraph, match in zip(paragraphs, matches, strict=True):
-        if not match:
-            text.append(paragraph)
-        elif match[1].lower() == "full text":
-            text.append(match[2])
-        elif field := _FIELD_OF_LABEL[match[1].lower()]:
-            fields.append((field, match[2]))
-    return text, metadata_of(fields)
+def _by_labels(paragraphs: list[str]) -> Iterator[tuple[str, str]]:
+    labels = list(map(_LABELLED.fullmatch, paragraphs))
+    is_export = any(label and label[1].lower() in _SURE_LABELS for label in labels)
+    for paragraph, label in zip(paragraphs, labels, strict=True):
+        yield (_FIELD_OF_LABEL[label[1].lower()], label[2]) if label and is_export else ("text", paragraph)
 
 
 def _page_metadata(page: Any) -> Metadata:

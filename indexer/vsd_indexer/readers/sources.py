@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -33,7 +34,7 @@ EXPANSION_FACTOR = 200
 _LONG_WINDOW = {zstd.DecompressionParameter.window_log_max: 31}
 
 # An Office file is a ZIP file with such a part. Word Online numbers the name of its own.
-_OFFICE_PARTS = {r"word/document\d*\.xml": ".docx", r"xl/workbook\d*\.(xml|bin)": ".xlsx"}
+_OFFICE_PARTS = {re.compile(r"word/document\d*\.xml"): ".docx", re.compile(r"xl/workbook\d*\.(xml|bin)"): ".xlsx"}
 # Other kinds of ZIP file that are one thing, and no archive of texts.
 _NOT_ARCHIVES = (".docx", ".xlsx", ".odt", ".ods", ".odp", ".pptx", ".npz", ".jar", ".whl", ".vsd")
 
@@ -104,17 +105,7 @@ class Source:
         return self.stream
 
 
-class _Allowance:
-    """How many more bytes one file on disk may expand to."""
-
-    def __init__(self, size: int) -> None:
-        self._limit = max(FREE_EXPANSION, EXPANSION_FACTOR * size)
-        self._left = self._limit
-
-    def spend(self, size: int) -> None:
-        self._left -= size
-        if self._left < 0:
-            raise InputError(f"it expands to over {self._limit // MB:,} MB; if that is right, unpack it first")
+Found = Iterator[Source | Unreadable]
 
 
 @contextmanager
@@ -135,20 +126,16 @@ def describe(error: Exception) -> str:
     return f"it is damaged or cut short ({error}); get a whole copy"
 
 
-def walk(
-    paths: Iterable[str | Path], exclude: Callable[[Path], bool] = lambda _: False
-) -> Iterator[Source | Unreadable]:
+def walk(paths: Iterable[str | Path], exclude: Callable[[Path], bool] = lambda _: False) -> Found:
     """Every file under the paths, in order. Hidden files and the folders that `exclude` picks are passed over."""
     for given in checked(paths):
-        if given == STDIN:
-            yield from _read_file(Place(STDIN, STDIN, True), Path("stdin"))
-            continue
         path = Path(given)
-        for found in _files(path.resolve(), exclude, set()) if path.is_dir() else [path.parent.resolve() / path.name]:
-            if isinstance(found, Unreadable):
-                yield found
-            else:
-                yield from _read_file(Place(os.path.realpath(found), str(found), not path.is_dir()), found)
+        if given == STDIN:
+            yield from _read_file(path, was_named=True)
+        elif path.is_dir():
+            yield from _read_folder(path.resolve(), exclude, set())
+        else:
+            yield from _read_file(path.parent.resolve() / path.name, was_named=True)
 
 
 def checked(paths: Iterable[str | Path]) -> list[str]:
@@ -172,7 +159,7 @@ def is_hidden(name: str) -> bool:
     return (name.startswith((".", "~$")) and name != "..") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def _files(folder: Path, exclude: Callable[[Path], bool], seen: set[Path]) -> Iterator[Path | Unreadable]:
+def _read_folder(folder: Path, exclude: Callable[[Path], bool], seen: set[Path]) -> Found:
     if folder.resolve() in seen or exclude(folder):
         return
     seen.add(folder.resolve())
@@ -185,101 +172,108 @@ def _files(folder: Path, exclude: Callable[[Path], bool], seen: set[Path]) -> It
         if is_hidden(entry.name):
             continue
         if is_folder:
-            yield from _files(entry, exclude, seen)
+            yield from _read_folder(entry, exclude, seen)
         elif is_file:
-            yield entry
+            yield from _read_file(entry, was_named=False)
         else:
             yield Unreadable(Place(str(entry), str(entry), False), "it is a broken link or a device")
 
 
-def _read_file(place: Place, path: Path) -> Iterator[Source | Unreadable]:
-    with ExitStack() as stack:
-        try:
-            stream: IO[bytes] = sys.stdin.buffer if place.name == STDIN else stack.enter_context(path.open("rb"))
+def _read_file(path: Path, was_named: bool) -> Found:
+    is_stdin = str(path) == STDIN
+    place = Place(STDIN, STDIN, True) if is_stdin else Place(os.path.realpath(path), str(path), was_named)
+    try:
+        with ExitStack() as stack:
+            stream: IO[bytes] = sys.stdin.buffer if is_stdin else stack.enter_context(path.open("rb"))
             if is_single_use(place.found_at):
                 place = Place(STDIN, STDIN, True)
                 stream = stack.enter_context(_spooled(stream))
-            allowance = _Allowance(stream.seek(0, os.SEEK_END))
-        except OSError as error:
-            yield Unreadable(place, describe(error))
-        else:
-            yield from _unpack(place, path.name, stream, allowance, 0)
-
-
-def _unpack(
-    place: Place, filename: str, stream: IO[bytes], allowance: _Allowance, depth: int
-) -> Iterator[Source | Unreadable]:
-    try:
-        if depth > DEEPEST_NESTING:
-            raise InputError(f"it is packed more than {DEEPEST_NESTING} levels deep; unpack it first")
-        stream.seek(0)
-        head = stream.read(512)
-        suffix = PurePosixPath(filename).suffix.lower()
-        stream.seek(0)
-        if not head and suffix in (".zip", ".tar", ".tgz", *_COMPRESSED):
-            raise EOFError("it has no bytes")
-        for magic, decompress in _DECOMPRESSORS.items():
-            if re.match(magic, head):
-                inner = filename[: -len(suffix)] if suffix in _COMPRESSED else filename
-                with decompress(stream) as decompressed:
-                    yield from _unpack(place, inner, decompressed, allowance, depth + 1)
-                return
-        if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            with zipfile.ZipFile(stream) as archive:
-                allowance.spend(sum(member.file_size for member in archive.infolist()))
-                suffix = _office_suffix(archive) or suffix
-                if suffix not in _NOT_ARCHIVES:
-                    yield from _members(place, _zip_members(archive), allowance, depth)
-                    return
-        elif head[257:263] in (b"ustar\0", b"ustar "):
-            yield from _members(place, _tar_members(stream, allowance), allowance, depth)
-            return
-        source = _measured(place, suffix, stream, allowance)
-    except FILE_ERRORS as error:
+            yield from _Unpacker(stream.seek(0, os.SEEK_END)).unpack(place, path.name, stream, 0)
+    except OSError as error:
         yield Unreadable(place, describe(error))
-    else:
-        yield source
 
 
-def _office_suffix(archive: zipfile.ZipFile) -> str | None:
-    names = archive.namelist()
-    return next(
-        (suffix for part, suffix in _OFFICE_PARTS.items() if any(re.fullmatch(part, name) for name in names)), None
-    )
+class _Unpacker:
+    """Looks inside one file on disk, and limits how many bytes it may expand to."""
 
+    def __init__(self, size: int) -> None:
+        self._limit = max(FREE_EXPANSION, EXPANSION_FACTOR * size)
+        self._spent = 0
 
-def _members(
-    archive: Place, members: Iterator[tuple[str, IO[bytes]]], allowance: _Allowance, depth: int
-) -> Iterator[Source | Unreadable]:
-    for name, stream in members:
+    def unpack(self, place: Place, filename: str, stream: IO[bytes], depth: int) -> Found:
+        try:
+            if depth > DEEPEST_NESTING:
+                raise InputError(f"it is packed more than {DEEPEST_NESTING} levels deep; unpack it first")
+            stream.seek(0)
+            head = stream.read(512)
+            suffix = PurePosixPath(filename).suffix.lower()
+            stream.seek(0)
+            if not head and suffix in (".zip", ".tar", ".tgz", *_COMPRESSED):
+                raise EOFError("it has no bytes")
+            if magic := next((magic for magic in _DECOMPRESSORS if re.match(magic, head)), None):
+                inner = filename[: -len(suffix)] if suffix in _COMPRESSED else filename
+                with _DECOMPRESSORS[magic](stream) as decompressed:
+                    yield from self.unpack(place, inner, decompressed, depth + 1)
+            elif head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                yield from self._zip(place, suffix, stream, depth)
+            elif head[257:263] in (b"ustar\0", b"ustar "):
+                yield from self._tar(place, stream, depth)
+            else:
+                yield self._source(place, suffix, stream)
+        except FILE_ERRORS as error:
+            yield Unreadable(place, describe(error))
+
+    def _zip(self, place: Place, suffix: str, stream: IO[bytes], depth: int) -> Found:
+        with zipfile.ZipFile(stream) as archive:
+            self._spend(sum(member.file_size for member in archive.infolist()))
+            office = (kind for part, kind in _OFFICE_PARTS.items() if any(map(part.fullmatch, archive.namelist())))
+            suffix = next(office, suffix)
+            if suffix in _NOT_ARCHIVES:
+                yield self._source(place, suffix, stream)
+                return
+            for member in filterfalse(zipfile.ZipInfo.is_dir, archive.infolist()):
+                try:
+                    content = archive.open(member)
+                except RuntimeError:
+                    raise InputError("it is encrypted, or packed by an unusual method; unpack it first") from None
+                yield from self._member(place, member.filename, content, depth)
+
+    def _tar(self, place: Place, stream: IO[bytes], depth: int) -> Found:
+        with tarfile.open(fileobj=stream, mode="r:") as archive:
+            for member in archive:
+                self._spend(member.size + tarfile.BLOCKSIZE)
+                if member.isfile() and (content := archive.extractfile(member)):
+                    yield from self._member(place, member.name, content, depth)
+            # `tarfile` takes a cut or a bad header for the archive's end, which is really a block of zeros.
+            stream.seek(archive.offset)
+            if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+                raise tarfile.ReadError("the archive has no proper end")
+
+    def _member(self, archive: Place, name: str, stream: IO[bytes], depth: int) -> Found:
         parts = PurePosixPath(name.lstrip("/")).parts
         if not any(map(is_hidden, parts)):
             inside = "".join(os.sep + part for part in parts) if archive.name != STDIN else ""
             place = Place(archive.name + inside, archive.found_at + inside, False, archive.archive or archive.found_at)
             with stream, _spooled(stream) as copy:
-                yield from _unpack(place, name, copy, allowance, depth + 1)
+                yield from self.unpack(place, name, copy, depth + 1)
 
+    def _source(self, place: Place, suffix: str, stream: IO[bytes]) -> Source:
+        digest = hashlib.sha256()
+        size = 0
+        first_non_ascii = None
+        stream.seek(0)
+        while block := stream.read(MB):
+            self._spend(len(block))
+            digest.update(block)
+            if first_non_ascii is None and not block.isascii():
+                first_non_ascii = size + len(block) - len(block.lstrip(bytes(range(128))))
+            size += len(block)
+        return Source(place, suffix, stream, size, digest.hexdigest(), first_non_ascii or 0)
 
-def _zip_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, IO[bytes]]]:
-    for member in archive.infolist():
-        if not member.is_dir():
-            try:
-                stream = archive.open(member)
-            except RuntimeError:
-                raise InputError("it is encrypted, or packed by an unusual method; unpack it first") from None
-            yield member.filename, stream
-
-
-def _tar_members(stream: IO[bytes], allowance: _Allowance) -> Iterator[tuple[str, IO[bytes]]]:
-    with tarfile.open(fileobj=stream, mode="r:") as archive:
-        for member in archive:
-            allowance.spend(member.size + tarfile.BLOCKSIZE)
-            if member.isfile() and (content := archive.extractfile(member)):
-                yield member.name, content
-        # `tarfile` takes a cut or a bad header for the archive's end, which is really a block of zeros.
-        stream.seek(archive.offset)
-        if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
-            raise tarfile.ReadError("the archive has no proper end")
+    def _spend(self, size: int) -> None:
+        self._spent += size
+        if self._spent > self._limit:
+            raise InputError(f"it expands to over {self._limit // MB:,} MB; if that is right, unpack it first")
 
 
 @contextmanager
@@ -288,17 +282,3 @@ def _spooled(stream: IO[bytes]) -> Iterator[IO[bytes]]:
     with tempfile.SpooledTemporaryFile(32 * MB) as copy:
         shutil.copyfileobj(stream, copy)
         yield copy
-
-
-def _measured(place: Place, suffix: str, stream: IO[bytes], allowance: _Allowance) -> Source:
-    digest = hashlib.sha256()
-    size = 0
-    first_non_ascii = None
-    stream.seek(0)
-    while block := stream.read(MB):
-        allowance.spend(len(block))
-        digest.update(block)
-        if first_non_ascii is None and not block.isascii():
-            first_non_ascii = size + len(block) - len(block.lstrip(bytes(range(128))))
-        size += len(block)
-    return Source(place, suffix, stream, size, digest.hexdigest(), first_non_ascii or 0)

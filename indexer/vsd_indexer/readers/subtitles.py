@@ -114,8 +114,9 @@ def _paragraphs(text: str, lines: list[_Said]) -> Iterator[list[Span]]:
     for (pause, (start, end), opens_cue), is_turn in _turns(text, lines):
         said = text[start:end]
         if last_said.endswith(_DOTS) and not is_turn and (said.startswith(_DOTS) or said[:1].islower()):
-            paragraph[-1] = _without_final_dots(text, paragraph[-1])
-            start = end - len(text[start:end].lstrip(".…"))
+            last_start, last_end = paragraph.pop()
+            paragraph.append((last_start, last_start + len(text[last_start:last_end].rstrip(".…"))))
+            start = end - len(said.lstrip(".…"))
         elif paragraph and (is_turn or (opens_cue and _is_finished(last_said, said, pause))):
             yield paragraph
             paragraph = []
@@ -143,11 +144,6 @@ def _turns(text: str, lines: list[_Said]) -> Iterator[tuple[_Said, bool]]:
             is_turn = False
 
 
-def _without_final_dots(text: str, span: Span) -> Span:
-    start, end = span
-    return start, start + len(text[start:end].rstrip(".…"))
-
-
 def _is_finished(line: str, following: str, pause: float) -> bool:
     if ends_sentence(line):
         return True
@@ -157,23 +153,19 @@ def _is_finished(line: str, following: str, pause: float) -> bool:
 
 
 def _fresh_lines(text: str, cues: list[_Cue]) -> Iterator[_Said]:
-    previous = _Cue(0, 0, [])
+    last_end = 0.0
     on_screen: list[str] = []
     for cue in cues:
-        spans = []
-        shown = []
-        for line in cue.lines:
-            start, end = _trimmed(text, line)
-            if start < end:
-                spans.append((start, end))
-                shown.append(_visible(text[start:end]))
-        pause = cue.start - previous.end
+        trimmed = [_trimmed(text, line) for line in cue.lines]
+        spans = [(start, end) for start, end in trimmed if start < end]
+        shown = [" ".join(text[start:end].replace(INVISIBLE, "").split()) for start, end in spans]
+        pause = cue.start - last_end
         # Captions that roll follow each other closely. After a gap, a line that is repeated was said again.
         if pause < (1 if len(shown) > 1 else 0.05):
             spans = _not_yet_shown(text, spans, shown, on_screen)
         for number, span in enumerate(spans):
             yield _Said(pause, span, number == 0)
-        previous = cue
+        last_end = cue.end
         on_screen = shown
 
 
@@ -197,7 +189,3 @@ def _trimmed(text: str, span: Span) -> Span:
     start, end = span
     line = text[start:end]
     return end - len(line.lstrip(_BLANK)), start + len(line.rstrip(_BLANK))
-
-
-def _visible(line: str) -> str:
-    return " ".join(line.replace(INVISIBLE, "").split())

@@ -215,12 +215,10 @@ def read_table(format: str, source: Source, options: ReadOptions) -> Iterator[Do
         yield from documents_of_rows(tables.popitem()[1], options.text_field, source.remarks)
         return
     sheets = [Sheet(rows, options.text_field, name) for name, rows in tables.items()]
-    sheets = [sheet for sheet in sheets if sheet.held]
-    chosen = _choose_sheets(sheets, options.text_field, source)
-    if sheets and not chosen:
-        raise _no_text([name for sheet in sheets for name in sheet.names], options.text_field)
-    for sheet, column in chosen:
-        yield from _documents(sheet, column, 1)
+    if sheets := [sheet for sheet in sheets if sheet.held]:
+        # All are chosen before any is read, since that may end in an error.
+        for sheet, column in list(_choose_sheets(sheets, options.text_field, source)):
+            yield from _documents(sheet, column, 1)
 
 
 def documents_of_rows(
@@ -233,18 +231,12 @@ def documents_of_rows(
     column = sheet.column
     if column is None:
         raise _no_text(sheet.names, text_field)
-    remark = _choice(sheet, column)
-    if remark and not text_field and remark not in remarks:
+    rivals = ", ".join(repr(name) for name in sheet.prose() if name != column)
+    remark = f"The text was read from the column {column!r}" + (f", and not from {rivals}." if rivals else ".")
+    is_obvious = text_field or (column == "text" and not rivals)
+    if not is_obvious and remark not in remarks:
         remarks.append(remark)
     yield from _documents(sheet, column, first_number)
-
-
-def _choice(sheet: Sheet, column: str) -> str | None:
-    """What there is to say of the column that was chosen: nothing if it is `text` and has no rival."""
-    rivals = ", ".join(repr(name) for name in sheet.prose() if name != column)
-    if rivals:
-        return f"The text was read from the column {column!r}, and not from {rivals}."
-    return None if column == "text" else f"The text was read from the column {column!r}."
 
 
 def _no_text(columns: list[str], text_field: str | None) -> InputError:
@@ -277,20 +269,15 @@ def _text(value: Any, row: Row) -> str:
     return ("\n\n" if has_paragraphs else " ").join(value)
 
 
-def _choose_sheets(sheets: list[Sheet], text_field: str | None, source: Source) -> list[tuple[Sheet, str]]:
+def _choose_sheets(sheets: list[Sheet], text_field: str | None, source: Source) -> Iterator[tuple[Sheet, str]]:
     """The sheets to read, each with its text column: the main one, and those that are laid out like it."""
     main = _main_sheet(sheets, text_field)
-    if main is None:
-        return []
-    chosen = []
     for sheet in sheets:
         if not text_field and _is_note_on(sheet, main):
             source.remark(f"The sheet {sheet.name!r} was not read, as it holds notes.")
-            continue
-        column = main.column if sheet is main else _column_like(sheet, main, text_field)
-        if column:
+        elif column := (main.column if sheet is main else _column_like(sheet, main, text_field)):
             source.remark(f"The sheet {sheet.name!r} was read, with its text in the column {column!r}.")
-            chosen.append((sheet, column))
+            yield sheet, column
         elif text_field or _is_aside(sheet):
             source.remark(f"The sheet {sheet.name!r} was not read, as it has no column {main.column!r}.")
         else:
@@ -298,17 +285,16 @@ def _choose_sheets(sheets: list[Sheet], text_field: str | None, source: Source) 
                 f"the sheets {main.name!r} and {sheet.name!r} both hold text, in columns of different names; "
                 f"name them alike to read both, or {_advice(main.names + sheet.names)}"
             )
-    return chosen
 
 
-def _main_sheet(sheets: list[Sheet], text_field: str | None) -> Sheet | None:
+def _main_sheet(sheets: list[Sheet], text_field: str | None) -> Sheet:
     """The sheet with most text, preferring one that has a header and is not called "Read me" or the like."""
     data = [sheet for sheet in sheets if not sheet.is_named_as_notes]
     for group in (data, sheets):
         with_names = [sheet for sheet in group if "text" in sheet.names and not text_field]
         if candidates := with_names or [sheet for sheet in group if sheet.column]:
             return max(candidates, key=lambda sheet: (sheet.has_header, sheet.words(sheet.column or "")))
-    return None
+    raise _no_text([name for sheet in sheets for name in sheet.names], text_field)
 
 
 def _is_note_on(sheet: Sheet, main: Sheet) -> bool:

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from statistics import fmean
-from typing import NamedTuple
 
 from vsd_indexer.readers.charsets import lines, opening_of
 from vsd_indexer.readers.document import LONGEST_PART, Document, Metadata, ReadOptions, metadata_of
@@ -37,20 +36,12 @@ _ONTONOTES = re.compile(r"#begin document .*\s+\S+\s+\d+\s+\d+\s|\S+\s+\d+\s+0\s
 _NEW_DOCUMENT = re.compile(r"-DOCSTART-|# newdoc(?: id = (.*))?|#begin document \(?([^)]*)")
 
 
-class _Sentence(NamedTuple):
-    comments: list[str]
-    words: list[str]
-    first_line: int
-
-
 def is_conll(opening: str) -> bool:
     """Whether a file begins with a sentence in seven or more columns, its words numbered and one column their heads."""
     if not opening.startswith(("#", "1")):
         return False
-    sentence = next(_sentences(opening.splitlines()[:500]), None)
-    if sentence is None:
-        return False
-    rows = [line.split("\t") if "\t" in line else line.split() for line in sentence.words[:100]]
+    _, sentence, _ = next(_sentences(opening.splitlines()[:500]), ([], [], 0))
+    rows = [line.split("\t") if "\t" in line else line.split() for line in sentence[:100]]
     if not opening.endswith(("\n", "\r")) and len(rows) > 1:
         rows.pop()  # It may be cut short.
     words = [row for row in rows if not re.fullmatch(r"\d+[-.]\d+", row[0])]
@@ -69,34 +60,29 @@ def _are_heads(words: list[list[str]], column: int) -> bool:
 def read_conll(source: Source, options: ReadOptions) -> Iterator[Document]:
     """A document begins at each `# newdoc`, and at the start of the file."""
     name = ""
-    for number, sentence in enumerate(_sentences(lines(source, options.encoding))):
-        text = "\n".join(sentence.words)
-        has_newdoc = any(comment.startswith("newdoc") for comment in sentence.comments)
-        if has_newdoc or number == 0:
-            name, metadata = _header(sentence.comments, has_newdoc)
-            yield Document(name, text, sentence.first_line, "conll", metadata)
-        else:
-            yield Document(name, text, sentence.first_line, "conll", continues=True)
+    for number, (comments, words, first_line) in enumerate(_sentences(lines(source, options.encoding))):
+        has_newdoc = any(comment.startswith("newdoc") for comment in comments)
+        continues = number > 0 and not has_newdoc
+        name, metadata = (name, ()) if continues else _header(comments, has_newdoc)
+        yield Document(name, "\n".join(words), first_line, "conll", metadata, continues)
 
 
-def _sentences(file: Iterable[str]) -> Iterator[_Sentence]:
+def _sentences(file: Iterable[str]) -> Iterator[tuple[list[str], list[str], int]]:
+    """Each sentence's comments, its words' lines, and the number of the first of those."""
     comments: list[str] = []
     words: list[str] = []
-    first_line = 0
-    for number, line in enumerate(chain(file, [""]), 1):
-        line = line.strip()
+    start = 0
+    for number, line in enumerate(map(str.strip, chain(file, [""])), 1):
         if line.startswith("#"):
             comments.append(line[1:].strip())
         elif line:
             if not words:
-                first_line = number
+                start = number
             words.append(line)
             if len(words) > LONGEST_SENTENCE:
-                raise InputError(
-                    f"the sentence at line {first_line} has over {LONGEST_SENTENCE:,} words; add blank lines"
-                )
+                raise InputError(f"the sentence at line {start} has over {LONGEST_SENTENCE:,} words; add blank lines")
         elif words:
-            yield _Sentence(comments, words, first_line)
+            yield comments, words, start
             comments = []
             words = []
 
