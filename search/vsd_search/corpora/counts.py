@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -29,24 +30,18 @@ T = TypeVar("T")
 Corpora = str | Sequence[str] | None
 
 
+@dataclass(eq=False)
 class Counts:
     """A view of one commit, so whatever is derived from it can be cached.
 
     With `where`, only the documents of its `selections` count.
     """
 
-    def __init__(
-        self,
-        corpora: Sequence[StoredCorpus],
-        where: str | None = None,
-        kind: Kind = "records",
-        scope: "Scope | None" = None,
-    ) -> None:
-        self.corpora = corpora
-        self.where = where
-        self._scope = scope
-        self._kind = kind
-        self._memo = Memo()
+    corpora: Sequence[StoredCorpus]
+    where: str | None = None
+    _kind: Kind = "records"
+    _scope: "Scope | None" = None
+    _memo: Memo = field(default_factory=Memo, init=False)
 
     @property
     def scope(self) -> "Scope":

@@ -40,11 +40,6 @@ class Documents:
     def files(self) -> Coded:
         return self.text.memo.get("documents", self._listed)[1]
 
-    @property
-    def field_names(self) -> set[str]:
-        """Of the metadata."""
-        return set(map(public_name, self.text.order.lexicon("field.name").values))
-
     def column(self, name: str) -> tuple[np.ndarray, Coded]:
         """A row for each value that a document has in a field: the document, and the value as typed."""
         everyone = np.arange(len(self))
@@ -123,7 +118,8 @@ class Fields:
 
     @cached_property
     def metadata_names(self) -> list[str]:
-        return sorted({name for documents in self.corpora for name in documents.field_names})
+        lexicons = (documents.text.order.lexicon("field.name") for documents in self.corpora)
+        return sorted({public_name(stored) for lexicon in lexicons for stored in lexicon.values})
 
     @property
     def names(self) -> list[str]:

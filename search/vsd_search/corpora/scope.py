@@ -45,20 +45,18 @@ class Selection:
         stored = stored[first_places(stored)]
         return stored[self.documents.have_text(stored)]
 
-    def paragraphs(self, with_copies: bool = False) -> np.ndarray:
-        """In reading order. Of some copies, the one in the first of the chosen files counts."""
-        paragraphs, _ = self.text.of_documents(self.stored)
-        return paragraphs if with_copies else paragraphs[self.text.is_counted(paragraphs)]
-
     def excerpts(self, with_copies: bool = False, volumes: Collection[str] | None = None) -> list[Excerpt]:
         """Its paragraphs in each volume, or in each of some."""
         if self._is_whole:
-            return [
-                self.text.excerpt(name, with_copies)
-                for name in (self.text.volume_names if volumes is None else volumes)
-            ]
-        excerpts = self._memo.get(with_copies, lambda: self.text.excerpts(self.paragraphs(with_copies)))
+            names = self.text.volume_names if volumes is None else volumes
+            return [self.text.excerpt(name, with_copies) for name in names]
+        excerpts = self._memo.get(with_copies, lambda: self._listed(with_copies))
         return [excerpt for excerpt in excerpts if volumes is None or excerpt.volume.path.name in volumes]
+
+    def _listed(self, with_copies: bool) -> list[Excerpt]:
+        """Of some copies, the one in the first of the chosen files counts."""
+        paragraphs, _ = self.text.of_documents(self.stored)
+        return self.text.excerpts(paragraphs if with_copies else paragraphs[self.text.is_counted(paragraphs)])
 
     def files(self, stored: np.ndarray) -> list[str]:
         """The file of each of some stored documents: of those with its content, the first that is chosen."""

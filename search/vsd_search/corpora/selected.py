@@ -56,13 +56,12 @@ class SelectedCounts:
     def totals(self, role: Role, relation: str) -> dict[str, int]:
         totals: dict[str, int] = {}
         for excerpt in self._excerpts:
-            relations, words, frequencies = self._memo.get((excerpt, role), partial(self._summary, excerpt, role))
             number = excerpt.volume.lexicon(f"{self._kind}.relation").number(relation)
-            own = (
-                slice(0) if number is None else slice(*relations.searchsorted(np.array([number, number + 1], np.int32)))
-            )
-            names = excerpt.volume.lexicon(f"{self._kind}.{role}").values_at(words[own])
-            totals = added_up([totals, dict(zip(names, frequencies[own].tolist(), strict=True))])
+            if number is not None:
+                relations, words, frequencies = self._memo.get((excerpt, role), partial(self._summary, excerpt, role))
+                own = slice(*relations.searchsorted(np.array([number, number + 1], np.int32)))
+                names = excerpt.volume.lexicon(f"{self._kind}.{role}").values_at(words[own])
+                totals = added_up([totals, dict(zip(names, frequencies[own].tolist(), strict=True))])
         return totals
 
     def words(self, role: Role, prefix: str = "") -> set[str]:

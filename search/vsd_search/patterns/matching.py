@@ -4,7 +4,6 @@ The pattern's rarest part is found first, in the postings. Walking back from the
 start, and walking forward from those gives the matches. All the candidates take each step together.
 """
 
-from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
@@ -15,22 +14,9 @@ from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.postings import OPENINGS, term_of
 from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.errors import UsageError
+from vsd_search.patterns import tree
 from vsd_search.patterns.tokens import Tokens, Verdicts
-from vsd_search.patterns.tree import (
-    And,
-    Boundary,
-    Choice,
-    Is,
-    Or,
-    Part,
-    Pattern,
-    Repeat,
-    Series,
-    SplitWord,
-    Test,
-    Token,
-    can_be_empty,
-)
+from vsd_search.patterns.tree import Boundary, Choice, Part, Pattern, Repeat, Series, SplitWord, Token, can_be_empty
 
 # A walk is one number: the token that it set out from times this, plus the tokens that it has passed.
 LENGTH_BITS = 20
@@ -67,23 +53,9 @@ class Matcher:
     def volumes(self, corpus: StoredCorpus) -> list[str]:
         """Those that have the words which a match must have, and perhaps others."""
         names = corpus.state.volumes
-        holders = _volumes(self._pattern, cache(corpus.volumes_with)) if len(names) > FEW_VOLUMES else None
+        holders_of = cache(lambda word: corpus.volumes_with(term_of(word)))
+        holders = tree.holders(self._pattern, holders_of) if len(names) > FEW_VOLUMES else None
         return [name for name in names if holders is None or name in holders]
-
-
-def _volumes(node: Part | Test, volumes_with: Callable[[str], set[str]]) -> set[str] | None:
-    match node:
-        case Is("word" | "lemma", spellings, expression=""):
-            return set().union(*(volumes_with(term_of(spelling)) for spelling in spellings))
-        case Token(inner) | SplitWord(inner) | Repeat(inner) if not (isinstance(node, Repeat) and node.least == 0):
-            return _volumes(inner, volumes_with)
-        case Series(nodes) | And(nodes):
-            known = [names for each in nodes if (names := _volumes(each, volumes_with)) is not None]
-            return set.intersection(*known) if known else None
-        case Choice(nodes) | Or(nodes):
-            known = [names for each in nodes if (names := _volumes(each, volumes_with)) is not None]
-            return set().union(*known) if len(known) == len(nodes) else None
-    return None
 
 
 class _Search:

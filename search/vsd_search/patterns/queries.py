@@ -96,9 +96,8 @@ class _Parser:
         self._depth = 0
         self._copies = 0
         self._words: list[str] = []
-        self._labels: list[Is] = []
+        self._tests: list[Is] = []
         self._has_inner_boundary = False
-        self._tests_flags = False
 
     def pattern(self, nested: bool) -> Pattern:
         part = self._choice()
@@ -107,8 +106,9 @@ class _Parser:
         if tree.can_be_empty(part):
             self._fail("The pattern would match nothing at every place", 0, "Give it a token that must be there")
         crosses = "p" in within.groups() if within else self._has_inner_boundary
-        labels = tuple(self._labels)
-        return Pattern((part,), nested, crosses_sentences=crosses, labels=labels, tests_flags=self._tests_flags)
+        labels = tuple(test for test in self._tests if test.attribute in ("tag", "dep"))
+        tests_flags = any(test.attribute in FLAGS for test in self._tests)
+        return Pattern((part,), nested, crosses_sentences=crosses, labels=labels, tests_flags=tests_flags)
 
     def _choice(self) -> Part:
         return self._joined(self._series, r"\|", Choice)
@@ -164,7 +164,6 @@ class _Parser:
             sign = self._expect("!?==?", "= or !=")[0]
             is_negated ^= sign.startswith("!")
             value = self._value(name[0], is_literal=sign.endswith("=="))
-            self._tests_flags |= name[0] in FLAGS
             test = _of_flag(value) if name[0] in FLAGS else value
         return Not(test) if is_negated else test
 
@@ -190,8 +189,7 @@ class _Parser:
         test = Is(attribute, tuple(spellings), expression, _prefix(expression), "c" in flags, "d" in flags)
         if attribute in _VALUES:
             self._check_known(test, string.start())
-        if attribute in ("tag", "dep"):
-            self._labels.append(test)
+        self._tests.append(test)
         return test
 
     def _expression(self, expression: str, place: int) -> str:

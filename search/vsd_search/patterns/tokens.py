@@ -106,10 +106,10 @@ class Tokens:
         match test:
             case Is() if ends is not None:
                 return self._split_words_pass(test, tokens, ends)
-            case Is(attribute) if _is_of_verbs(attribute):
-                return is_among(tokens, self.accepted(test)[0])
-            case Is(attribute):
+            case Is(attribute) if attribute in _OF_TYPES or attribute == "dep":
                 return self._marks(test).take(self._volume.numbers(_COLUMNS.get(attribute, "token.type"), tokens))
+            case Is():  # Only verbs have the other attributes.
+                return is_among(tokens, self.accepted(test)[0])
             case Unspaced():
                 return ~self._volume.numbers("token.space", tokens)
             case Not(inner):
@@ -189,10 +189,6 @@ def _has_postings(test: Test) -> bool:
 
 def _column_of(attribute: str) -> str:
     return "records.noun" if is_relation(attribute) else _COLUMNS.get(attribute, f"type.{attribute}")
-
-
-def _is_of_verbs(attribute: str) -> bool:
-    return attribute != "dep" and attribute not in _OF_TYPES
 
 
 def unknown_label(test: Is, volumes: Iterable[Volume]) -> str | None:

@@ -1,5 +1,6 @@
 """What a phrase or a CQL query is turned into: tests of one token, and parts that match several."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from vsd_indexer.records.record import FLAGS, PATTERNS
@@ -117,3 +118,19 @@ def can_be_empty(part: Part) -> bool:
         case Repeat(inner, least):
             return least == 0 or can_be_empty(inner)
     return isinstance(part, Boundary)
+
+
+def holders(node: Part | Test, holders_of: Callable[[str], set[str]]) -> set[str] | None:
+    """The volumes that have the words which a match must have, given each word's; or None if it needs no word."""
+    match node:
+        case Is("word" | "lemma", spellings, expression=""):
+            return set().union(*map(holders_of, spellings))
+        case Token(inner) | SplitWord(inner) | Repeat(inner) if not (isinstance(node, Repeat) and node.least == 0):
+            return holders(inner, holders_of)
+        case Series(nodes) | And(nodes):
+            known = [names for each in nodes if (names := holders(each, holders_of)) is not None]
+            return set.intersection(*known) if known else None
+        case Choice(nodes) | Or(nodes):
+            known = [names for each in nodes if (names := holders(each, holders_of)) is not None]
+            return set().union(*known) if len(known) == len(nodes) else None
+    return None
