@@ -152,9 +152,8 @@ def _heads_by_position(tops: list[list[PrintedLine]]) -> dict[int, PrintedLine]:
     heads = {}
     for number, line in apart.items():
         around = range(number - NEARBY_PAGES, number + NEARBY_PAGES + 1)
-        is_level = any(
-            abs(apart[other].level - line.level) < 1 for other in around if other != number and other in apart
-        )
+        nearby = [apart[other] for other in around if other != number and other in apart]
+        is_level = any(abs(other.level - line.level) < 1 for other in nearby)
         cuts_sentence = number > 0 and tops[number][1].text[0].islower()
         if is_level or cuts_sentence:
             heads[number] = line

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator
+from io import StringIO
 
 from vsd_indexer.readers.charsets import lines
 from vsd_indexer.readers.document import LARGEST_ROW, MB, Document, ReadOptions, metadata_of
@@ -28,19 +29,16 @@ _SIGN_OFF = re.compile(r"\n\s*reuter\s*(?:&#3;)?\s*$", re.IGNORECASE)
 
 def read_sgml(source: Source, options: ReadOptions) -> Iterator[Document]:
     """A document for each <DOC> or <REUTERS> element."""
-    pending: list[str] = []
-    size = 0
+    pending = StringIO()
     for number, line in enumerate(lines(source, options.encoding), 1):
         *endings, rest = _CLOSING.split(line)
         for ending in endings:
-            yield _document("".join(pending) + ending, number)
-            pending = []
-            size = 0
-        pending.append(rest)
-        size += len(rest)
-        if size > LARGEST_ROW:
+            yield _document(pending.getvalue() + ending, number)
+            pending = StringIO()
+        pending.write(rest)
+        if pending.tell() > LARGEST_ROW:
             raise InputError(f"the document at line {number} is over the limit of {LARGEST_ROW // MB} MB")
-    if _OPENING.search("".join(pending)):
+    if _OPENING.search(pending.getvalue()):
         raise InputError("its last document is not closed; the file may be cut short")
 
 

@@ -107,9 +107,8 @@ def _date(root: Any) -> str:
 def _stated_date(element: Any) -> str:
     """What an element says of the text's date, if anything. "[London, 1626?]" gives "1626"."""
     edition = next(element.iterancestors("bibl", "biblFull", "biblStruct"), element)
-    is_of_e_text = _E_TEXT.search(
-        f"{edition.get('type')} {element.get('type')} {text_of(edition.find('.//publisher'))}"
-    )
+    publisher = text_of(edition.find(".//publisher"))
+    is_of_e_text = _E_TEXT.search(f"{edition.get('type')} {element.get('type')} {publisher}")
     if is_of_e_text or list(element.iterancestors(*_DATES_OF_OTHER_THINGS)):
         return ""
     for value in filter(None, map(element.get, _DATE_ATTRIBUTES)):
