@@ -32,6 +32,13 @@ class TunedNetwork:
     weights: Weights = field(repr=False)
     tokenizer: bytes = field(repr=False)
 
+    def __eq__(self, other: object) -> bool:
+        """Every model carries its own copy, and equal copies share one `Encoder`."""
+        return isinstance(other, TunedNetwork) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return len(self.tokenizer)
+
     @cached_property
     def fingerprint(self) -> str:
         digest = hashlib.sha256(self.tokenizer)

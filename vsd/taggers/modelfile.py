@@ -49,6 +49,7 @@ def write(path: Path, contents: Contents) -> None:
                 member = zipfile.ZipInfo(name)  # It has no date.
                 # An earlier release can read the header, and so say that it needs upgrading.
                 member.compress_type = zipfile.ZIP_DEFLATED if name == HEADER else zipfile.ZIP_ZSTANDARD
+                member.compress_level = 1  # An encoder's weights shrink no further with more work.
                 with archive.open(member, "w") as stream:
                     if name.endswith(".json"):
                         stream.write(json.dumps(value, indent=2 if name == HEADER else None).encode())

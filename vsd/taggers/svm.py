@@ -1,4 +1,4 @@
-"""One verb's linear SVM: fitting it with scikit-learn, and applying it with NumPy alone."""
+"""One verb's linear SVM: fitting it, and applying it with NumPy alone."""
 
 import threading
 import warnings
@@ -26,6 +26,10 @@ BLOCK_WEIGHTS = {
 TUNED_ENCODER_WEIGHT = 3.0
 # Margins times this, through a softmax, are calibrated best on the cross-validated Senseval training sets.
 SHARPNESS = 3.1
+
+# Up to this many rows, solving for the weights directly takes a hundredth of the time of importing scikit-learn.
+FEW_ROWS = 100
+NEWTON_STEPS = 20
 
 # LIBLINEAR has one random generator for the whole process, so two fits at once would spoil each other's seed.
 _fitting = threading.Lock()
@@ -107,7 +111,11 @@ def fit(
         stacked = dense_rows(vectors, block, width)
         mean, scale = scalings[block] = _scaling(block, stacked, vectors[0].is_tuned)
         parts.append(sparse.csr_array((stacked - mean) * scale))
-    weights, bias = _linear_svm(sparse.hstack(parts, "csr"), labels, trust, cost, seed)
+    features = sparse.hstack(parts, "csr")
+    if trust is None and len(labels) <= FEW_ROWS:
+        weights, bias = _by_newton(features.toarray(), labels, cost)
+    else:
+        weights, bias = _by_liblinear(features, labels, trust, cost, seed)
 
     # Fold the scalings into the weights, so that they apply to vectors as they come.
     sparse_weights, *dense_weights = np.split(weights, np.cumsum([part.shape[1] for part in parts[:-1]]))
@@ -142,7 +150,28 @@ def _scaling(block: str, stacked: np.ndarray, is_tuned: bool) -> tuple[np.ndarra
     return mean, (TUNED_ENCODER_WEIGHT if is_tuned else emphasis) / max(spread, 0.1)
 
 
-def _linear_svm(
+def _by_newton(features: np.ndarray, labels: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
+    """The weights and biases that `_by_liblinear` approaches, by the method of Chapelle (2007).
+
+    An SVM with a squared hinge loss is a ridge regression on the rows inside its margin. Each step solves that
+    regression, and then finds which rows are inside.
+    """
+    products = features @ features.T + 1  # The bias is the weight of a feature that is always 1.
+    with_ridge = products + np.eye(len(labels)) / (2 * cost)
+    row_weights = np.zeros((labels.max() + 1, len(labels)))
+    for label, own in enumerate(row_weights):
+        signs = np.where(labels == label, 1, -1)
+        inside = np.ones(len(labels), bool)
+        for _ in range(NEWTON_STEPS):
+            own[:] = 0
+            own[inside] = np.linalg.solve(with_ridge[inside][:, inside], signs[inside])
+            was_inside, inside = inside, signs * (products @ own) < 1
+            if (inside == was_inside).all():
+                break
+    return features.T @ row_weights.T, row_weights.sum(axis=1)
+
+
+def _by_liblinear(
     features: Any, labels: np.ndarray, trust: np.ndarray | None, cost: float, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weights with a row for each feature and a column for each label, and a bias for each label."""
