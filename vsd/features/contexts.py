@@ -16,7 +16,8 @@ from vsd.datasets.instance import Instance
 from vsd.features.cache import Cache, cached
 from vsd_indexer.jobs.chunks import READING
 from vsd_indexer.parsing import Parse, Parser
-from vsd_indexer.records.arguments import Argument, Clauses
+from vsd_indexer.records.arguments import Argument, Clauses, Occurrence
+from vsd_indexer.records.grammar import grammar_of
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.spreadsheets import marked
@@ -53,6 +54,14 @@ class Sentence:
         every = self.clauses.verbs
         own = every[bisect_left(every, self.tokens.start) : bisect_left(every, self.tokens.stop)]
         return [verb for verb in own if is_word(self.clauses.words[verb])]
+
+    @cached_property
+    def occurrences(self) -> list[Occurrence]:
+        """Its records, of verbs' arguments and of grammar. The rules read the whole paragraph to find them."""
+        clauses = self.clauses
+        uses = [use for use in map(clauses.use_of, self.verbs) if use.lemma not in clauses.language.copulas]
+        found = (*clauses.occurrences(uses), *grammar_of(clauses, uses))
+        return [each for each in found if each.verb in self.tokens or each.noun in self.tokens]
 
     @cached_property
     def open_words(self) -> dict[int, str]:

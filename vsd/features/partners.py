@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vsd.features.contexts import Context
 from vsd_indexer.records.arguments import Clauses
-from vsd_indexer.records.grammar import grammar_of, said_of
+from vsd_indexer.records.grammar import said_of
 from vsd_indexer.records.labels import MODIFIER_LABELS
 from vsd_indexer.records.record import FRAME_PREFIXES, MODIFIER, is_relation, is_word
 
@@ -26,11 +26,9 @@ class Partner(NamedTuple):
 def partners_of(context: Context) -> Iterator[Partner]:
     """A noun's verbs, modifiers and frames; or what an adjective or an adverb describes, and an adjective's frames."""
     clauses = context.clauses
-    uses = [clauses.use_of(verb) for verb in context.sentence.verbs]
-    uses = [use for use in uses if use.lemma not in clauses.language.copulas]
     prefix = FRAME_PREFIXES.get(context.pos, "no prefix")
     tokens = context.tokens
-    for (first, relation, second), of_first, of_second in (*clauses.occurrences(uses), *grammar_of(clauses, uses)):
+    for (first, relation, second), of_first, of_second in context.sentence.occurrences:
         if of_first in tokens and of_second not in tokens and relation.startswith(prefix):
             yield Partner("frames", relation, f"{relation.removeprefix(prefix).replace('_', ' ')} {second}")
         elif of_second in tokens and of_first not in tokens and context.pos == "noun":

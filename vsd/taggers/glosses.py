@@ -35,6 +35,7 @@ class Senses(NamedTuple):
     """One lemma's senses: their keys, their vectors at unit length, and their `FREQUENCY_SIGNALS`."""
 
     keys: list[str]
+    choices: list[Choice]
     vectors: np.ndarray
     frequencies: np.ndarray
 
@@ -47,7 +48,8 @@ def senses_in(contents: Contents, inventory: Inventory, lemma: str, pos: str) ->
     vectors *= (rows >= 0)[:, None] / np.linalg.norm(vectors, axis=1, keepdims=True)
     counts = np.array([contents.tables["counts"].get(sense.key, 0) for sense in senses])
     frequencies = np.column_stack([counts == 0, np.log(counts + 0.5), -np.log1p(range(len(senses)))])
-    return Senses([sense.key for sense in senses], vectors, frequencies)
+    keys = [sense.key for sense in senses]
+    return Senses(keys, [Choice(lemma, pos, key) for key in keys], vectors, frequencies)
 
 
 class GlossScorer(StoredScorer):
@@ -74,12 +76,7 @@ class GlossScorer(StoredScorer):
         return [lemma.replace(" ", "_") for lemma in self.inventory.lemmas(pos)]
 
     def senses(self, lemma: str, pos: str) -> list[str]:
-        return [sense.key for sense in self.inventory.senses(lemma, pos)] if pos in self.parts_of_speech else []
-
-    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
-        own = (each for each in self.inventory.senses(lemma, pos) if each.key == sense)
-        found = next(own, None) or self.inventory.sense(sense)
-        return (found.synset or None, found.gloss or None) if found else (None, None)
+        return super().senses(lemma, pos) if pos in self.parts_of_speech else []
 
     def readings(self, context: Context) -> list[Reading]:
         """A marked word may be in another part of speech, if the parser's has vectors to compare."""
@@ -118,7 +115,8 @@ class GlossScorer(StoredScorer):
         parts = self.signals(readings, vector, options) * [self.about["weights"][name] for name in SIGNALS]
         if self.inventory.name == PROPBANK.name:  # Its senses are coarser, so the same lead makes one surer.
             parts *= self.about["roleset_scale"]
-        decision = ranked_choices(*_merged(self.choices(readings), softmax(parts.sum(axis=1))), "gloss")
+        choices = [choice for lemma, pos, _ in readings for choice in self.listed(lemma, pos).choices]
+        decision = ranked_choices(*_merged(choices, softmax(parts.sum(axis=1))), "gloss")
         return decision._replace(evidence=evidence_of(parts, SIGNALS, _REASONS)) if options.explain else decision
 
     def _own_readings(self, context: Context) -> list[Reading]:

@@ -137,7 +137,7 @@ class _FirstBuiltinScorer(_AdaptedScorer):
         return [sense.key for sense in WORDNET.senses(lemma, pos) if sense.key in self.contents.glosses]
 
     def choose_among(self, context: Context, readings: list[Reading], vector: Vector, options: Options) -> Decision:
-        keys, meanings, frequencies = senses_in(self.contents, WORDNET, context.lemma, "verb")
+        keys, _, meanings, frequencies = senses_in(self.contents, WORDNET, context.lemma, "verb")
         weights = self.about["weights"]
         nearness = weights["nearness"] * (meanings @ vector.dense["encoder"].astype(np.float32)).astype(float)
         frequency = frequencies @ [weights[name] for name in FREQUENCY_SIGNALS]

@@ -51,8 +51,8 @@ class Options(NamedTuple):
     explain: bool = False
 
 
-class Scorer(ABC):
-    """One way of ranking senses. A lemma's words may be joined by spaces or by underscores."""
+class Scorer:
+    """One way of ranking senses, by default those of its `inventory`. A lemma may have spaces or underscores."""
 
     about: dict[str, Any]
     # A model of the user's own senses has none.
@@ -72,13 +72,17 @@ class Scorer(ABC):
         own = vars(self).copy()  # Another thread may add to it meanwhile.
         return {name: own[name] for name in own if not isinstance(getattr(type(self), name, None), cached_property)}
 
-    @abstractmethod
     def senses(self, lemma: str, pos: str) -> list[str]:
         """A lemma's senses, commonest first."""
+        return [sense.key for sense in self.inventory.senses(lemma, pos)] if self.inventory else []
 
-    @abstractmethod
     def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
         """A sense's synset and gloss. In a user's dictionary they also depend on its word."""
+        if not self.inventory:
+            return None, None
+        own = (each for each in self.inventory.senses(lemma, pos) if each.key == sense)
+        found = next(own, None) or self.inventory.sense(sense)
+        return (found.synset or None, found.gloss or None) if found else (None, None)
 
     def knows(self, lemma: str, pos: str) -> bool:
         """Whether it has any sense for a lemma, as that is spelt."""
@@ -132,7 +136,7 @@ class Scorer(ABC):
 
     def lemma_of(self, clauses: Clauses, verb: int) -> str:
         """The phrasal verb if it is known, else the plain one, else any known verb that the word is a form of."""
-        return next(filter(self._is_verb, self._spellings(clauses, verb)), parsed_lemma(clauses, verb))
+        return next(filter(self._is_verb, self._spellings(clauses, verb)), None) or parsed_lemma(clauses, verb)
 
     def spelt(self, lemma: str, pos: str) -> str:
         """A lemma as this scorer has it. A user's dictionary may have "re-elect" where the parser has "reelect"."""
@@ -142,7 +146,7 @@ class Scorer(ABC):
         return next((each for each in spellings if self.senses(each, pos)), lemma)
 
     def _needs_features(self, readings: list[Reading], options: Options) -> bool:
-        return len(self.choices(readings)) > 1
+        return sum(len(self.senses(lemma, pos)) for lemma, pos, _ in readings) > 1
 
     def _why_unknown(self, context: Context) -> str:
         lacks = f"{self.inventory.name} has no" if self.inventory else "the model was not trained on the"
@@ -169,7 +173,7 @@ class Scorer(ABC):
             yield from sorted(base_forms(word) | {word})
 
 
-class StoredScorer(Scorer):
+class StoredScorer(Scorer, ABC):
     """A scorer that is wholly in a model's file. `encoder_name` is where the user says that its encoder is now."""
 
     def __init__(self, contents: Contents, encoder_name: str | None = None) -> None:
@@ -182,10 +186,6 @@ class StoredScorer(Scorer):
     @abstractmethod
     def lemmas(self, pos: str) -> list[str]:
         """Those that it has senses for."""
-
-    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
-        synset, gloss = self.contents.glosses.get(sense, (None, None))
-        return synset or None, gloss
 
     def vectors(self, targets: Sequence[tuple[str, Span]], options: Options) -> list[np.ndarray]:
         """The encoder's vector for each span in its sentence. With no targets, the encoder is not even opened."""
@@ -263,12 +263,6 @@ class NoSenses(Scorer):
     def __init__(self, language: str) -> None:
         self.language = language
         self.about = {}
-
-    def senses(self, lemma: str, pos: str) -> list[str]:
-        return []
-
-    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
-        return None, None
 
     def _why_unknown(self, context: Context) -> str:
         return f"the built-in model is for English; for {self.language!r}, train one and give --model"

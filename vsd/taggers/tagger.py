@@ -1,6 +1,8 @@
 """The tagger, which finds the targets in a text, has its scorer rank their senses, and reports on them."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -50,6 +52,18 @@ class Asked(NamedTuple):
     pos: str | None = None
     explain: bool = False
     alternatives: int = 0
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A batch keeps nearly all its objects to its end, and searching them for cycles took a tenth of its time."""
+    if was_enabled := gc.isenabled():
+        gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Tagger:
@@ -159,6 +173,7 @@ class Tagger:
         """The parser that its texts go through."""
         return load_parser(self.parser_name, self.gpu)
 
+    @_no_garbage_collection()
     def tag_batch(self, texts: Sequence[str], asked: Asked) -> list[Rows[Tag]]:
         """Each text's tags, with all the texts parsed and decided together."""
         unmarked = list(map(without_marks, texts))
@@ -170,6 +185,7 @@ class Tagger:
         ]
         return self.tag_parsed(parsed, asked)
 
+    @_no_garbage_collection()
     def tag_parsed(self, texts: list[ParsedText], asked: Asked) -> list[Rows[Tag]]:
         """Each text's tags. Those in a foreign text or paragraph get no sense."""
         if asked.alternatives < 0:

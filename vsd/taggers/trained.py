@@ -35,6 +35,10 @@ class SvmScorer(StoredScorer):
         classifier = self._classifiers.get((spaced(lemma), pos))
         return classifier.senses if classifier else []
 
+    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
+        synset, gloss = self.contents.glosses.get(sense, (None, None))
+        return synset or None, gloss
+
     def lemma_of(self, clauses: Clauses, verb: int) -> str:
         """Besides a particle, the next words may make an expression with the verb: "take place", "deal with"."""
         return self._expressions.unbroken(clauses, verb) or super().lemma_of(clauses, verb)

@@ -57,16 +57,9 @@ class KnowledgeScorer(Scorer):
         lesk = {key: getattr(settings, key) for key in ("lesk_context", "lesk_relations", "lesk_depth")}
         self.about = {"method": name, "settings": lesk, "counts": None}
 
-    def senses(self, lemma: str, pos: str) -> list[str]:
-        return [sense.key for sense in WORDNET.senses(lemma, pos)]
-
     def takes_whole(self, compound: str, pos: str) -> bool:
         """The classic example for Lesk is "pine cone", whose words each have a sense."""
         return " " not in compound and self.knows(compound, pos)
-
-    def describe(self, sense: str, lemma: str, pos: str) -> tuple[str | None, str | None]:
-        found = WORDNET.sense(sense)
-        return (found.synset, found.gloss) if found else (None, None)
 
     def features(self, contexts: Sequence[Context], options: Options) -> list[list[Clues]]:
         """For each context of a word that WordNet has, the clues to each of its senses."""
