@@ -8,7 +8,7 @@ from typer.core import TyperGroup
 from vsd.api.calls import operation_named, operations
 
 # Importing these registers their commands.
-from vsd.cli import collocations, concordances, contents, events, learning, senses, setup, sketches, tags  # noqa: F401
+from vsd.cli import collocations, concordances, contents, learning, senses, setup, sketches, tags  # noqa: F401
 from vsd.cli.commands import COMMANDS, Command, for_typer, plain_command
 
 GROUPS = {

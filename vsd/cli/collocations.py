@@ -48,31 +48,24 @@ def query(call: Invocation) -> None:
 
 @command("keywords", "keywords")
 def keywords(call: Invocation) -> None:
-    found = call.run()
-    call.show(found)
     of = call.options.get("of", "verbs")
-    require(found, f"None of the {of} is commoner there. Try other documents, or a lower --min-count.")
+    call.show(call.run(), if_empty=f"None of the {of} is commoner there. Try other documents, or a lower --min-count.")
 
 
 @command("words", "words")
 def words(call: Invocation) -> None:
-    found = call.run()
-    call.show(found)
-    require(found, "There are none to list. Try a lower --n or --min-count.")
+    call.show(call.run(), if_empty="There are none to list. Try a lower --n or --min-count.")
 
 
 @command("collocates", "collocates")
 def collocates(call: Invocation) -> None:
-    found = call.run()
-    call.show(found)
-    require(found, "Nothing matches, or no word is near it often enough. `vsd find` shows its lines.")
+    call.show(call.run(), if_empty="Nothing matches, or no word is near it often enough. `vsd find` shows its lines.")
 
 
 @command("similar", "similar")
 def similar(call: Invocation) -> None:
-    found = call.run()
-    call.show(found)
-    require(found, f"No other word shares a partner with {call.options['word']!r}. Try --relation all, or more text.")
+    word = call.options["word"]
+    call.show(call.run(), if_empty=f"No other word shares a partner with {word!r}. Try --relation all, or more text.")
 
 
 @command("attach", "attach")
@@ -113,7 +106,7 @@ def _why_empty(call: Invocation, word: str) -> str:
 
 def _show_hits(call: Invocation, hits: Rows[Hit]) -> None:
     if hits and hits[0].distribution:
-        call.show(hits, lambda rows: print_trends(COLUMNS, rows, COLUMNS))
+        call.show(hits, lambda rows: print_trends(rows, COLUMNS, COLUMNS))
     else:
         columns = COLUMNS if _ranking(call).rank == "frequency" else (*COLUMNS, "score")
         call.show(hits, lambda rows: print_rows(rows, with_known((*columns, "documents"), rows)))

@@ -18,7 +18,7 @@ import typer
 from vsd.api.calls import Call, operation_named, parameters_of
 from vsd.api.index import Index
 from vsd.api.operations import Function, Option, given_values, option_of
-from vsd.cli.output import print_json, print_table, say
+from vsd.cli.output import print_json, print_table, require, say
 from vsd_indexer.store.disk.memory import MEGABYTES_OF_COMMAND, memory
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import load_settings
@@ -60,8 +60,8 @@ class Invocation(Call):
     def is_for_people(self) -> bool:
         return not (self.json or self.tsv)
 
-    def show(self, result: Any, for_people: Callable[[Any], object] | None = None) -> None:
-        """Print a result as JSON, as TSV, or for people, who by default get its table."""
+    def show(self, result: Any, for_people: Callable[[Any], object] | None = None, if_empty: str = "") -> None:
+        """Print a result as JSON, as TSV, or for people, who by default get its table. `if_empty` is an error."""
         if self.json:
             print_json(result)
         elif self.tsv:
@@ -71,6 +71,8 @@ class Invocation(Call):
         else:
             table = result.table()
             print_table(table.columns, list(table.rows))
+        if if_empty:
+            require(result, if_empty)
 
     def report(self, done: object, *lines: str) -> None:
         """Print what was done as JSON, or else some lines about it, unless the command is to be quiet."""

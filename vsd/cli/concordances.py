@@ -2,13 +2,13 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, count, islice, pairwise
 from pathlib import Path
 
 from vsd.cli.commands import Invocation, command
-from vsd.cli.output import highlighted, print_shares, require, say
+from vsd.cli.output import print_json_items, print_shares, require, say, say_below, say_highlighted
 from vsd_indexer.support.reporting import counted, log
 from vsd_indexer.support.results import Rows, to_json
 from vsd_indexer.support.spreadsheets import printable
@@ -28,24 +28,17 @@ def find(call: Invocation) -> None:
         _show_distribution(call)
         return
     found = call.run(lazy=True)
-    shown = 0
-
-    def counted_lines() -> Iterator[Line]:
-        nonlocal shown
-        for line in found.hits:
-            shown += 1
-            yield line
-
+    numbers = count()
     if call.json:
         _print_json(found)
     else:
-        for_people = _print_passages if "context" in call.options else print_aligned
-        call.show(replace(found, hits=counted_lines()), for_people)
+        lines = (line for line, _ in zip(found.hits, numbers, strict=False))  # Counts them as they are printed.
+        call.show(replace(found, hits=lines), _print_passages if "context" in call.options else print_aligned)
     sense = call.options.get("sense")
     require(found.total, f"No hit has the sense {sense!r}." if sense else NO_HITS)
     if not call.json:
         scope = " in the files searched" if found.unsearched else ""
-        (log.info if call.tsv else say)(f"{shown:,} of {counted(found.total, 'hit')}{scope}")
+        (log.info if call.tsv else say)(f"{next(numbers):,} of {counted(found.total, 'hit')}{scope}")
 
 
 @command("examples", "examples")
@@ -62,9 +55,10 @@ def examples(call: Invocation) -> None:
 def _show_distribution(call: Invocation) -> None:
     top = call.options.get("top")
     shares = call.run(top=None)
-    call.show(Rows(shares[: top or None], Share), lambda shown: print_shares(shown, call.options["by"]))
+    shown = Rows(shares[: top or None], Share)
+    call.show(shown, lambda shown: print_shares(shown, call.options["by"]))
     require(any(share.frequency for share in shares), NO_HITS)
-    if any(share.interval is None for share in shares[: top or None]):
+    if any(share.interval is None for share in shown):
         log.info("A part with under three documents has no interval.")
     if top and top < len(shares):
         log.info("These are %s of %s.", f"{top:,}", counted(len(shares), "value"))
@@ -74,15 +68,15 @@ def _print_json(found: Concordance) -> None:
     """What `print_json` would print, without holding all the lines."""
     before, _, after = to_json(replace(found, hits=[])).partition('"hits": [')
     print(before, end='"hits": [')
-    for number, line in enumerate(found.hits):
-        print(",\n" if number else "", to_json(line), sep="", end="")
+    print_json_items(map(to_json, found.hits))
     print(after)
 
 
 def _print_examples(examples: Iterable[Example]) -> None:
     for example in examples:
-        print(_marked(example))
-        say(f"    {source_of(example.file, example.document)}")
+        cuts = chain([0], *sorted({example.verb_span, example.noun_span}), [len(example.text)])
+        say_highlighted(*(example.text[start:end] for start, end in pairwise(cuts)))
+        say_below(source_of(example.file, example.document))
 
 
 def print_aligned(lines: Iterable[Line]) -> None:
@@ -99,13 +93,13 @@ def print_aligned(lines: Iterable[Line]) -> None:
         left = _ending(printable(line.left), side)
         right = _beginning(printable(line.right), max(side + match_width - _width(line.match), LEAST_SIDE))
         gap = " " * (source_width - _width(source) + 2 + side - _width(left))
-        print(_confidence(line), source, gap, left, highlighted(line.match), right, sep="")
+        say_highlighted(_confidence(line) + source + gap + left, line.match, right)
 
 
 def _print_passages(lines: Iterable[Line]) -> None:
     for line in lines:
-        print(printable(line.left), highlighted(line.match), printable(line.right), sep="")
-        say(f"    {_confidence(line)}{source_of(line.file, line.document)}")
+        say_highlighted(line.left, line.match, line.right)
+        say_below(_confidence(line) + source_of(line.file, line.document))
 
 
 def _confidence(line: Line) -> str:
@@ -147,12 +141,3 @@ def _width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def _marked(example: Example) -> str:
-    pieces = []
-    position = 0
-    for start, end in sorted({example.verb_span, example.noun_span}):
-        pieces += [printable(example.text[position:start]), highlighted(example.text[start:end])]
-        position = end
-    return "".join(pieces) + printable(example.text[position:])

@@ -22,12 +22,6 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 _HEIGHTS = "·▁▂▃▄▅▆▇█"
 
 
-def highlighted(text: str) -> str:
-    """Bold on a terminal, and else in brackets."""
-    is_styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return f"\x1b[1;4m{printable(text)}\x1b[0m" if is_styled else f"[{printable(text)}]"
-
-
 class Messages(logging.Handler):
     """Prints the log, each error once. A command that has logged an error has failed, even if it went on."""
 
@@ -64,13 +58,42 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
+def say_highlighted(*pieces: str) -> None:
+    """Print one line, in which every second piece stands out: in bold on a terminal, and else in brackets."""
+    style = "\x1b[1;4m{}\x1b[0m" if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else "[{}]"
+    print("".join(style.format(piece) if place % 2 else piece for place, piece in enumerate(map(printable, pieces))))
+
+
+def say_parts(*parts: str | None) -> None:
+    """Print one line of those parts that are not empty."""
+    say("  ".join(filter(None, parts)))
+
+
+def say_below(*lines: str | None, indent: int = 4) -> None:
+    """Print those lines that are not empty, indented."""
+    for line in filter(None, lines):
+        say(" " * indent + line)
+
+
+def listed(title: str, items: Iterable[object], separator: str = ", ") -> str:
+    """Such as "objects: price, rate". With no items it is empty."""
+    joined = separator.join(map(str, filter(None, items)))
+    return joined and f"{title}: {joined}"
+
+
 def print_json(value: object) -> None:
     print(to_json(value))
 
 
-def print_rows(rows: Iterable[Any], columns: Sequence[str]) -> None:
-    """A table of some of the rows' attributes."""
-    print_table(columns, [[getattr(row, column) for column in columns] for row in rows])
+def print_json_items(items: Iterable[str]) -> None:
+    """Print the inside of a JSON list, from items that are already JSON, without holding them all."""
+    for number, item in enumerate(items):
+        print(",\n" if number else "", item, sep="", end="")
+
+
+def print_rows(rows: Iterable[Any], columns: Sequence[str], header: Sequence[str] = ()) -> None:
+    """A table of some of the rows' attributes, under their own names unless there is a `header`."""
+    print_table(header or columns, [[getattr(row, column) for column in columns] for row in rows])
 
 
 def with_known(columns: Sequence[str], rows: Sequence[Any]) -> tuple[str, ...]:
@@ -132,7 +155,7 @@ def print_shares(shares: list[Share], by: list[str]) -> None:
     print_table((Verbatim(", ".join(by)), *figures, ""), rows)
 
 
-def print_trends(header: Sequence[str], rows: Sequence[Any], columns: Sequence[str]) -> None:
+def print_trends(rows: Sequence[Any], columns: Sequence[str], header: Sequence[str]) -> None:
     """A table of some of the rows' attributes, and then their distributions, per million words."""
     for values, own in groupby(rows, lambda row: [share.value for share in row.distribution]):
         if len(values) <= MOST_COLUMNS:

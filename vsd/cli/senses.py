@@ -1,17 +1,16 @@
 """`vsd senses` and `frames`."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import vsd
 from vsd.api.operations import Option
 from vsd.cli.commands import Invocation, command
-from vsd.cli.output import say
+from vsd.cli.output import listed, say, say_below, say_parts
 from vsd_indexer.records.record import PREPOSITIONAL
 from vsd_indexer.support.errors import UsageError
 
 if TYPE_CHECKING:
-    from vsd.api.frames import Fit, Frames, SlotInfo
+    from vsd.api.frames import Fit, Frames
     from vsd.api.senses import SenseInfo
 
 
@@ -39,80 +38,56 @@ def frames(
 
 def _print_senses(senses: list["SenseInfo"]) -> None:
     for number, sense in enumerate(senses, 1):
-        _print_sense(number, sense)
-
-
-def _print_sense(number: int, sense: "SenseInfo") -> None:
-    counts = [f"{sense.count:,} in SemCor"] if sense.synset else []
-    if sense.frequency is not None:
-        counts.append(f"{sense.frequency:,} in your text ({sense.share:.0%})")
-    say("  ".join(filter(None, (f"{number}. {sense.sense}", sense.synset, ", ".join(counts)))))
-    if sense.gloss:
-        say(f"    {sense.gloss}")
-    for example in sense.examples[:2]:
-        say(f'    "{example}"')
-    lists: dict[str, Sequence[str | None]] = {
-        "objects": sense.objects,
-        "roles": [f"{name} {role}" for name, role in sense.roles.items() if not sense.synset],
-        "also": [sense.roleset if sense.synset else None, *sense.wordnet, *sense.verbnet, sense.supersense, sense.ili],
-    }
-    for title, items in lists.items():
-        if any(items):
-            say(f"    {title}: {('; ' if title == 'roles' else ', ').join(filter(None, items))}")
+        counts = [f"{sense.count:,} in SemCor"] if sense.synset else []
+        if sense.frequency is not None:
+            counts.append(f"{sense.frequency:,} in your text ({sense.share:.0%})")
+        say_parts(f"{number}. {sense.sense}", sense.synset, ", ".join(counts))
+        say_below(sense.gloss, *(f'"{example}"' for example in sense.examples[:2]), listed("objects", sense.objects))
+        if not sense.synset:
+            say_below(listed("roles", map(" ".join, sense.roles.items()), "; "))
+        links = [sense.roleset if sense.synset else None, *sense.wordnet, *sense.verbnet, sense.supersense, sense.ili]
+        say_below(listed("also", links))
 
 
 def _print_fit(fit: "Fit") -> None:
-    say(
-        f"{fit.noun} as the {fit.relation} of {fit.verb}: "
-        f"fit {fit.score:.2f}, above {fit.percentile:.0f}% of common nouns"
-    )
-    say(f"    seen together: {fit.frequency:,}" if fit.frequency else "    never seen together")
-    if fit.like:
-        say(f"    it has neighbours like those of: {', '.join(fit.like)}")
+    standing = f"fit {fit.score:.2f}, above {fit.percentile:.0f}% of common nouns"
+    say(f"{fit.noun} as the {fit.relation} of {fit.verb}: {standing}")
+    say_below(f"seen together: {fit.frequency:,}" if fit.frequency else "never seen together")
+    say_below(listed("it has neighbours like those of", fit.like))
     if fit.synset:
-        say(f"    it falls under {fit.synset}, a class that the slot prefers ({fit.association:.3f})")
+        say_below(f"it falls under {fit.synset}, a class that the slot prefers ({fit.association:.3f})")
 
 
 def _print_frames(frames: "Frames") -> None:
-    if frames.pos != "verb":
-        _print_prepositions(frames)
-        return
+    is_verb = frames.pos == "verb"
+    if is_verb:
+        _print_inventories(frames)
+    else:
+        say(f"{frames.verb} ({frames.pos})")
+    for slot in frames.slots:
+        preposition = slot.relation.removeprefix(PREPOSITIONAL).replace("_", " ")
+        name, whole = (slot.relation, "arguments") if is_verb else (f"{frames.verb} {preposition}", "phrases")
+        say()
+        say(f"{name}: {slot.share:.0%} of {whole} ({slot.frequency:,}), strength {slot.strength:.2f} bits")
+        if not is_verb:
+            say_below(", ".join(slot.nouns))
+        say_below(*(f"{it.association:.3f}  {it.synset}: {', '.join(it.nouns)}" for it in slot.classes))
+
+
+def _print_inventories(frames: "Frames") -> None:
+    """What WordNet, VerbNet and PropBank say of a verb."""
     shown = set()
     for number, sense in enumerate(frames.senses, 1):
         say(f"{number}. {sense.sense}  {sense.gloss}")
-        say(f"    WordNet: {'; '.join(sense.wordnet)}")
-        if sense.roleset:
-            say(f"    PropBank {sense.roleset}")
+        say_below(f"WordNet: {'; '.join(sense.wordnet)}", sense.roleset and f"PropBank {sense.roleset}")
         for it in sense.verbnet:
             if it.name in shown:
-                say(f"    VerbNet {it.name}: as above")
+                say_below(f"VerbNet {it.name}: as above")
                 continue
             shown.add(it.name)
             roles = ", ".join(f"{role} ({limits})" if limits else role for role, limits in it.roles.items())
-            say(f"    VerbNet {it.name}: {roles}")
-            for frame, example in it.frames.items():
-                say(f'        {frame}  "{example}"')
+            say_below(f"VerbNet {it.name}: {roles}")
+            say_below(*(f'{frame}  "{example}"' for frame, example in it.frames.items()), indent=8)
     say()
     for roleset in frames.propbank:
-        roles = "; ".join(f"{name} {role}" for name, role in roleset.roles.items())
-        say(f"PropBank {roleset.name}, {roleset.meaning}: {roles}")
-    for slot in frames.slots:
-        say()
-        say(f"{slot.relation}: {slot.share:.0%} of arguments ({slot.frequency:,}), strength {slot.strength:.2f} bits")
-        _print_classes(slot)
-
-
-def _print_prepositions(frames: "Frames") -> None:
-    say(f"{frames.verb} ({frames.pos})")
-    for slot in frames.slots:
-        frame = f"{frames.verb} {slot.relation.removeprefix(PREPOSITIONAL).replace('_', ' ')}"
-        say()
-        say(f"{frame}: {slot.share:.0%} of phrases ({slot.frequency:,}), strength {slot.strength:.2f} bits")
-        if slot.nouns:
-            say(f"    {', '.join(slot.nouns)}")
-        _print_classes(slot)
-
-
-def _print_classes(slot: "SlotInfo") -> None:
-    for each in slot.classes:
-        say(f"    {each.association:.3f}  {each.synset}: {', '.join(each.nouns)}")
+        say(f"PropBank {roleset.name}, {roleset.meaning}: {'; '.join(map(' '.join, roleset.roles.items()))}")

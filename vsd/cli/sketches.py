@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from vsd.api.index import Index
 from vsd.api.operations import Option
+from vsd.cli import output
 from vsd.cli.commands import Invocation, command
-from vsd.cli.output import Verbatim, bar, highlighted, label, print_table, print_trends, require, say, with_known
+from vsd.cli.output import Verbatim, label, listed, print_table, require, say, say_below, with_known
 from vsd_indexer.records.record import PREPOSITIONAL, ROLES
 from vsd_indexer.support.reporting import counted, log
-from vsd_indexer.support.spreadsheets import printable
 from vsd_search.collocations.comparison import Comparison
 from vsd_search.collocations.sketches import AFTER, BEFORE, GRAMMAR, PARTS, Sketch
 from vsd_search.corpora.builtin import BUILTIN
@@ -33,13 +33,16 @@ NOUNS_A_USE = 8
 PATTERNS_SHOWN = 3
 GLOSS_WIDTH = 44
 TITLES = dict(zip(PARTS, ("modifies", "said of", "modifier", "possessor", "and/or"), strict=True))
+PARTNERS = ("objects", "subjects", "verbs", "modifiers", "describes", "frames")
 NO_SENSE = "(no sense)"
 
 
 @command("sketch", "sketch", calls=("uses",))
 def sketch(call: Invocation, uses: Uses = False) -> None:
     if uses:
-        _show_uses(call)
+        word = call.options.pop("word")
+        found = call.run(Index.uses, "with --uses", verb=word)
+        call.show(found, _print_uses, if_empty=f"{word!r} has no uses to sort. A name has none.")
     elif "senses" in call.options:
         call.show(call.run(), lambda entry: print_entry(entry, ", ".join(call.options.get("by", ()))))
     else:
@@ -50,17 +53,10 @@ def sketch(call: Invocation, uses: Uses = False) -> None:
 def compare(call: Invocation) -> None:
     made = call.run()
     if "senses" in call.options:
-        call.show(made, print_sense_comparison)
+        call.show(made, _print_sense_comparison)
         return
     call.show(made, lambda made: _print_comparison(made, with_rows="other" not in call.options))
     require(made.rows, "Neither side has a record in that relation. Try another --relation.")
-
-
-def _show_uses(call: Invocation) -> None:
-    word = call.options.pop("word")
-    found = call.run(Index.uses, "with --uses", verb=word)
-    call.show(found, print_uses)
-    require(found, f"{word!r} has no uses to sort. A name has none.")
 
 
 def _show_sketch(call: Invocation) -> None:
@@ -115,12 +111,10 @@ def _print_part(title: str, word_field: str, rows: Sequence[Any], figures: Seque
     if not rows:
         return
     say()
-    if rows[0].distribution:
-        print_trends((title, *with_known(figures[:2], rows)), rows, (word_field, *with_known(figures[:2], rows)))
-    else:
-        figures = with_known(figures, rows)
-        header = (title, *("%" if name == "share" else name for name in figures))
-        print_table(header, [[getattr(row, name) for name in (word_field, *figures)] for row in rows])
+    has_parts = bool(rows[0].distribution)
+    figures = with_known(figures[:2] if has_parts else figures, rows)
+    header = (title, *("%" if name == "share" else name for name in figures))
+    (output.print_trends if has_parts else output.print_rows)(rows, (word_field, *figures), header)
 
 
 def _print_comparison(made: Comparison, with_rows: bool) -> None:
@@ -132,8 +126,7 @@ def _print_comparison(made: Comparison, with_rows: bool) -> None:
         sides = Verbatim(made.first), Verbatim(made.second)
         figures = "first_rate", "second_rate", "lean", "log_likelihood", "p", "documents", "against_documents"
         known = with_known(figures, made.rows)
-        rows = [[it.word, it.first, it.second, *(getattr(it, name) for name in known)] for it in made.rows]
-        print_table(("word", *sides, *known), rows)
+        output.print_rows(made.rows, ("word", "first", "second", *known), ("word", *sides, *known))
         say(f"Rates are per {made.unit}.")
 
 
@@ -155,22 +148,15 @@ def print_entry(entry: "VerbEntry", by: str | None = None) -> None:
         print_table(("rarer senses", "uses", "sure", "gloss"), rows)
 
 
-def print_sense_comparison(made: "SenseComparison") -> None:
+def _print_sense_comparison(made: "SenseComparison") -> None:
     for letter, name, total, sampled in zip("AB", (made.first, made.second), made.totals, made.sampled, strict=True):
         say(f"{letter} is {name}: {_uses(total, sampled)}")
     say()
-    rows = [
-        (
-            it.sense or NO_SENSE,
-            100 * it.first_share,
-            100 * it.second_share,
-            it.log_likelihood,
-            it.p,
-            _cut(it.gloss or ""),
-        )
-        for it in made.senses
-        if max(it.first_share, it.second_share) >= LEAST_SHARE
-    ]
+    rows = []
+    for it in made.senses:
+        if max(it.first_share, it.second_share) >= LEAST_SHARE:
+            shares = 100 * it.first_share, 100 * it.second_share
+            rows.append((it.sense or NO_SENSE, *shares, it.log_likelihood, it.p, _cut(it.gloss or "")))
     print_table(("sense", "% of A", "% of B", "log_likelihood", "p", "gloss"), rows)
 
 
@@ -178,17 +164,14 @@ def _uses(total: int, sampled: int) -> str:
     return counted(total, "use") + ("" if sampled == total else f", with {sampled:,} tagged")
 
 
-def print_uses(uses: list["Use"]) -> None:
+def _print_uses(uses: list["Use"]) -> None:
     if not any(use.examples for use in uses):
         print_table(("frequency", "nouns", "verbs"), [(it.frequency, it.nouns[:NOUNS_A_USE], it.verbs) for it in uses])
         return
     for number, use in enumerate(uses, 1):
         say(f"{number}. {counted(use.frequency, 'use')}")
-        _print_list("with", use.nouns[:NOUNS_A_USE])
-        _print_list("like" if use.nouns else "verbs", use.verbs[:NOUNS_A_USE])
-        _print_list("modifiers", use.modifiers[:NOUNS_A_USE])
-        for quotation in use.examples[:2]:
-            _print_quotation(quotation)
+        lists = {"with": use.nouns, "like" if use.nouns else "verbs": use.verbs, "modifiers": use.modifiers}
+        _print_details({title: words[:NOUNS_A_USE] for title, words in lists.items()}, use.examples[:2])
 
 
 def _print_sense(number: int, sense: "SenseUse", verb: str, by: str | None) -> None:
@@ -200,38 +183,23 @@ def _print_sense(number: int, sense: "SenseUse", verb: str, by: str | None) -> N
     elif sense.sense:
         say(f"   sure in {sense.sure:,} of {counted(sense.frequency, 'use')}; confidence {sense.confidence:.0%}")
     if sense.distribution is not None:
-        parts = sense.distribution
-        rows = [
-            (
-                label(it.value),
-                it.total,
-                it.documents,
-                100 * it.share,
-                100 * it.low,
-                100 * it.high,
-                it.per_million,
-                bar(it.share, 1, 20),
-            )
-            for it in parts
-        ]
+        rows = []
+        for it in sense.distribution:
+            shares = 100 * it.share, 100 * it.low, 100 * it.high
+            rows.append((label(it.value), it.total, it.documents, *shares, it.per_million, output.bar(it.share, 1, 20)))
         print_table((Verbatim(by), "uses", "documents", "%", "low", "high", "per_million", ""), rows)
         return
-    for kind in ("objects", "subjects", "verbs", "modifiers", "describes", "frames"):
-        _print_list(kind, list(map(str, getattr(sense, kind)[:NOUNS_SHOWN])))
-    _print_list("patterns", [f"{each.pattern} {each.share:.0%}" for each in sense.patterns[:PATTERNS_SHOWN]])
-    for quotation in sense.examples:
-        _print_quotation(quotation)
+    lists = {kind: getattr(sense, kind)[:NOUNS_SHOWN] for kind in PARTNERS}
+    lists["patterns"] = [f"{each.pattern} {each.share:.0%}" for each in sense.patterns[:PATTERNS_SHOWN]]
+    _print_details(lists, sense.examples)
 
 
-def _print_list(title: str, items: list[str]) -> None:
-    if items:
-        say(f"   {title}: {', '.join(items)}")
-
-
-def _print_quotation(quotation: "Quotation") -> None:
-    before, _, rest = quotation.sentence.partition("[[")
-    verb, _, after = rest.partition("]]")
-    print(f"   > {printable(before)}{highlighted(verb)}{printable(after)}")
+def _print_details(lists: dict[str, list[Any]], examples: list["Quotation"]) -> None:
+    say_below(*(listed(title, items) for title, items in lists.items()), indent=3)
+    for example in examples:
+        before, _, rest = example.sentence.partition("[[")
+        word, _, after = rest.partition("]]")
+        output.say_highlighted(f"   > {before}", word, after)
 
 
 def _cut(gloss: str) -> str:

@@ -1,18 +1,20 @@
-"""`vsd tag`."""
+"""`vsd tag` and `events`: the commands that show words with their senses and arguments."""
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
+from operator import attrgetter
 from typing import TYPE_CHECKING, Annotated, Any
 
 import vsd
 from vsd.api import options as o
 from vsd.api.operations import Option
 from vsd.cli.commands import Invocation, command
-from vsd.cli.output import print_json, say
+from vsd.cli.concordances import source_of
+from vsd.cli.output import listed, print_json, print_json_items, require, say_below, say_highlighted, say_parts
 from vsd_indexer.support.errors import UsageError
-from vsd_indexer.support.reporting import log
+from vsd_indexer.support.reporting import counted, log
 from vsd_indexer.support.results import Table, columns_of, to_json
 
 if TYPE_CHECKING:
@@ -55,6 +57,7 @@ def tag(
     advice = "" if "pos" in how else " For nouns and other words, give --pos."
     optional = {"sentence": sentences, "alternatives": "alternatives" in how, "evidence": "explain" in how}
     columns = [name for name in columns_of(vsd.Tag) if optional.get(name, True)]
+    cells_of = attrgetter(*columns)
     if text is None:
         from vsd.api.tagged_files import tag_files
         from vsd_indexer.readers import ReadOptions
@@ -62,7 +65,7 @@ def tag(
         load = call.bound(vsd.load)
         reading = ReadOptions(format, text_field, encoding)
         tagged = tag_files(input or (), reading, load, load.keywords["settings"], **how)
-        rows = ([file, document, *_cells(it, columns)] for file, document, it in tagged)
+        rows = ((file, document, *cells_of(it)) for file, document, it in tagged)
         if not _stream(call, ["file", "document", *columns], rows):
             log.info("The input has no %s.%s", sought, advice)
         return
@@ -71,25 +74,40 @@ def tag(
         for each in tags:
             print_tag(each)
     else:
-        _stream(call, columns, (_cells(it, columns) for it in tags))
+        _stream(call, columns, map(cells_of, tags))
     if not tags:
         hint = " That is a file's name: to tag the file, use --input." if os.path.isfile(text) else ""  # noqa: PTH113
         log.info("The text has no %s.%s", sought, hint or advice)
 
 
-def _cells(tag: "Tag", columns: Iterable[str]) -> list[Any]:
-    return [getattr(tag, name) for name in columns]
+@command("events", "events")
+def events(call: Invocation) -> None:
+    from vsd.api.event_files import texts_of
+
+    stream = call.on_all_cores().run(lazy=True)
+    if output := call.options.get("output"):
+        call.report({"events": stream.total, "output": output}, f"Wrote {counted(stream.total, 'event')} to {output}.")
+    elif call.json:
+        for number, lines in enumerate(texts_of(stream, ".jsonl")):
+            print(",\n" if number else "[", lines.rstrip().replace("\n", ",\n"), sep="", end="")
+        print("]")
+    elif call.tsv:
+        sys.stdout.writelines(texts_of(stream, ".tsv"))
+    else:
+        for event in stream:
+            _print_event(event)
+        log.info("%s. For a table, give --output events.csv.", counted(stream.total, "event"))
+    require(stream.total, "No use of a verb matches. The forms of 'be' have no events.")
 
 
-def _stream(call: Invocation, columns: list[str], rows: Iterator[list[Any]]) -> bool:
+def _stream(call: Invocation, columns: list[str], rows: Iterator[tuple[Any, ...]]) -> bool:
     """Print one JSON list, TSV, or JSON Lines, once there is a first row or no error. Returns whether there was one."""
     first = list(islice(rows, 1))
     table = Table(columns, chain(first, rows), as_json=vsd.Tag.JSON_COLUMNS)
     if call.json:
         print(end="[")
         try:
-            for number, row in enumerate(table):
-                print(",\n" * bool(number), to_json(row), sep="", end="")
+            print_json_items(map(to_json, table))
         finally:
             print("]")
     elif call.tsv:
@@ -100,7 +118,7 @@ def _stream(call: Invocation, columns: list[str], rows: Iterator[list[Any]]) -> 
     return bool(first)
 
 
-def event_lines(use: "Tag | Event") -> tuple[str, str]:
+def _event_lines(use: "Tag | Event") -> tuple[str, str]:
     """What is unusual in a verb's use, such as "negated, future", and its arguments."""
     unusual = ["negated"] * bool(use.negated) + [it for it in (use.modality, use.voice) if it not in USUAL]
     arguments = (
@@ -109,18 +127,21 @@ def event_lines(use: "Tag | Event") -> tuple[str, str]:
     return ", ".join(map(str, unusual)), "; ".join(arguments)
 
 
+def _print_event(event: "Event") -> None:
+    unusual, arguments = _event_lines(event)
+    say_parts(event.verb, event.sense, unusual)
+    say_below(arguments)
+    sentence, start, end = event.sentence, event.start, event.end
+    say_highlighted(f"    > {sentence[:start]}", sentence[start:end], sentence[end:])
+    say_below(source_of(event.file, event.document))
+
+
 def print_tag(tag: "Tag") -> None:
     if tag.sense is None:
-        say(f"{tag.text}  no sense: {tag.reason}")
+        say_parts(tag.text, f"no sense: {tag.reason}")
         return
-    say("  ".join(filter(None, (tag.text, tag.sense, tag.synset, f"{tag.confidence:.0%}", f"({tag.method})"))))
-    for line in filter(None, (tag.gloss, tag.reason)):
-        say(f"    {line}")
-    if tag.roles and not tag.synset:
-        say(f"    roles: {'; '.join(f'{name} {role}' for name, role in tag.roles.items())}")
-    for line in filter(None, event_lines(tag)):
-        say(f"    {line}")
-    for other in tag.alternatives:
-        say(f"    or {other.sense}  {other.confidence:.0%}  {other.gloss or ''}".rstrip())
-    for each in tag.evidence:
-        say(f"    {each.weight:+.2f}  {each.feature}")
+    say_parts(tag.text, tag.sense, tag.synset, f"{tag.confidence:.0%}", f"({tag.method})")
+    roles = "" if tag.synset else listed("roles", map(" ".join, tag.roles.items()), "; ")
+    say_below(tag.gloss, tag.reason, roles, *_event_lines(tag))
+    say_below(*(f"or {it.sense}  {it.confidence:.0%}  {it.gloss or ''}".rstrip() for it in tag.alternatives))
+    say_below(*(f"{it.weight:+.2f}  {it.feature}" for it in tag.evidence))
