@@ -50,7 +50,7 @@ class Sentence:
 
     @cached_property
     def verbs(self) -> list[int]:
-        """The tokens of those that can have senses."""
+        """The tokens of its verbs that can have senses."""
         every = self.clauses.verbs
         own = every[bisect_left(every, self.tokens.start) : bisect_left(every, self.tokens.stop)]
         return [verb for verb in own if is_word(self.clauses.words[verb])]
@@ -124,7 +124,7 @@ class Context:
 
     @property
     def place(self) -> tuple[int, int]:
-        """That of all its tokens in the sentence's text."""
+        """The start and end of the whole target in the sentence's text."""
         return self.span(self.tokens[0])[0], self.span(self.token)[1]
 
     @property
@@ -176,7 +176,7 @@ def with_around(sentences: Sequence[Sentence], number: int) -> Sentence:
 
 
 class _Place(NamedTuple):
-    """A target's cleaned paragraph among any before and after it, and which of them is its `own`.
+    """A target's cleaned paragraph and those beside it. The target is in the one numbered `own`.
 
     `first` and `last` are the offsets there of its first character and its last.
     """

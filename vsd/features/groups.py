@@ -13,7 +13,7 @@ from vsd.features.encoder import Encoder
 from vsd.features.neighbours import Neighbours, slot
 from vsd.features.partners import partners_of
 from vsd.features.vectors import Vector, key_of, keys_of
-from vsd.inventories import Sense, wordnet
+from vsd.inventories import wordnet
 from vsd_indexer.parsing import Parser
 from vsd_indexer.parsing.parser import Entities
 from vsd_indexer.records.labels import Link
@@ -61,12 +61,9 @@ def syntactic(context: Context) -> Blocks:
     verb = context.token
     clauses = context.clauses
     relations = {relation for relation, _ in context.arguments}
-    children = [token for token in context.sentence.tokens if parse.heads[token] == verb and token != verb]
-    frame = [
-        "V" if token == verb else parse.labels[token]
-        for token in sorted([verb, *children])
-        if token == verb or parse.labels[token] not in _NOT_IN_FRAME
-    ]
+    children = clauses.all_children[verb]
+    complements = [child for child in children if parse.labels[child] not in _NOT_IN_FRAME]
+    frame = ["V" if token == verb else parse.labels[token] for token in sorted([verb, *complements])]
     structure = [
         f"voice: {'passive' if clauses.subjects(verb)[1] else 'active'}",
         f"frame: {' '.join(frame)}",
@@ -96,7 +93,7 @@ def _of_other_word(context: Context) -> Blocks:
     parse = context.parse
     word = context.token
     head = parse.heads[word]
-    children = [token for token in context.sentence.tokens if parse.heads[token] == word and token != word]
+    children = context.clauses.all_children[word]
     structure = [f"tag: {parse.tags[word]}", f"label: {parse.labels[word]}", f"governor tag: {parse.tags[head]}"]
     structure += [f"dependent: {parse.labels[child]}" for child in children]
     heads = [f"governor: {parse.lemmas[head].lower()}"]
@@ -110,10 +107,10 @@ def hypernyms(context: Context) -> Blocks:
     blocks: Blocks = {}
     for relation, token in context.arguments:
         if (noun := context.clauses.noun_lemma(token)) and noun not in PRONOUNS:
-            above = {name for sense in _noun_senses(noun)[:NOUN_SENSES] for name in wordnet.hypernyms(sense.synset)}
-            blocks.setdefault(f"wordnet {slot(relation)}", []).extend(
-                f"{slot(relation)} is under {name}" for name in above
-            )
+            senses = wordnet.senses(noun.lower(), "noun") or wordnet.senses(head_word(noun).lower(), "noun")
+            above = {name for sense in senses[:NOUN_SENSES] for name in wordnet.hypernyms(sense.synset)}
+            place = slot(relation)
+            blocks.setdefault(f"wordnet {place}", []).extend(f"{place} is under {name}" for name in above)
     return blocks
 
 
@@ -137,17 +134,13 @@ NAMED: dict[str, Callable[[Context], Blocks]] = {
 }
 
 
-def _noun_senses(noun: str) -> tuple[Sense, ...]:
-    return wordnet.senses(noun.lower(), "noun") or wordnet.senses(head_word(noun).lower(), "noun")
-
-
 def _head(context: Context, name: str, token: int) -> list[str]:
     return [f"{name}: {head_word(context.noun(token)).lower()}", f"{name} tag: {context.parse.tags[token]}"]
 
 
 def _clause(context: Context, head: int) -> Iterator[str]:
     parse = context.parse
-    openers = (token for token in range(context.sentence.tokens[0], head) if parse.heads[token] == head)
+    openers = (token for token in context.clauses.all_children[head] if token < head)
     opener = next((parse.words[token].lower() for token in openers if parse.labels[token] in ("mark", "aux", "cp")), "")
     yield f"clause: {parse.labels[head]} {parse.tags[head]}"
     yield f"clause: {parse.labels[head]} with {opener or 'nothing'}"

@@ -1,7 +1,7 @@
 """The `ddn` feature group: what the counts say about a word's partners, in a form that a model can carry."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -13,6 +13,7 @@ from msgspec import msgpack
 from vsd.features.contexts import Context
 from vsd.features.partners import partners_of
 from vsd.features.vectors import Vector, key_of
+from vsd.features.weights import in_8_bits
 from vsd_indexer.records.record import MODIFIER, OBJECT, SUBJECT, head_word
 from vsd_indexer.store.counts.entries import Partners
 from vsd_search.collocations.measures import Ranking
@@ -65,7 +66,6 @@ class Neighbours:
     bounds: np.ndarray
     lists: np.ndarray
     vectors: np.ndarray
-    _keys_by_slot: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def of(cls, matrix: "CountMatrix", form: Form, ranking: Ranking, vectors: np.ndarray | None) -> "Neighbours":
@@ -93,7 +93,7 @@ class Neighbours:
             lists.append([words.setdefault(noun, len(words)) for noun, _ in pairs])
             if self.form.dense:
                 own = _unit(self.vectors[[self._numbers[noun] for noun, _ in pairs]])
-                vectors.append(_in_bytes(np.log1p([[count for _, count in pairs]]) @ own))
+                vectors.append(in_8_bits(np.log1p([[count for _, count in pairs]]) @ own)[0])
         bounds = np.append(self.bounds, self.bounds[-1] + np.cumsum(list(map(len, lists)))).astype(np.int32)
         joined = np.concatenate([self.lists, *lists]).astype(np.min_scalar_type(len(words)))
         return Neighbours(self.form, self.nouns + names, list(words), bounds, joined, np.vstack(vectors))
@@ -121,7 +121,7 @@ class Neighbours:
         for place, _, row in self._rows(context):
             if place in self.form.listed:
                 block = f"ddn blended {place}" if self.form.dense else f"ddn {place}"
-                sparse.setdefault(block, []).append(self._keys(place)[self._list(row)])
+                sparse.setdefault(block, []).append(self._keys[place][self._list(row)])
             if place in self.form.dense:
                 dense[f"ddn dense {place}"] = dense.get(f"ddn dense {place}", 0) + _unit(self.vectors[row])
         if CONTEXT in self.form.dense and (nearby := self._nearby(context)):
@@ -141,9 +141,8 @@ class Neighbours:
             if place in self.form.listed:
                 names |= {key_of(f"ddn {place}: {verb}"): f"ddn: {noun} has the neighbour {verb}" for verb in verbs}
             known = f", with neighbours {', '.join(verbs[:4])}" if verbs else ""
-            names.setdefault(
-                f"ddn dense {place}", f"ddn: {place if place in OF_NOUNS else f'the {place}'} {noun}{known}"
-            )
+            role = place if place in OF_NOUNS else f"the {place}"
+            names.setdefault(f"ddn dense {place}", f"ddn: {role} {noun}{known}")
         return names
 
     def _rows(self, context: Context) -> Iterator[tuple[str, str, int]]:
@@ -182,11 +181,13 @@ class Neighbours:
     def _numbers(self) -> dict[str, int]:
         return dict(zip(self.nouns, range(len(self.nouns)), strict=True))
 
-    def _keys(self, place: str) -> np.ndarray:
-        """That of each of the `verbs` as a feature."""
-        if place not in self._keys_by_slot:
-            self._keys_by_slot[place] = np.array([key_of(f"ddn {place}: {verb}") for verb in self.verbs], np.uint32)
-        return self._keys_by_slot[place]
+    @cached_property
+    def _keys(self) -> dict[str, np.ndarray]:
+        """For each listed slot, the key of each of the `verbs` as a feature."""
+        return {
+            place: np.array([key_of(f"ddn {place}: {verb}") for verb in self.verbs], np.uint32)
+            for place in self.form.listed
+        }
 
 
 def slot(relation: str) -> str:
@@ -208,11 +209,7 @@ def dense_vectors(matrix: "CountMatrix", seed: int) -> np.ndarray:
     is_rare = sizes <= np.quantile(sizes, 0.8)
     is_name = np.array([not noun.islower() for noun in matrix.nouns])
     vectors = np.vstack([vectors, vectors[is_rare & is_name].sum(axis=0), vectors[is_rare & ~is_name].sum(axis=0)])
-    return _in_bytes(vectors)
-
-
-def _in_bytes(vectors: np.ndarray) -> np.ndarray:
-    return np.rint(vectors * 63 / (np.abs(vectors).max(axis=1, keepdims=True) + 1e-9)).astype(np.int8)
+    return in_8_bits(vectors)[0]
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

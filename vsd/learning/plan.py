@@ -82,7 +82,10 @@ class Plan:
         """Work out the neighbours and open the encoder, as the groups need for such contexts, or for verbs."""
         has_nouns = any(context.pos == "noun" for context in contexts)
         neighbours = self._neighbours(self.counts, has_nouns) if self.counts else None
-        encoder = self._encoder() if "encoder" in self.groups else None
+        encoder = None
+        if "encoder" in self.groups:
+            name = self.settings.vsd.encoder
+            encoder = builtin_encoder() if is_builtin(name) else open_encoder(name)
         return Vectoriser(self.groups, neighbours, encoder, self.parser)
 
     def contexts(self, dataset: Dataset) -> list[Context]:
@@ -153,10 +156,6 @@ class Plan:
                 f"No object record is seen {self.ranking.least} times. Lower --min-count, or index more text."
             )
         return neighbours.with_partners(_partners(counts), self.ranking.top) if has_nouns else neighbours
-
-    def _encoder(self) -> Encoder:
-        name = self.settings.vsd.encoder
-        return builtin_encoder() if is_builtin(name) else open_encoder(name)
 
 
 def make_plan(

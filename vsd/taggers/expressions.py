@@ -41,10 +41,10 @@ class Reading(NamedTuple):
 
 
 class Expressions:
-    """Those among some verbs, whose words are joined by spaces."""
+    """The expressions among some verbs' lemmas, whose words are joined by spaces."""
 
     def __init__(self, lemmas: Iterable[str]) -> None:
-        # By their first words, and then by themselves, the rest of their words.
+        # Such as {"give": {"give up": ["up"], "give way": ["way"]}}.
         self._rests: dict[str, dict[str, list[str]]] = defaultdict(dict)
         for lemma in sorted(lemma for lemma in lemmas if " " in lemma):
             head, *rest = lemma.split()

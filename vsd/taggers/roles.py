@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vsd.inventories import Links
 from vsd_indexer.records.arguments import Clause, Clauses
 from vsd_indexer.records.labels import Link
 from vsd_indexer.records.participants import CLAUSE, Participant
@@ -72,13 +73,13 @@ def _opening(clauses: Clauses, verb: int) -> str:
 
 
 def roles_of(
-    clauses: Clauses, use: Clause, participants: list[Participant], roleset: str, numbered: dict[str, str]
+    clauses: Clauses, use: Clause, participants: list[Participant], links: Links
 ) -> list[tuple[str | None, str | None]]:
-    """Each one's role and its name, given a roleset's `numbered` ones. Two share one only if they share a relation."""
-    if not participants:
-        return []
+    """Each one's role in the roleset of some `links`, and its name. Two share one only if they share a relation."""
+    if not participants or not (roleset := links.roleset):
+        return [(None, None)] * len(participants)
     network = _network()
-    names = {role.upper(): name for role, name in numbered.items() if f"{roleset} {role.upper()}" in network.rows}
+    names = {role.upper(): name for role, name in links.roles.items() if f"{roleset} {role.upper()}" in network.rows}
     choices = [*names, *MODIFIERS, "none"]
     role_rows = [network.rows[f"{roleset} {role}" if role in names else role] for role in choices]
     rows = [[network.rows.get(name, 0) for name in own] for own in features_of(clauses, use, participants, roleset)]

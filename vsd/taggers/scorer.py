@@ -59,7 +59,7 @@ class Scorer:
     inventory: Inventory | None = None
     language = "en"
     parts_of_speech: tuple[str, ...] = ("verb",)
-    # Those that it tags unless a user asks for others, and those in which it tags a word that a user names.
+    # The parts of speech that it tags with no --pos: in general, and for a word that is named with --word.
     usual_parts: tuple[str, ...] = ("verb",)
     named_parts: tuple[str, ...] = ("verb",)
     # Whether the sentences around a target's own count.
@@ -93,7 +93,7 @@ class Scorer:
         return self.knows(compound, pos)
 
     def is_usual(self, lemma: str, pos: str) -> bool:
-        """Whether it tags a word unasked. Any verb is tagged, if only to say why it has no sense."""
+        """Whether it tags a word with no --pos. Any verb is tagged, if only to say why it has no sense."""
         return pos in self.usual_parts and (pos == "verb" or self.knows(self.spelt(lemma, pos), pos))
 
     def decide(self, contexts: Sequence[Context], options: Options) -> list[Decision]:
@@ -122,7 +122,7 @@ class Scorer:
         return [Choice(lemma, pos, sense) for lemma, pos, _ in readings for sense in self.senses(lemma, pos)]
 
     def features(self, contexts: Sequence[Context], options: Options) -> Sequence[Any]:
-        """What it needs to know of each target that has a choice."""
+        """Whatever `choose_among` needs for each target, such as its vector."""
         raise NotImplementedError
 
     def choose_among(self, context: Context, readings: list[Reading], features: Any, options: Options, /) -> Decision:
@@ -185,7 +185,7 @@ class StoredScorer(Scorer, ABC):
 
     @abstractmethod
     def lemmas(self, pos: str) -> list[str]:
-        """Those that it has senses for."""
+        """The lemmas that it has senses for."""
 
     def vectors(self, targets: Sequence[tuple[str, Span]], options: Options) -> list[np.ndarray]:
         """The encoder's vector for each span in its sentence. With no targets, the encoder is not even opened."""
@@ -194,14 +194,14 @@ class StoredScorer(Scorer, ABC):
 
     @cached_property
     def encoder(self) -> Encoder:
-        """The one that the model was trained with."""
+        """The encoder that the model was trained with."""
         encoder = self._open_encoder(self._encoder_name)
         if not encoder.tuned and encoder.fingerprint != self.about["encoder"]["fingerprint"]:
             raise VsdError(f"The encoder {encoder.name} is not the one that the model was trained with. Train again.")
         return encoder
 
     def _take_own_parts(self) -> None:
-        """A user's own senses are tagged unasked, in whichever parts of speech they are."""
+        """A user's own words are tagged with no --pos, whatever their parts of speech."""
         self.parts_of_speech = self.usual_parts = self.named_parts = tuple(filter(self.lemmas, PARTS_OF_SPEECH))
 
     def _open_encoder(self, name: Any) -> Encoder:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import repeat
 from typing import Any, Literal, NamedTuple, Self, TypeVar, overload
 
 from vsd.datasets.instance import Lemmas, listed_lemmas
@@ -208,7 +207,7 @@ class Tagger:
         return tags
 
     def parts_asked(self, pos: str) -> tuple[str, ...]:
-        """Those of its parts of speech that `--pos` stands for. There is at least one."""
+        """The parts of speech that `--pos` names and this tagger has. It is an error if there is none."""
         if parts := tuple(part for part in parts_named(pos) if part in self.parts_of_speech):
             return parts
         owner = self.inventory.name if self.inventory and "method" not in self.about else "This tagger"
@@ -221,7 +220,7 @@ class Tagger:
         return other
 
     def options(self, explain: bool = False) -> Options:
-        """Those that its scorer needs."""
+        """The options that its scorer needs."""
         return Options(self.parser, self.cache, self.threads, self.abstains, explain)
 
     def decide(self, contexts: Sequence[Context], explain: bool = False) -> list[Decision]:
@@ -245,7 +244,7 @@ class Tagger:
         return next(iter(self.senses_of(lemma, pos)), None)
 
     def _lemmas_meant(self, word: Lemmas, parts: Sequence[str] | None) -> set[tuple[str, str]]:
-        """The lemmas and parts of speech that a user means. With no `parts`, a word that is no verb has its own."""
+        """The lemmas and parts of speech that a user means. With no `parts`, "raise" is a verb, and "dinner" a noun."""
         meant = set()
         for typed in listed_lemmas(word) or ():
             known = self._known_as(typed, parts or self.scorer.named_parts)
@@ -255,7 +254,7 @@ class Tagger:
         return meant
 
     def _known_as(self, typed: str, parts: Sequence[str]) -> dict[str, str]:
-        """A word's lemma in each part of speech that has it. One that is a lemma is taken for no form of a verb."""
+        """A word's lemma in each part of speech that has it. "Found" is itself a lemma, so it is not "find"."""
         known = {pos: typed for pos in parts if self.knows(typed, pos)}
         if self.language != "en":
             return known
@@ -267,7 +266,7 @@ class Tagger:
     def _targets(
         self, text: ParsedText, parts: Sequence[str] | None, wanted: set[tuple[str, str]]
     ) -> Iterator[tuple[Context, Locate]]:
-        """The context of each word that is marked, or may turn out to be `wanted`, or with neither is in `parts`."""
+        """The marked words, if any. Else those that may have a `wanted` lemma, if any. Else all those in `parts`."""
         beginnings = wanted | {(lemma.partition(" ")[0], pos) for lemma, pos in wanted if pos == "verb"}
         sought = parts or [pos for pos in self.parts_of_speech if any(pos == own for _, own in wanted)]
         located = [(sentence, locate) for parse, locate in text.paragraphs for sentence in sentences_of(parse)]
@@ -345,13 +344,11 @@ def _located(parse: Parse, tokens: Sequence[int], locate: Locate) -> tuple[str, 
 def event_of(clauses: Clauses, use: Clause, links: Links, locate: Locate) -> dict[str, Any]:
     """What a tag and an event both say of a verb's use, whose sense has some `links`."""
     participants = participants_of(clauses, use)
-    roles: Iterable[tuple[str | None, str | None]] = repeat((None, None))
-    if links.roleset:
-        roles = roles_of(clauses, use, participants, links.roleset, links.roles)
+    roles = roles_of(clauses, use, participants, links)
     parse = clauses.parse
     arguments = [
         Argument(it.relation, it.lemma, *_located(parse, it.words, locate), *_located(parse, it.phrase, locate), *role)
-        for it, role in zip(participants, roles, strict=False)
+        for it, role in zip(participants, roles, strict=True)
     ]
     negated, modality = stance_of(clauses, use.verb)
     return {"negated": negated, "modality": modality, "voice": FLAGS["voice"][use.is_passive], "arguments": arguments}

@@ -257,25 +257,16 @@ def _prepare(folder: Path) -> None:
 
 def _write(folder: Path, figures: Figures) -> None:
     """Write the three `FILES`."""
-    texts = (_page(figures), json.dumps(figures, indent=1), _sheet(figures))
-    for name, text in zip(FILES, texts, strict=True):
-        with new_file(folder / name) as file:
-            file.write(text.encode(errors="replace"))
-
-
-def _page(figures: Figures) -> str:
     source = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
     template = Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    return template.render(**figures, plot=_plot, scale=_scale, p_value=p_value, short=_short)
-
-
-def _sheet(figures: Figures) -> str:
+    page = template.render(**figures, plot=_plot, scale=_scale, p_value=p_value, short=_short)
     sheet = io.StringIO()
-    rows = (
-        (table["name"], *map(row.get, COLUMNS)) for table in figures["tables"] for row in table["rows"] + table["tests"]
-    )
+    sheet.write("\ufeff")  # The byte-order mark tells Excel that the file is UTF-8.
+    rows = [(it["name"], *map(row.get, COLUMNS)) for it in figures["tables"] for row in it["rows"] + it["tests"]]
     write_rows(sheet, ("table", *COLUMNS), rows, ",")
-    return "\ufeff" + sheet.getvalue()  # The byte-order mark tells Excel that the file is UTF-8.
+    for name, text in zip(FILES, (page, json.dumps(figures, indent=1), sheet.getvalue()), strict=True):
+        with new_file(folder / name) as file:
+            file.write(text.encode(errors="replace"))
 
 
 def _short(number: float) -> str:

@@ -215,7 +215,8 @@ def _example_arguments(synset: str, parser: Parser) -> list[tuple[str, str]]:
 
 def name_meanings(contexts: Sequence[Context], parser: Parser) -> list[dict[int, Meanings]]:
     """For each context, the meanings of its sentence's names, by their last tokens."""
-    with_names = list(dict.fromkeys(context.sentence.text for context in contexts if _has_name(context)))
+    sentences = (it.sentence for it in contexts if any(it.parse.pos[token] == "PROPN" for token in it.sentence.tokens))
+    with_names = list(dict.fromkeys(sentence.text for sentence in sentences))
     entities = dict(zip(with_names, parser.entity_types(with_names), strict=True)) if with_names else {}
     found = []
     for context in contexts:
@@ -235,10 +236,6 @@ def _heads(context: Context, tokens: range) -> list[int]:
     return [context.clauses.heads_of(token)[0] for token in tokens if context.parse.pos[token] == "PROPN"]
 
 
-def _has_name(context: Context) -> bool:
-    return any(context.parse.pos[token] == "PROPN" for token in context.sentence.tokens)
-
-
 def _meanings_of_name(name: str, last_word: str, entity_class: str) -> Meanings:
     """WordNet's entry for the whole name, else those for its last word that fit its class, else the class."""
     whole = name.removeprefix("the ").replace(" ", "_")
@@ -256,6 +253,11 @@ class Frame(NamedTuple):
     has_object: bool
     animate_object: bool | None
     complement: str
+
+    @property
+    def core(self) -> str:
+        """Its complement, unless that is only a prepositional phrase."""
+        return self.complement if self.complement in _CORE else ""
 
 
 _COMPLEMENTS = {
@@ -278,8 +280,8 @@ def _frame_fit(sense: Sense, context: Context, animacies: dict[str, float | None
     has_object = OBJECT in relations or is_passive
     prepositions = {name.removeprefix(PREPOSITIONAL) for name in relations if name.startswith(PREPOSITIONAL)}
 
-    frames = _frames_of(sense)
-    shaped = [frame for frame in frames if frame.has_object == has_object and _core(frame) == complement]
+    frames = list(map(_read_frame, wordnet.sentence_frames(sense)))
+    shaped = [frame for frame in frames if frame.has_object == has_object and frame.core == complement]
     subject_fits = [_agreement(frame.animate_subject, animacies.get(SUBJECT)) for frame in shaped or frames]
     object_fits = [_agreement(frame.animate_object, animacies.get(OBJECT)) for frame in shaped or frames]
     return {
@@ -292,10 +294,6 @@ def _frame_fit(sense: Sense, context: Context, animacies: dict[str, float | None
 
 
 @cache
-def _frames_of(sense: Sense) -> tuple[Frame, ...]:
-    return tuple(map(_read_frame, wordnet.sentence_frames(sense)))
-
-
 def _read_frame(text: str) -> Frame:
     """From text such as "Somebody give somebody something"."""
     subject, _verb, *rest = text.replace(" is ", " ").replace("'s (body part)", "s").split(" ")
@@ -303,11 +301,6 @@ def _read_frame(text: str) -> Frame:
     if not rest or rest[0] not in ("somebody", "something"):
         return Frame(subject == "Somebody", False, None, complement)
     return Frame(subject == "Somebody", True, rest[0] == "somebody" and complement != "two objects", complement)
-
-
-def _core(frame: Frame) -> str:
-    """A frame's complement, unless that is only a prepositional phrase."""
-    return frame.complement if frame.complement in _CORE else ""
 
 
 def _agreement(wants_animate: bool | None, animacy: float | None) -> float:
@@ -325,17 +318,15 @@ def _preposition_fit(frame: Frame, prepositions: set[str]) -> float:
 def _complement(context: Context) -> str:
     """Which of `_CORE` the target's clause has, or ""."""
     parse = context.parse
-    for token in context.sentence.tokens:
-        if parse.heads[token] == context.token and token != context.token:
-            match parse.labels[token]:
-                case "xcomp":
-                    return "gerund" if parse.tags[token] == "VBG" else "infinitive"
-                case "ccomp" if any(
-                    relation == OBJECT and parse.heads[noun] == token for relation, noun in context.arguments
-                ):
-                    return "infinitive" if parse.pos[token] in ("VERB", "AUX") else "predicate"
-                case "ccomp":
-                    return "clause"
-                case "acomp" | "attr" | "oprd":
-                    return "predicate"
+    heads_of_objects = {parse.heads[noun] for relation, noun in context.arguments if relation == OBJECT}
+    for token in context.clauses.all_children[context.token]:
+        match parse.labels[token]:
+            case "xcomp":
+                return "gerund" if parse.tags[token] == "VBG" else "infinitive"
+            case "ccomp" if token in heads_of_objects:
+                return "infinitive" if parse.pos[token] in ("VERB", "AUX") else "predicate"
+            case "ccomp":
+                return "clause"
+            case "acomp" | "attr" | "oprd":
+                return "predicate"
     return ""

@@ -67,11 +67,7 @@ class KnowledgeScorer(Scorer):
         found = []
         for context, named in zip(contexts, names, strict=True):
             target = Target(context, named, options.parser, self._settings, lambda: self._preferences)
-            senses = WORDNET.senses(context.lemma, context.pos)
-            by_sense: list[Clues] = [{} for _ in senses]
-            for sense, clues in zip(senses, by_sense, strict=True):
-                for source in METHODS[self._name]:
-                    clues |= source(target, sense)
+            by_sense = [self._clues(target, sense) for sense in WORDNET.senses(context.lemma, context.pos)]
             _scale_overlaps(by_sense)
             found.append(by_sense)
         return found
@@ -95,6 +91,9 @@ class KnowledgeScorer(Scorer):
             return Decision(first_on_top, FALLBACK, why)
         found = _explained(by_sense[keys.index(best)], by_sense[keys.index(rival)], weights) if options.explain else []
         return Decision(ranked, self._name, evidence=found)
+
+    def _clues(self, target: Target, sense: Sense) -> Clues:
+        return {kind: clue for source in METHODS[self._name] for kind, clue in source(target, sense).items()}
 
     @cached_property
     def _preferences(self) -> Preferences:
