@@ -27,7 +27,6 @@ from vsd_indexer.support.errors import NotFoundError, UsageError, VsdError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.settings import Settings
 from vsd_search.collocations.measures import Ranking
-from vsd_search.collocations.profiles import CountMatrix
 from vsd_search.corpora.builtin import BUILTIN
 from vsd_search.corpora.counts import Corpora, Counts, IndexReader, corpus_names
 from vsd_search.corpora.scope import Scope
@@ -146,6 +145,8 @@ class Plan:
         return Neighbours.unpacked(FORMS[chosen.ddn_form], packed[name])
 
     def _new_neighbours(self, counts: Counts, has_nouns: bool) -> Neighbours:
+        from vsd_search.collocations.profiles import CountMatrix  # It loads SciPy.
+
         chosen = self.settings.vsd
         matrix = CountMatrix.of(counts).commonest(chosen.ddn_nouns)
         form = FORMS[chosen.ddn_form]

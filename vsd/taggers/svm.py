@@ -94,8 +94,6 @@ def fit(
     trust: np.ndarray | None = None,
 ) -> Classifier:
     """Fit one verb's SVM, given each instance's vector, its right senses, and if they differ, how much it counts."""
-    from scipy import sparse
-
     senses, labels = _labels(answers)
     cells = _sparse_cells(vectors)
     widths = {block: len(values) for vector in vectors for block, values in vector.dense.items()}
@@ -104,21 +102,27 @@ def fit(
         return Classifier(senses, np.empty(0, np.uint32), np.empty((0, len(senses)), np.float16), {}, shares)
 
     keys, first_cells, columns = np.unique(cells.keys, return_index=True, return_inverse=True)
-    places = cells.rows.astype(np.int32), columns.astype(np.int32)
-    parts = [sparse.csr_array((cells.values * cells.emphases, places), (len(vectors), len(keys)))]
+    values = cells.values * cells.emphases
     scalings = {}
+    blocks = []
     for block, width in sorted(widths.items()):
         stacked = dense_rows(vectors, block, width)
         mean, scale = scalings[block] = _scaling(block, stacked, vectors[0].is_tuned)
-        parts.append(sparse.csr_array((stacked - mean) * scale))
-    features = sparse.hstack(parts, "csr")
-    if trust is None and len(labels) <= FEW_ROWS:
-        weights, bias = _by_newton(features.toarray(), labels, cost)
+        blocks.append((stacked - mean) * scale)
+    if trust is None and len(vectors) <= FEW_ROWS:
+        matrix = np.zeros((len(vectors), len(keys)))
+        np.add.at(matrix, (cells.rows, columns), values)
+        weights, bias = _by_newton(np.hstack([matrix, *blocks]), labels, cost)
     else:
-        weights, bias = _by_liblinear(features, labels, trust, cost, seed)
+        from scipy import sparse
+
+        places = cells.rows.astype(np.int32), columns.astype(np.int32)
+        parts = [sparse.csr_array((values, places), (len(vectors), len(keys))), *map(sparse.csr_array, blocks)]
+        weights, bias = _by_liblinear(sparse.hstack(parts, "csr"), labels, trust, cost, seed)
 
     # Fold the scalings into the weights, so that they apply to vectors as they come.
-    sparse_weights, *dense_weights = np.split(weights, np.cumsum([part.shape[1] for part in parts[:-1]]))
+    sizes = [len(keys), *(block.shape[1] for block in blocks)]
+    sparse_weights, *dense_weights = np.split(weights, np.cumsum(sizes[:-1]))
     sparse_weights = sparse_weights * cells.emphases[first_cells, None]
     dense = {}
     for (block, (mean, scale)), own in zip(scalings.items(), dense_weights, strict=True):
