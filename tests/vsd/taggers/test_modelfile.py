@@ -48,7 +48,7 @@ def test_somebody_elses_model_runs_no_code():
             vsd.load(path())
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_model_of_each_format_tags_as_it_did(version):
     stored = ROOT / "tests" / "stored"
     tags = vsd.load(stored / f"model-{version}.vsd").tag(UNSEEN)
