@@ -28,10 +28,10 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: S
     is_sync = request.changed == "sync"
     if is_sync:
         check_folders_have_files(given)
-    with writing(folder) as writer:
+    with writing(folder, settings.indexer.workers) as writer:
         if is_sync and not request.is_corpus_named:
             check_no_corpus_was_forgotten(writer.catalog, given, request.corpus)
-        recount(writer, settings.indexer.workers)
+        recount(writer)
         ledger = Ledger(writer, request, settings)
         pipeline = Pipeline(ledger)
         lasting = [path for path in given if not is_single_use(path)]
@@ -48,8 +48,8 @@ def add(folder: Path, paths: Iterable[str | Path], request: Request, settings: S
 
 
 def add_texts(folder: Path, texts: Any, request: Request, settings: Settings) -> Summary:
-    with writing(folder) as writer:
-        recount(writer, settings.indexer.workers)
+    with writing(folder, settings.indexer.workers) as writer:
+        recount(writer)
         ledger = Ledger(writer, request, settings)
         Pipeline(ledger).run([Input.of_texts(texts, request)], None)
         return ledger.close()
@@ -100,14 +100,14 @@ def upgrade(folder: Path, corpora: list[str], request: Request, settings: Settin
     if not settings.indexer.examples:
         raise UsageError("An upgrade stores the files' text, which the setting `examples: 0` forbids. Change it first.")
     total = Summary()
-    with writing(folder) as writer:
+    with writing(folder, settings.indexer.workers) as writer:
         for name in corpora or list(writer.catalog.corpora):
             writer.catalog.require(name)
             # With its language named, no file that the corpus once took is refused as foreign.
             ledger = _Upgrades(writer, replace(request, corpus=name, language=writer.catalog.language), settings)
             ledger.summary = total
             _upgrade(ledger)
-        recount(writer, settings.indexer.workers)
+        recount(writer)
     return total
 
 

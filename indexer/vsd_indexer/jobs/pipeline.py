@@ -21,6 +21,9 @@ from vsd_indexer.support.workers import TOO_SMALL_FOR_WORKERS, Pool, cluster_poo
 # Commits come this often, or more rarely if they would take over a twentieth of the time.
 SECONDS_BETWEEN_COMMITS = 60
 LABELS_NAMED = 20
+# A larger batch repeats fewer words and paragraphs, but near the end it would keep the other workers waiting.
+MOST_CHUNKS_A_BATCH = 6
+LEAST_BATCHES_LEFT = 8
 
 
 @dataclass
@@ -40,6 +43,7 @@ class Pipeline:
         self._request = ledger.request
         self._settings = ledger.settings
         self._batch = _Batch()
+        self._bytes_left = 0
         self._submitted: set[str] = set()
         self._failures: dict[str, str] = {}
         self._unknown_labels: dict[str, set[str]] = {}
@@ -50,6 +54,7 @@ class Pipeline:
     def run(self, files: Iterable[Input | Unreadable], size: int | None) -> None:
         """`size` is the bytes to be read, if that is known. What is whole after Ctrl-C is committed."""
         next_commit = time.monotonic() + SECONDS_BETWEEN_COMMITS
+        self._bytes_left = size or 0
         try:
             with self._pool(size) as pool, progress("Indexing", size) as advance:
                 jobs = ((it, pool.submit(work, it.tasks) if it.tasks else None) for it in self._batches(files))
@@ -99,7 +104,9 @@ class Pipeline:
         position = 0
         try:
             for chunk in file.read():
-                if self._batch.characters > chunks.CHUNK_CHARACTERS:
+                share = min(self._bytes_left // LEAST_BATCHES_LEFT, MOST_CHUNKS_A_BATCH * chunks.CHUNK_CHARACTERS)
+                if self._batch.characters > max(share, chunks.CHUNK_CHARACTERS):
+                    self._bytes_left -= self._batch.bytes_read
                     yield self._batch
                     self._batch = _Batch()
                 self._add(chunk, file)

@@ -12,14 +12,14 @@ from vsd_indexer.store.texts.paragraphs import occurrence_columns
 from vsd_indexer.store.texts.volumes import Volume, joined
 from vsd_indexer.store.writer import Writer, writing
 from vsd_indexer.support.errors import VsdError
-from vsd_indexer.support.reporting import log, progress
+from vsd_indexer.support.reporting import log, tracked
 from vsd_indexer.support.workers import local_pool, worker_count
 
 # A worker takes a few seconds over this many words, and starting workers is not worth it for fewer.
 WORDS_A_JOB = 400_000
 
 
-def recount(writer: Writer, workers: int) -> None:
+def recount(writer: Writer) -> None:
     """Give each outdated content new chunks, and commit. A stopped run resumes with the chunks that are missing."""
     outdated = [
         (corpus, key, content)
@@ -38,13 +38,9 @@ def recount(writer: Writer, workers: int) -> None:
         for name, rows in chunks.by_volume(missing).items()
         for some in np.array_split(rows, min(chunks.volume_size(name) // WORDS_A_JOB + 1, len(rows)))
     ]
-    with (
-        local_pool(worker_count(workers) if size > WORDS_A_JOB else 1) as pool,
-        progress("Recounting", len(missing)) as advance,
-    ):
-        for rows, future in pool.in_order((rows, pool.submit(_recounted, path, rows)) for path, rows in batches):
-            writer.save(future.result())
-            advance(len(rows))
+    with local_pool(worker_count(writer.workers) if size > WORDS_A_JOB else 1) as pool:
+        for volume in pool.map(_recounted, tracked(batches, "Recounting")):
+            writer.save(volume)
     for corpus, key, content in outdated:
         corpus.contents[key] = content._replace(
             chunks=list(map(_renamed, content.chunks)), extraction=record.EXTRACTION
@@ -55,8 +51,8 @@ def recount(writer: Writer, workers: int) -> None:
 def recount_if_possible(folder: Path, workers: int) -> None:
     """For a look-up, which the index answers as it is if it cannot be written to just now."""
     try:
-        with writing(folder, waits=False) as writer:
-            recount(writer, workers)
+        with writing(folder, workers, waits=False) as writer:
+            recount(writer)
     except VsdError as error:
         log.warning("The counts follow an earlier release's rules, and could not be brought up to date. %s", error)
 

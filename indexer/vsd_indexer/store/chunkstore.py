@@ -19,6 +19,7 @@ from vsd_indexer.store.texts.volumes import Volume, joined, pack_for_searching
 from vsd_indexer.support.atomic import PARTIAL, new_file
 from vsd_indexer.support.errors import DamagedError
 from vsd_indexer.support.reporting import tracked
+from vsd_indexer.support.workers import THIS_PROCESS, Pool
 
 # A query spends some time on each volume, and a removal rewrites the one that had the text.
 VOLUME_WORDS = 4_000_000
@@ -92,7 +93,7 @@ class ChunkStore:
         self._register(name)
         return name
 
-    def arrange(self, chunks: list[str], volumes: list[str]) -> list[str]:
+    def arrange(self, chunks: list[str], volumes: list[str], pool: Pool) -> list[str]:
         """Volumes that hold just these chunks. Of a corpus's old `volumes`, one that has any other is rewritten."""
         wanted = dict.fromkeys(chunks)
         sound = [name for name in volumes if name in self._volumes and self._volumes[name].keys() <= wanted.keys()]
@@ -102,7 +103,10 @@ class ChunkStore:
         pieces += [Group([it], self.size(it), VOLUME_WORDS, True) for it in loose]
         groups = merged_groups(pieces)
         new = [[chunk for places in group.members for chunk in places] for group in groups if group.is_new]
-        return sound[: len(groups) - len(new)] + [self._gather(group) for group in tracked(new, "Storing")]
+        sources = ((self._folder, self.by_volume(group)) for group in tracked(new, "Storing"))
+        # A single volume is not worth waiting for the workers to start.
+        gathered = (pool if new[1:] else THIS_PROCESS).map(_gathered, sources)
+        return sound[: len(groups) - len(new)] + list(map(self.save, gathered))
 
     def sweep(self, committed: set[str], discarded: Collection[str]) -> None:
         """Delete the `discarded` volumes, and those whose chunks the `committed` ones all have.
@@ -137,9 +141,10 @@ class ChunkStore:
         self._volumes[name] = {chunk: _Place(name, row, sizes[row], records[row]) for row, chunk in enumerate(chunks)}
         self._places |= self._volumes[name]
 
-    def _gather(self, chunks: list[str]) -> str:
-        parts = [Volume(self._folder / name).selected(rows) for name, rows in self.by_volume(chunks).items()]
-        return self.save(pack_for_searching(joined(parts)))
+
+def _gathered(folder: Path, chunks: dict[str, np.ndarray]) -> bytes:
+    """One volume of some chunks of each of several."""
+    return pack_for_searching(joined([Volume(folder / name).selected(rows) for name, rows in chunks.items()]))
 
 
 def volume_names(folder: Path) -> set[str]:

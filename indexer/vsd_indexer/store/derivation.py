@@ -2,12 +2,16 @@
 
 import hashlib
 import secrets
+from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from pathlib import Path
 
 from vsd_indexer.store.catalog import Content, Corpus
 from vsd_indexer.store.chunkstore import ChunkStore
-from vsd_indexer.store.counts.segments import Segment, write_counts, write_words
+from vsd_indexer.store.counts.segments import PackedSegment, Segment, pack_records, pack_words
 from vsd_indexer.store.counts.shelves import Shelving, Side
 from vsd_indexer.store.counts.tables import RecordTable
 from vsd_indexer.store.manifest import CorpusState
@@ -15,9 +19,11 @@ from vsd_indexer.store.merging import Group, merged_groups
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.orders import Reordering
 from vsd_indexer.store.texts.postings import terms_of
+from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.atomic import new_file
 from vsd_indexer.support.errors import DamagedError, VsdError
 from vsd_indexer.support.reporting import tracked
+from vsd_indexer.support.workers import Pool
 
 # A segment of words is for volumes of this many words together. A removal from any of them rewrites it.
 SEGMENT_WORDS = 32_000_000
@@ -27,7 +33,8 @@ class Derived:
     """Making one writes the corpus's new files. `state` and `segments` are for the commit that lists them.
 
     `before` and `committed` are the corpus as the last commit left it. With no `committed`, all is made afresh, but for
-    any counts that `before` has. `extra` are counts of records to add that are in no chunk.
+    any counts that `before` has. `extra` are counts of records to add that are in no chunk. The `pool` packs volumes
+    and segments, and only this process writes them.
     """
 
     def __init__(
@@ -37,6 +44,7 @@ class Derived:
         before: StoredCorpus,
         committed: Corpus | None,
         extra: RecordTable | None,
+        pool: Pool,
     ) -> None:
         self.state = before.state
         self._folder = before.snapshot.folder.resolve()
@@ -44,6 +52,8 @@ class Derived:
         self._corpus = corpus
         self._before = before
         self._extra = extra
+        self._pool = pool
+        self._packing: dict[str, Future[PackedSegment]] = {}
         self._written: dict[str, Segment] = {}
         self._contents = corpus.live_contents()
         corpus.lost = sorted({chunk for chunk in corpus.lost if not chunks.has(chunk)} & set(corpus.counted_chunks()))
@@ -64,21 +74,29 @@ class Derived:
             self.state = _described(self.state, corpus)
 
     def segments(self) -> list[Segment]:
+        for id in tracked(self._packing.keys() & self.state.all_segments, "Writing counts"):
+            self._segment(id)
         return list(map(self._segment, self.state.all_segments))
 
     def _segment(self, id: str) -> Segment:
+        if id in self._packing:
+            self._written[id] = self._packing.pop(id).result().save(self._folder)
         return self._written.get(id) or self._before.snapshot.segment(id)
 
-    def _keep(self, segment: Segment) -> str:
-        self._written[segment.id] = segment
-        return segment.id
+    def _new_segment(self, pack: Callable[..., PackedSegment], content: object) -> str:
+        """Returns its id at once. It is saved when it is first wanted, or when too many are waiting."""
+        id = secrets.token_hex(8)
+        self._packing[id] = self._pool.submit(pack, id, content)
+        if len(self._packing) > self._pool.room():
+            self._segment(next(iter(self._packing)))
+        return id
 
     def _gather(self) -> None:
         of_text = [chunk for _, it in self._corpus.named_contents() if it.stored != "counts" for chunk in it.chunks]
         lost = set(self._corpus.lost)
         of_counts = [chunk for chunk in self._corpus.counted_chunks() if chunk not in lost]
-        volumes = self._chunks.arrange(of_text, self.state.volumes)
-        count_volumes = self._chunks.arrange(of_counts, self.state.count_volumes)
+        volumes = self._chunks.arrange(of_text, self.state.volumes, self._pool)
+        count_volumes = self._chunks.arrange(of_counts, self.state.count_volumes, self._pool)
         self.state = replace(self.state, volumes=volumes, count_volumes=count_volumes)
 
     def _derive(self, committed: Corpus | None) -> None:
@@ -106,9 +124,8 @@ class Derived:
         groups = merged_groups(pieces)
         new = [group.members for group in groups if group.is_new]
         terms = dict(list(sound.items())[: len(groups) - len(new)])
-        for volumes in tracked(new, "Indexing words"):
-            words = {name: terms_of(self._chunks.volume(name)) for name in volumes}
-            terms[self._keep(write_words(self._folder, words))] = volumes
+        for volumes in new:
+            terms[self._new_segment(_pack_words, [self._chunks.volume(name).path for name in volumes])] = volumes
         return terms
 
     def _count(self, old: dict[str, Content], kept: dict[str, Content], text: Reordering) -> None:
@@ -117,7 +134,7 @@ class Derived:
         gone = {key: content for key, content in old.items() if key not in kept}
         come = {key: content for key, content in self._contents.items() if key not in kept}
         homes = {key: kept[key].shelf if key in kept else key if spared is None else spared for key in self._contents}
-        shelving = Shelving(self.state, self._chunks, self._segment, self._write_counts)
+        shelving = Shelving(self.state, self._chunks, self._segment, partial(self._new_segment, pack_records))
         homes = shelving.change(
             Side(-1, gone, text.old, text.removed, {key: content.shelf for key, content in old.items()}),
             Side(1, come, text.new, text.added, homes),
@@ -129,8 +146,9 @@ class Derived:
             if content.shelf != homes[key]:
                 self._corpus.contents[key] = content._replace(shelf=homes[key])
 
-    def _write_counts(self, table: RecordTable) -> str:
-        return self._keep(write_counts(self._folder, table))
+
+def _pack_words(id: str, volumes: list[Path]) -> PackedSegment:
+    return pack_words(id, {path.name: terms_of(Volume(path)) for path in volumes})
 
 
 def _described(state: CorpusState, corpus: Corpus) -> CorpusState:

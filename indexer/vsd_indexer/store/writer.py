@@ -8,9 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from vsd_indexer.store.catalog import Catalog
+from vsd_indexer.store.catalog import Catalog, Corpus
 from vsd_indexer.store.chunkstore import ChunkStore, volume_names
-from vsd_indexer.store.counts.segments import write_contents
+from vsd_indexer.store.counts.segments import Segment, write_contents
 from vsd_indexer.store.counts.tables import RecordTable
 from vsd_indexer.store.derivation import Derived
 from vsd_indexer.store.disk.files import seal_of
@@ -31,6 +31,10 @@ from vsd_indexer.store.snapshot import Snapshot, StoredCorpus, read_manifest
 from vsd_indexer.support.atomic import new_file, sync_file, sync_folder
 from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import log
+from vsd_indexer.support.workers import local_pool, worker_count
+
+# Starting workers takes longer than storing this many words.
+TOO_FEW_FOR_WORKERS = 1_000_000
 
 
 class Writer:
@@ -40,8 +44,9 @@ class Writer:
     Uncommitted chunks stay, so that a stopped run can resume. With `drops_unfinished`, `finish` deletes them.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest, catalog: Catalog) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, catalog: Catalog, workers: int = 1) -> None:
         self.folder = folder
+        self.workers = workers
         self.manifest = manifest
         self.catalog = catalog
         self.chunks = ChunkStore(folder, manifest.volumes)
@@ -67,14 +72,18 @@ class Writer:
             log.info("Converting %s to format %d, once. %s", self.folder, FORMAT, advice)
         before = Snapshot(self.folder, self._spared() if self.is_stale else self.manifest)
         committed = {} if self.is_stale else self._committed
-        derived = {
-            name: Derived(self.chunks, corpus, StoredCorpus(name, before), committed.get(name), extra)
-            for name, corpus in self.catalog.corpora.items()
-        }
+        corpora = self.catalog.corpora
+        words = sum(_new_words(corpus, committed.get(name, Corpus())) for name, corpus in corpora.items())
+        with local_pool(worker_count(self.workers) if words > TOO_FEW_FOR_WORKERS else 1) as pool:
+            derived = {
+                name: Derived(self.chunks, corpus, StoredCorpus(name, before), committed.get(name), extra, pool)
+                for name, corpus in corpora.items()
+            }
+            segments = [segment for it in derived.values() for segment in it.segments()]
         chunks = self.catalog.chunks()
         # An unfinished addition may hold the same text as one that is removed.
         self.drops_unfinished |= self.is_stale or not chunks >= self._committed_chunks
-        self._publish(derived)
+        self._publish({name: it.state for name, it in derived.items()}, segments)
         self.catalog.format = FORMAT
         self._note_commit(chunks)
         self.is_stale = False
@@ -120,15 +129,12 @@ class Writer:
                 Manifest().write(self.folder)
             (self.folder / VOLUMES).mkdir()
 
-    def _publish(self, derived: dict[str, Derived]) -> None:
+    def _publish(self, corpora: dict[str, CorpusState], segments: list[Segment]) -> None:
         """Everything that the new manifest names is on disk before the manifest is."""
         generation = self.manifest.generation + 1
-        corpora = {name: it.state for name, it in derived.items()}
-        segments = [segment for it in derived.values() for segment in it.segments()]
         manifest = Manifest(generation, self.catalog.language, corpora, {it.path.name: it.file.seal for it in segments})
         write_contents(self.folder, generation, segments)
-        for name in (manifest.files.keys() - self.manifest.files.keys()) | {manifest.contents_file}:
-            sync_file(self.folder / name)
+        sync_file(self.folder / manifest.contents_file)
 
         self.catalog.discarded = sorted(volume_names(self.folder) - manifest.volumes) if self.drops_unfinished else []
         packed = self.catalog.pack(self.folder)
@@ -176,12 +182,12 @@ def locked(folder: Path, waits: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def writing(folder: Path, waits: bool = True) -> Iterator[Writer]:
+def writing(folder: Path, workers: int = 1, waits: bool = True) -> Iterator[Writer]:
     with locked(folder, waits):
         snapshot = Snapshot.open(folder) if is_index(folder) else Snapshot(folder, Manifest())
         if snapshot.catalog.format < FORMAT:
             snapshot.verify()  # Else converting it would pass over damage in silence.
-        writer = Writer(folder, snapshot.manifest, snapshot.catalog)
+        writer = Writer(folder, snapshot.manifest, snapshot.catalog, workers)
         writer.sweep(snapshot.catalog.discarded)
         try:
             yield writer
@@ -195,6 +201,10 @@ def writing(folder: Path, waits: bool = True) -> Iterator[Writer]:
                 for name in set(writer.converted) - manifest.volumes:
                     _delete(folder / VOLUMES / name)
             raise
+
+
+def _new_words(corpus: Corpus, committed: Corpus) -> int:
+    return sum(content.words for key, content in corpus.contents.items() if content != committed.contents.get(key))
 
 
 def _delete_unlisted(folder: Path, manifest: Manifest) -> None:

@@ -35,6 +35,11 @@ class DamagedError(VsdError):
 
     def __init__(self, path: object, why: str) -> None:
         super().__init__(f"{path} is damaged ({why}). Run `vsd index check --repair`.")
+        self._makings = path, why
+
+    def __reduce__(self) -> tuple[type, tuple[object, str]]:
+        """A worker may raise it."""
+        return type(self), self._makings
 
 
 def error_at(query: str, place: int, problem: str, advice: str) -> UsageError:

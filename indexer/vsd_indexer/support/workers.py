@@ -53,6 +53,10 @@ class Pool:
                 yield waiting.popleft()
         yield from waiting
 
+    def map(self, job: Callable[..., T], arguments: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        """The job's result for each tuple of arguments, in order."""
+        return (future.result() for _, future in self.in_order((None, self.submit(job, *it)) for it in arguments))
+
 
 class Resident(Generic[T]):
     """A `value`, such as a tagger, that each process makes once for all its jobs. `make` must pickle."""
@@ -93,7 +97,7 @@ def worker_count(asked: int) -> int:
 def local_pool(workers: int) -> Iterator[Pool]:
     """A pool of processes on this machine, which end with the `with` block. One worker is this process itself."""
     if workers <= 1:
-        yield Pool(_run_now, lambda: 1)
+        yield THIS_PROCESS
         return
     from loky import ProcessPoolExecutor
     from loky.backend import get_context
@@ -123,6 +127,9 @@ def _run_now(job: Callable[..., T], *arguments: object) -> Future[T]:
     except VsdError as error:
         future.set_exception(error)
     return future
+
+
+THIS_PROCESS = Pool(_run_now, lambda: 1)
 
 
 @contextmanager

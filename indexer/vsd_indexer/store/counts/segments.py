@@ -6,7 +6,6 @@ safely on disk.
 """
 
 import pickle
-import secrets
 import sys
 import threading
 import zlib
@@ -16,12 +15,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from whoosh.codec.whoosh3 import W3Codec, W3Segment, W3TermInfo
 from whoosh.columns import VarBytesColumn
 from whoosh.fields import ID, STORED, Schema
-from whoosh.filedb.filestore import FileStorage
+from whoosh.filedb.filestore import FileStorage, RamStorage
 from whoosh.filedb.filetables import OrderedHashWriter
 from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
@@ -31,6 +30,7 @@ from vsd_indexer.records.record import ROLES, Role
 from vsd_indexer.store.counts.entries import Entry, Partners
 from vsd_indexer.store.disk.files import SealedFile, seal_of
 from vsd_indexer.store.manifest import INDEX_NAME, segment_file
+from vsd_indexer.support.atomic import new_file
 from vsd_indexer.support.errors import DamagedError
 
 if TYPE_CHECKING:  # A look-up must not load NumPy.
@@ -132,13 +132,26 @@ class Segment:
         return None
 
 
+class PackedSegment(NamedTuple):
+    """A segment that is not yet on disk."""
+
+    id: str
+    documents: int
+    content: bytes
+
+    def save(self, folder: Path) -> Segment:
+        path = folder / segment_file(self.id)
+        with new_file(path) as file:
+            file.write(self.content)
+        return Segment(self.id, SealedFile(path, seal_of(path)), self.documents, set())
+
+
 class _SegmentWriter:
     """Add the terms of one field after another, each field's in alphabetical order, and `close` it."""
 
-    def __init__(self, folder: Path) -> None:
-        self._storage = FileStorage(str(folder))
-        # Whoosh would name it by the global random generator, which a user's script may have seeded.
-        self._segment = W3Segment(W3Codec(), INDEX_NAME, segid=secrets.token_hex(8))
+    def __init__(self, id: str) -> None:
+        self._storage = RamStorage()
+        self._segment = W3Segment(W3Codec(), INDEX_NAME, segid=id)
         self._file = self._storage.create_file(W3Codec.column_filename(self._segment, _STORED))
         self._stored = VarBytesColumn(write_offsets_cutoff=0).writer(self._file)
         self._terms = OrderedHashWriter(self._segment.create_file(self._storage, W3Codec.TERMS_EXT))
@@ -147,8 +160,10 @@ class _SegmentWriter:
 
     def add_document(self, **stored: object) -> int:
         pickled = pickle.dumps(stored, protocol=4)
-        # Compressing a few bytes would take longer than all the rest, and save nothing.
-        self._stored.add(self._count, zlib.compress(pickled, 0 if len(pickled) < 150 else 3))
+        # Most documents are tiny, and clearing zlib's usual buffers would take longer than all the rest.
+        window_bits = min(max(len(pickled).bit_length(), 9), zlib.MAX_WBITS)
+        compressor = zlib.compressobj(0 if len(pickled) < 150 else 5, wbits=window_bits, memLevel=window_bits - 7)
+        self._stored.add(self._count, compressor.compress(pickled) + compressor.flush())
         self._count += 1
         return self._count - 1
 
@@ -156,14 +171,14 @@ class _SegmentWriter:
         field_number = self._fields.setdefault(field, len(self._fields))
         self._terms.add(field_number.to_bytes(2) + term.encode(), _postings(documents))
 
-    def close(self) -> Segment:
+    def close(self) -> PackedSegment:
         self._stored.finish(self._count)
         self._file.close()
         self._terms.close()
         self._segment.create_file(self._storage, W3Codec.POSTS_EXT).close()
         self._segment.create_compound_file(self._storage)
-        path = Path(self._storage.folder, segment_file(self._segment.segid))
-        return Segment(self._segment.segid, SealedFile(path, seal_of(path)), self._count, set())
+        (content,) = self._storage.files.values()
+        return PackedSegment(self._segment.segid, self._count, content)
 
 
 @lru_cache(1_000)
@@ -175,9 +190,9 @@ def _postings(documents: tuple[int, ...]) -> bytes:
     return postings.to_bytes()
 
 
-def write_counts(folder: Path, table: "RecordTable") -> Segment:
+def pack_records(id: str, table: "RecordTable") -> PackedSegment:
     """After the words' documents comes one for each relation, with all its verbs' totals, and one with its nouns'."""
-    writer = _SegmentWriter(folder)
+    writer = _SegmentWriter(id)
     totals: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for role in ROLES:
         for word, entry in table.entries(role):
@@ -191,9 +206,9 @@ def write_counts(folder: Path, table: "RecordTable") -> Segment:
     return writer.close()
 
 
-def write_words(folder: Path, volumes: Mapping[str, Iterable[str]]) -> Segment:
+def pack_words(id: str, volumes: Mapping[str, Iterable[str]]) -> PackedSegment:
     """A document for each volume, given its distinct terms."""
-    writer = _SegmentWriter(folder)
+    writer = _SegmentWriter(id)
     postings: dict[str, tuple[int, ...]] = defaultdict(tuple)
     for name, terms in volumes.items():
         number = writer.add_document(volume=name)

@@ -1,6 +1,7 @@
 """Columns of numbers and of strings, and the few operations on them that everything else is made of."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import count, pairwise
@@ -22,19 +23,25 @@ class Coded:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Coded":
-        values = sorted(sorted(set(strings)), key=str.lower)
-        return cls(values, numbered(strings, dict(zip(values, count()))))
+        numbering: dict[str, int] = defaultdict(count().__next__)
+        numbers = numbered(strings, numbering)
+        return cls.ordered(numbering, numbers)
+
+    @classmethod
+    def ordered(cls, numbering: dict[str, int], numbers: np.ndarray) -> "Coded":
+        """From distinct strings that are numbered in any order."""
+        values = sorted(sorted(numbering), key=str.lower)
+        return cls(values, numbered(values, numbering).argsort().astype(np.int32)[numbers])
 
     @classmethod
     def joined(cls, parts: Sequence["Coded"]) -> "Coded":
         """One column after another. Values that no row has are dropped."""
-        parts = [part.pruned() for part in parts]
         if len(parts) == 1:
-            return parts[0]
-        together = cls.of([value for part in parts for value in part.values])
-        starts = bounds_of([len(part.values) for part in parts])
-        columns = [together.numbers[start:][part.numbers] for part, start in zip(parts, starts, strict=False)]
-        return cls(together.values, np.concatenate([np.empty(0, np.int32), *columns]))
+            return parts[0].pruned()
+        # Values are numbered as they come, and only the distinct ones are sorted.
+        numbering: dict[str, int] = defaultdict(count().__next__)
+        columns = [numbered(list(part.values), numbering)[part.numbers] for part in map(cls.pruned, parts)]
+        return cls.ordered(numbering, np.concatenate([np.empty(0, np.int32), *columns]))
 
     def pruned(self) -> "Coded":
         """Without the values that no row has."""
