@@ -29,9 +29,9 @@ def operations() -> dict[str, Operation]:
     return {name: found for name in names if (found := operation_named(name))}
 
 
-def parameters_of(names: Iterable[str], adapter: Callable[..., Any]) -> tuple[Parameters, Parameters]:
+def parameters_of(names: Iterable[str | Operation], adapter: Callable[..., Any]) -> tuple[Parameters, Parameters]:
     """The options of some operations and of their settings; and an adapter's own, which follow its `Call`."""
-    functions: list[Any] = list(map(operation_named, names))
+    functions: list[Any] = [name if callable(name) else operation_named(name) for name in names]
     offered = {name: each for name, each in merged_parameters(functions).items() if option_of(each)}
     for name in (name for function in functions for name in offer_of(function).settings):
         offered.setdefault(name, Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=SETTINGS[name]))

@@ -25,6 +25,9 @@ Query = Annotated[
         "A phrase, or a pattern such as [lemma='run'] [word='out'].", is_argument=True, over_http=(1, o.LONGEST_QUERY)
     ),
 ]
+Skip = Annotated[int, Option("Pass over this many first, for the next page.", least=0)]
+Sort = Annotated[str, Option("document, left, match, right, or a field.")]
+Sample = Annotated[int | None, Option("Take this many hits at random.", least=1, over_http=(1, o.MOST_ROWS))]
 Nested = Annotated[bool, Option("Also count a hit that lies inside another.")]
 AllForms = Annotated[bool, Option("Find a phrase's words in all their forms: take, takes, took.")]
 Context = Annotated[int, Option("Add this many sentences on each side.", least=0)]
@@ -36,9 +39,9 @@ def concordance(
     query: Query,
     *,
     top: o.Top = None,
-    skip: Annotated[int, Option("Pass over this many first, for the next page.", least=0)] = 0,
-    sort: Annotated[str, Option("document, left, match, right, or a field.")] = "document",
-    sample: Annotated[int | None, Option("Take this many hits at random.", least=1, over_http=(1, o.MOST_ROWS))] = None,
+    skip: Skip = 0,
+    sort: Sort = "document",
+    sample: Sample = None,
     seed: o.Seed = None,
     context: Context = 0,
     nested: Nested = False,
@@ -72,7 +75,7 @@ def concordance(
         hits = tagger.hits(index.reader.counts(corpus, where), query, nested, sense, min_confidence or 0, top == 0)
     if top is None:
         top = 0 if sample else index.settings.search.top
-    lines: Any = hits.lines(top, sort, sample, seed, context, skip)
+    lines: Any = hits.lines(hits.chosen(top, sort, sample, seed, skip), context)
     return Concordance(
         hits.total, lines if lazy else Rows(lines), hits.unsearched, hits.sampled, hits.field_names, sense
     )

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from vsd.taggers.tagger import Tagger
     from vsd.usage.events import Event, Events
     from vsd_search.concordance.hits import Hits
-    from vsd_search.patterns.tree import Pattern
+    from vsd_search.patterns.tree import Pattern, Test
 
 T = TypeVar("T")
 # So many uses are one job: without senses, and with them.
@@ -103,13 +103,14 @@ def events(
     from vsd_indexer.support.workers import worker_count
 
     counts = index.reader.counts(corpus, where)
+    index.reader.scope(counts)
     if not senses:
         refuse_unused("with --no-senses", model=model, inventory=inventory)
     elif model is None and inventory is None:
         inventory = "propbank"
         if not (senses := counts.language in ("en", None)):
             log.info("The built-in senses are for English, so these events have none.")
-    pattern = _pattern(index, counts, verbs, {SUBJECT: subject, OBJECT: object}, exact)
+    pattern = pattern_of_events(counts, verbs, subject, object, exact)
     search = _Search(index, counts.names, where, counts.fingerprint, pattern, senses, model, inventory)
     hits, _ = search.opened(is_worker=False)
     if sample is not None and sample < 1:
@@ -125,21 +126,20 @@ def events(
     return stream if lazy or output is not None else stream.listed()
 
 
-def _pattern(
-    index: OpenIndex, counts: Counts, verbs: str | None, nouns: dict[str, str | None], exact: bool
+def pattern_of_events(
+    counts: Counts, verbs: str | None, subject: str | None, object: str | None, exact: bool, *more: "Test"
 ) -> "Pattern":
     """Of one token, which is a verb. If the user gives a pattern, the verb is inside one of its matches."""
     from vsd_search.patterns.queries import is_cql, parse_query
     from vsd_search.patterns.tree import ANY_USE, And, Is, Pattern, Token
 
-    index.reader.scope(counts)
     inside = parse_query(verbs) if verbs is not None and is_cql(verbs) else None
     tests = []
-    for attribute, typed in {"verb": None if inside else verbs, **nouns}.items():
+    for attribute, typed in {"verb": None if inside else verbs, SUBJECT: subject, OBJECT: object}.items():
         role: Role = "verb" if attribute == "verb" else "noun"
         if typed is not None:
             tests.append(Is(attribute, members(lookup.look_up(counts, typed, role, exact).lemma)))
-    test = And(tuple(tests)) if tests else ANY_USE
+    test = And((*(tests or [ANY_USE]), *more))
     return replace(inside or Pattern(()), parts=(Token(test),), inside=inside)
 
 

@@ -15,7 +15,6 @@ from vsd_search.collocations.ranking import check_relation
 if TYPE_CHECKING:
     from vsd_search.collocations.lists import Keyword, NearWord, WordFrequency
 
-WIDEST_WINDOW = 50
 Of = Annotated[str, Option(f"What to count: {', '.join(ITEMS)}.", choices=ITEMS)]
 Run = Annotated[int, Option("Count runs of this many, such as 3 for trigrams.", least=1, over_http=(1, LONGEST_RUN))]
 Least = Annotated[int | None, Option("Leave out rarer ones.", least=1)]
@@ -83,15 +82,14 @@ def collocates(
 ) -> Rows["NearWord"]:
     """List the words that stand near a phrase or a pattern."""
     from vsd_search.collocations.items import Items
-    from vsd_search.collocations.lists import NearWord, collocates
+    from vsd_search.collocations.lists import NearWord, Window, collocates
     from vsd_search.concordance.hits import Hits
 
     _check_items(of)
-    if not 0 <= min(left, right) <= max(left, right) <= WIDEST_WINDOW or not left + right:
-        raise UsageError(f"--left and --right are from 0 to {WIDEST_WINDOW}, and cannot both be 0.")
+    window = Window(Items(of), left, right)
     scope = index.reader.scope(index.reader.counts(corpus, where))
     hits = Hits(scope, pattern_of(query, scope, all_forms=all_forms))
-    return Rows(collocates(scope, hits, Items(of), (left, right), ranking_of(index, rank, top, min_count)), NearWord)
+    return Rows(collocates(scope, hits, window, ranking_of(index, rank, top, min_count)), NearWord)
 
 
 def _check_items(of: str) -> None:

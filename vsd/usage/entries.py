@@ -11,7 +11,7 @@ import numpy as np
 from vsd.features.contexts import Context
 from vsd.features.partners import partners_of
 from vsd.taggers.tagger import Tagger
-from vsd.usage.uses import Meaning, TaggedUse, Uses, priorities_of
+from vsd.usage.uses import Meaning, Uses, priorities_of
 from vsd_indexer.records.grammar import pattern_of
 from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
 from vsd_indexer.support.reporting import log
@@ -155,7 +155,7 @@ class Listing(NamedTuple):
     pronouns: bool = False
 
 
-class _Summary(NamedTuple):
+class Summary(NamedTuple):
     """All that an entry needs of a use, so that its parse can be let go."""
 
     number: int
@@ -191,12 +191,24 @@ class Tally:
         return [interval or wilson_interval(self.counts[it], len(self._shares)) for it, interval in found]
 
 
+def gathered(uses: Uses, numbers: np.ndarray, tagger: Tagger, pronouns: bool) -> dict[Meaning, list[Summary]]:
+    """Some uses, by the likeliest meaning of each."""
+    by_meaning = defaultdict(list)
+    for use in uses.tagged(numbers, tagger):
+        summary = Summary(use.number, use.shares, use.decision.confidence, use.faults, lists_of(use.context, pronouns))
+        by_meaning[use.meaning].append(summary)
+    return by_meaning
+
+
+def trusted(uses: list[Summary], sense: str | None) -> list[Summary]:
+    """Those of a sense's uses that give it its partners and examples."""
+    return [use for use in uses if use.confidence >= SURE or not sense]
+
+
 def entry_of(uses: Uses, tagger: Tagger, sampling: Sampling, listing: Listing) -> tuple[VerbEntry, Tally]:
     """Tag a sample of a word's uses, and gather them by sense."""
     numbers = uses.sample(*sampling)
-    by_meaning = defaultdict(list)
-    for use in uses.tagged(numbers, tagger):
-        by_meaning[use.meaning].append(_summary(use, listing.pronouns))
+    by_meaning = gathered(uses, numbers, tagger, listing.pronouns)
     sampled = sum(map(len, by_meaning.values()))
     tally = Tally(uses, {use.number: use.shares for own in by_meaning.values() for use in own})
     counts = tally.counts
@@ -268,7 +280,7 @@ def _samples(parts: list[Cell], total: int, sampling: Sampling) -> list[np.ndarr
 
 def _sense_use(
     meaning: Meaning,
-    own: list[_Summary],
+    own: list[Summary],
     share: float,
     interval: Interval,
     uses: Uses,
@@ -276,11 +288,10 @@ def _sense_use(
     listing: Listing,
 ) -> SenseUse:
     lemma, sense = meaning
-    sure = [use for use in own if use.confidence >= SURE]
-    shown = sure if sense else own
+    shown = trusted(own, sense)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for kind, words in (listed for use in shown for listed in use.lists.items()):
-        tallies[kind].update(words)
+        tallies[kind].update(dict.fromkeys(words, 1))  # "Jobs and more jobs" is one use.
     patterns = tallies.pop("patterns", Counter()).most_common()
     typical = {word for tally in tallies.values() for word, times in _commonest(tally, 3) if times > 1}
     kinds = dict.fromkeys(("objects", "subjects"), NounCount) | dict.fromkeys(OTHER_LISTS, WordCount)
@@ -293,7 +304,7 @@ def _sense_use(
         share=share,
         interval=interval,
         confidence=round(sum(use.confidence for use in own) / max(len(own), 1), 4),
-        sure=len(sure),
+        sure=sum(use.confidence >= SURE for use in own),
         patterns=[PatternCount(name, times, times / len(shown)) for name, times in patterns],
         examples=_examples(uses, shown, typical, listing.examples) if listing.examples else [],
         **lists,
@@ -308,12 +319,11 @@ def _added(shares: Iterable[Mapping[Meaning, float]]) -> Counter[Meaning]:
 
 
 def _scaled(places: int, kept: int, tagged: int) -> int:
-    """If 30 of 50 tagged places were uses of "take place", then of 200 places about 120 are."""
-    return round(places * kept / tagged) if tagged else 0
+    """If 30 of 50 tagged places were uses of "take place", then of 200 places about 120 are.
 
-
-def _summary(use: TaggedUse, pronouns: bool) -> _Summary:
-    return _Summary(use.number, use.shares, use.decision.confidence, use.faults, lists_of(use.context, pronouns))
+    An estimate is always above `kept`, which tells it from a count.
+    """
+    return max(round(places * kept / tagged), kept + (places > tagged)) if kept else 0
 
 
 def _commonest(tally: Counter[str], top: int) -> list[tuple[str, int]]:
@@ -321,14 +331,14 @@ def _commonest(tally: Counter[str], top: int) -> list[tuple[str, int]]:
     return sorted(tally.items(), key=lambda pair: (-pair[1], not pair[0].islower(), pair[0]))[: top or None]
 
 
-def _examples(uses: Uses, own: list[_Summary], typical: set[str], wanted: int) -> list[Quotation]:
+def _examples(uses: Uses, own: list[Summary], typical: set[str], wanted: int) -> list[Quotation]:
     """Sure, whole and typical sentences. "Raise money" and "raise funds" come before a second "raise money"."""
 
-    def worth(use: _Summary) -> float:
+    def worth(use: Summary) -> float:
         is_typical = any(not typical.isdisjoint(words) for words in use.lists.values())
         return use.confidence - FAULT * use.faults + TYPICAL * is_typical
 
-    def chief_partners(use: _Summary) -> tuple[str, ...]:
+    def chief_partners(use: Summary) -> tuple[str, ...]:
         return tuple(word for kind in ("objects", "verbs", "describes") for word in use.lists.get(kind, ()))
 
     best = sorted(own, key=worth, reverse=True)[: 3 * wanted]

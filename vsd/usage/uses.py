@@ -105,7 +105,7 @@ class Uses:
     def quotations(self, numbers: list[int]) -> list[Quotation]:
         """The sentences of some uses."""
         quotations = []
-        for line in self.hits.lines_of(np.array(numbers, int), 0):
+        for line in self.hits.lines(np.array(numbers, int)):
             text = line.left + line.match + line.right
             word = line.match.split()[0] if self.pos == "verb" else line.match
             sentence = marked(text, (len(line.left), len(line.left) + len(word)))
@@ -245,7 +245,7 @@ def keep_sense(hits: Hits, tagged: TaggedHits, sense: str, least_confidence: flo
     if tagged.words and sense not in tagged.numbers:
         _check_known(sense, tagged.words, tagger)
     own = tagged.numbers.get(sense, {})
-    hits.keep({number: own[number] for number in sorted(own) if own[number] >= least_confidence}, tagged.tried)
+    hits.keep_tagged({number: sure for number, sure in own.items() if sure >= least_confidence}, tagged.tried)
 
 
 def _check_known(sense: str, words: Collection[tuple[str, str]], tagger: Tagger) -> None:

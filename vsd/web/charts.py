@@ -9,7 +9,7 @@ from pygal.style import Style
 
 from vsd.web.answers import download
 
-# Okabe and Ito's colours, which the colour-blind can tell apart. The page's bar of senses has the same.
+# Okabe and Ito's colours, which the colour-blind can tell apart. The page has the same.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#b8a900", "#8a8a8a")
 MOST_POINTS = 1_000
 LONGEST_LABEL = 32
@@ -25,17 +25,23 @@ Number = Annotated[float, IN_RANGE, AfterValidator(lambda number: round(float(f"
 class Series(BaseModel, extra="forbid"):
     name: str
     values: list[Number | None] = Field(max_length=MOST_POINTS)
+    intervals: list[tuple[Number, Number] | None] = Field([], max_length=MOST_POINTS)
 
 
 class Chart(BaseModel, extra="forbid"):
-    """Each series has a value for each label. Lines are for labels that have an order, and bars for names."""
+    """Each series has a value for each label, and perhaps an interval. Lines are for labels that have an order."""
 
     kind: Literal["lines", "bars"]
     title: str
     labels: list[str | Annotated[int, IN_RANGE] | Number] = Field(min_length=1, max_length=MOST_POINTS)
     series: list[Series] = Field(min_length=1, max_length=len(COLOURS))
     width: int = Field(800, ge=240, le=2_000)
-    dark: bool = False
+
+
+class _XY(pygal.XY):
+    def _confidence_interval(self, node: Any, x: float, y: float, value: Any, metadata: Any) -> None:
+        """pygal would take the whole point for its height."""
+        super()._confidence_interval(node, x, y, value[1], metadata)
 
 
 def chart(body: Chart) -> Response:
@@ -47,19 +53,19 @@ def chart(body: Chart) -> Response:
 
 def _lines(chart: Chart) -> pygal.Graph:
     """Numbers are placed by their size, so that a gap between two years shows."""
-    options = _options(chart) | {"height": 340 + _legend_height(chart), "dots_size": 2.5, "include_x_axis": True}
+    options = _options(chart) | {"height": 340 + _legend_height(chart), "dots_size": 3, "max_scale": 8}
     most_labels = chart.width // PIXELS_A_LABEL
     if all(isinstance(label, int | float) for label in chart.labels):
-        drawn = pygal.XY(x_value_formatter="{:g}".format, **options)
+        drawn = _XY(x_value_formatter="{:g}".format, **options)
         drawn.x_labels = chart.labels[:: len(chart.labels) // most_labels + 1]
         for series in chart.series:
-            points = zip(chart.labels, series.values, strict=False)
-            drawn.add(_plain(series.name), [point for point in points if point[1] is not None])
+            points = [(x, it) for x, it in zip(chart.labels, _points(series), strict=False) if it["value"] is not None]
+            drawn.add(_plain(series.name), [it | {"value": (x, it["value"])} for x, it in points])
         return drawn
     drawn = pygal.Line(x_labels_major_count=most_labels, show_minor_x_labels=False, **options)
     drawn.x_labels = list(map(_plain, chart.labels))
     for series in chart.series:
-        drawn.add(_plain(series.name), series.values)
+        drawn.add(_plain(series.name), _points(series))
     return drawn
 
 
@@ -69,12 +75,21 @@ def _bars(chart: Chart) -> pygal.Graph:
     drawn = pygal.HorizontalBar(height=height, max_scale=chart.width // 130, **_options(chart))
     drawn.x_labels = [_plain(label)[:LONGEST_LABEL] for label in reversed(chart.labels)]
     for series in chart.series:
-        drawn.add(_plain(series.name), series.values[::-1])
+        drawn.add(_plain(series.name), _points(series)[::-1])
     return drawn
 
 
+def _points(series: Series) -> list[dict[str, Any]]:
+    """Each has its place among the labels, by which the page makes it a link."""
+    points: list[dict[str, Any]] = [{"value": it, "node": {"data-place": at}} for at, it in enumerate(series.values)]
+    for point, interval in zip(points, series.intervals, strict=False):
+        if interval:
+            point["ci"] = {"low": interval[0], "high": interval[1]}
+    return points
+
+
 def _options(chart: Chart) -> dict[str, Any]:
-    paper, ink, faint = ("#1e242b", "#e4e8ec", "#3c4652") if chart.dark else ("#ffffff", "#1d2530", "#d5d4cc")
+    paper, ink, faint = "#ffffff", "#1d2530", "#d5d4cc"
     sizes = {f"{part}_font_size": 12 for part in ("label", "major_label", "legend")}
     style = Style(
         background=paper,
@@ -92,7 +107,11 @@ def _options(chart: Chart) -> dict[str, Any]:
         title_font_size=14,
         **sizes,
     )
+    highs = [interval[1] for series in chart.series for interval in series.intervals if interval]
+    values = [value for series in chart.series for value in series.values if value is not None]
     return {
+        "range": (min([0, *values]), max(highs + values)) if any(highs) else None,
+        "include_x_axis": True,
         "style": style,
         "js": [],
         "title": _plain(chart.title),
@@ -108,10 +127,12 @@ def _options(chart: Chart) -> dict[str, Any]:
 
 
 def _without_script(svg: Any) -> Any:
-    """pygal adds its settings as a script, for tooltips that these charts do not have."""
+    """pygal adds its settings as a script, and a hidden box, for tooltips that these charts do not have."""
     for definitions in svg.findall("defs"):
         for script in definitions.findall("script"):
             definitions.remove(script)
+    for group in svg.iter("g"):
+        group.attrib.pop("style", None)
     return svg
 
 

@@ -12,7 +12,7 @@ from fastapi import FastAPI, HTTPException, Query, Response
 from pydantic import ConfigDict, Field, create_model
 
 import vsd
-from vsd.api.calls import Call, operation_named, operations, parameters_of
+from vsd.api.calls import Call, Operation, operation_named, operations, parameters_of
 from vsd.api.index import Index
 from vsd.api.operations import Function, Option, given_values, offer_of, option_of
 from vsd.web.answers import JsonAnswer, csv_answer
@@ -55,15 +55,17 @@ class Route(NamedTuple):
 
     method: str
     function: Callable[..., Any]
-    operations: tuple[str, ...]
+    operations: tuple[str | Operation, ...]
     without: tuple[str, ...] = ()
 
 
 ROUTES: dict[str, Route] = {}
 
 
-def route(method: str, name: str, *operations: str, without: tuple[str, ...] = ()) -> Callable[[Function], Function]:
-    """Register a function as the `Route` at /api/NAME."""
+def route(
+    method: str, name: str, *operations: str | Operation, without: tuple[str, ...] = ()
+) -> Callable[[Function], Function]:
+    """Register a function as the `Route` at /api/NAME. An operation that it names gets no other route."""
 
     def registered(function: Function) -> Function:
         ROUTES[name] = Route(method, function, operations, without)
@@ -85,16 +87,19 @@ def all_routes() -> dict[str, Route]:
 
 def add_route(app: FastAPI, name: str, made: Route, index: Index, taggers: Taggers) -> None:
     offered, own = parameters_of(made.operations, made.function)
-    operation: Any = operation_named(made.operations[0]) if made.operations else None
+    first: Any = next(iter(made.operations), None)
+    operation: Any = operation_named(first) if isinstance(first, str) else first
     parameters = {key: it for key, it in (offered | own).items() if _is_offered(it) and key not in made.without}
     marker = Query if made.method == "GET" else Field
     fields = [it.replace(kind=Parameter.KEYWORD_ONLY, annotation=_limited(it, marker)) for it in parameters.values()]
 
     def endpoint(format: str, body: Any = None, **values: Any) -> Response:
         values = values if body is None else body.model_dump()
+        if values.get("top") == 0 and format != "csv":
+            raise HTTPException(422, "top: Only format=csv gives all the rows.")
         own_values = {key: values.pop(key) for key in own}
         request = HttpCall(operation, index, given_values(values, parameters), taggers, format)
-        return _answer(made.function(request, **own_values), name, format)
+        return _answer(made.function(request, **own_values), name.rpartition("/")[2], format)
 
     if made.method == "POST":
         fields = [Parameter("body", Parameter.KEYWORD_ONLY, annotation=_body(name, fields))]
@@ -124,8 +129,8 @@ def _answer(result: Any, name: str, format: str) -> Response:
     if format == "json":
         return JsonAnswer(result)
     if not hasattr(result, "table"):
-        raise UsageError(f"The answer of /api/{name} is not a table. Leave out format=csv.")
-    return csv_answer(result.table(), name)
+        raise UsageError("This answer is not a table. Leave out format=csv.")
+    return csv_answer([result.table()], name)
 
 
 def _is_offered(parameter: Parameter) -> bool:
@@ -154,7 +159,7 @@ def _limited(parameter: Parameter, marker: Callable[..., Any]) -> Any:
 
 def _body(name: str, parameters: list[Parameter]) -> type:
     fields: Any = {it.name: (it.annotation, ... if it.default is Parameter.empty else it.default) for it in parameters}
-    return create_model(f"{name.capitalize()}Body", __config__=ConfigDict(extra="forbid"), **fields)
+    return create_model(f"{name.title().replace('/', '')}Body", __config__=ConfigDict(extra="forbid"), **fields)
 
 
 def _result_type(function: Callable[..., Any]) -> Any:
@@ -166,4 +171,4 @@ def _result_type(function: Callable[..., Any]) -> Any:
         except NameError as error:
             exported[str(error.name)] = getattr(vsd, str(error.name))
         else:
-            return None if result is Response else result
+            return None if Response in (result, *get_args(result)) else result

@@ -15,6 +15,8 @@ from vsd.api.options import LONGEST_QUERY
 from vsd.web.answers import JsonAnswer
 
 LARGEST_BODY = 400_000
+# These routes are sent all of a word's labels, which may fill a browser's storage.
+LARGEST_BODIES = {f"/api/{name}": 5_000_000 for name in ("suggest", "evaluate", "train", "rows", "page/labels")}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -74,8 +76,9 @@ class Guard:
             return _refused(414, f"The query is over {LONGEST_QUERY:,} bytes. Shorten it.")
         if "transfer-encoding" in request.headers:
             return _refused(411, "Send the body with a Content-Length.")
-        if not length.isdecimal() or int(length) > LARGEST_BODY:
-            return _refused(413, f"The request is over {LARGEST_BODY:,} bytes. For long texts, use `vsd tag --input`.")
+        largest = LARGEST_BODIES.get(request.scope["path"], LARGEST_BODY)
+        if not length.isdecimal() or int(length) > largest:
+            return _refused(413, f"The request is over {largest:,} bytes. Give a file to the command instead.")
         return None
 
     def _shows_token(self, request: HTTPConnection) -> bool:

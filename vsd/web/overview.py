@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from vsd.api import options as o
-from vsd.usage.events import Event
+from vsd.usage.entries import SURE
+from vsd.usage.events import Event, Events
+from vsd.web.answers import csv_answer
 from vsd.web.endpoints import HttpCall, route
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.results import Rows
@@ -24,6 +26,7 @@ class Overview:
     """`default` are the corpora that answer when none is named. An index that has been emptied has none.
 
     When a request names no inventory, the senses are those of `inventory`, or of the user's file `own_senses`.
+    A sense is doubtful if its confidence is under `sure`.
     """
 
     corpora: list[CorpusInfo]
@@ -31,6 +34,8 @@ class Overview:
     builtin: str | None
     inventory: str | None
     own_senses: str | None
+    sure: float = SURE
+    longest_text: int = o.LONGEST_TEXT
 
 
 @route("GET", "version")
@@ -81,10 +86,10 @@ def events(request: HttpCall) -> Rows[Event]:
     request.require_text(given.get("corpus"))
     is_tagged = given.get("senses", True) and (given.get("inventory") or request.taggers.own)
     stream = request.run(lazy=True, workers=1, **request.taggers.for_index(given.get("inventory")) if is_tagged else {})
+    if request.format == "csv":
+        return csv_answer(stream.batches(Events.table), "events")  # type: ignore[return-value]
     if stream.total > MOST_EVENTS:
-        raise UsageError(
-            f"There are {stream.total:,} events, and a request gives at most {MOST_EVENTS:,}. Give sample."
-        )
+        raise UsageError(f"There are {stream.total:,} events, over {MOST_EVENTS:,}. Give sample, or format=csv.")
     return stream.listed()
 
 
@@ -95,5 +100,6 @@ def find(request: HttpCall) -> Concordance | Rows[Share]:
         given.setdefault("top", o.MOST_ROWS)
     if request.format == "csv":
         request.require_text(given.get("corpus"))
+        given["lazy"] = "by" not in given
     # A concordance names the files that it leaves out.
     return request.look_up(may_lack_text="by" not in given)

@@ -15,7 +15,7 @@ from fastapi.staticfiles import StaticFiles
 from vsd.api.index import Index, open_index
 
 # Importing these registers their routes.
-from vsd.web import overview, senses  # noqa: F401
+from vsd.web import lines, overview, page, senses  # noqa: F401
 from vsd.web.answers import JsonAnswer
 from vsd.web.charts import chart
 from vsd.web.endpoints import add_route, all_routes

@@ -18,7 +18,7 @@ from vsd.web.endpoints import HttpCall, Name, route
 from vsd.web.taggers import InventoryName
 from vsd_indexer.support.results import Rows, Table
 
-MOST_LABELLED = 2_000
+MOST_LABELLED = 10_000
 
 
 class LabelledRow(BaseModel):
@@ -98,7 +98,7 @@ def rows_as_csv(request: HttpCall, rows: LabelledRows) -> Response:
     """The labelled rows as a CSV file that `vsd train` reads."""
     has_pos = any(row["pos"] for row in _labelled(rows))
     columns = ("text", "sense", "lemma", "pos") if has_pos else ("text", "sense", "lemma")
-    return csv_answer(Table(columns, [[row[name] for name in columns] for row in _labelled(rows)]), "rows")
+    return csv_answer([Table(columns, [[row[name] for name in columns] for row in _labelled(rows)])], "rows")
 
 
 class _TaggedTexts(list[list[Tag]]):

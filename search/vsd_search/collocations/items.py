@@ -15,6 +15,7 @@ from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import tracked
 from vsd_search.collocations.measures import ITEMS, LONGEST_RUN
+from vsd_search.concordance.spans import covering
 from vsd_search.corpora.scope import Scope, Selection
 from vsd_search.corpora.spreads import by_document
 
@@ -59,6 +60,22 @@ class Items:
         if self._of == "verbs":
             return self._verbs(volume)[tokens]
         return self._of_types(volume)[volume.numbers("token.type", tokens)]
+
+    def spans(self, item: str, excerpt: Excerpt) -> np.ndarray:
+        """A `Finder` of the occurrences that are counted as an item. A record's runs from its verb to its noun."""
+        columns = self._columns(excerpt)
+        strings = np.array(self.strings, object)
+        # A string may have spaces, as "give up" does, so the item cannot simply be split.
+        is_part = np.array([f" {string} " in f" {item} " for string in strings])
+        places = np.flatnonzero(np.logical_and.reduce([is_part[column] for column in columns]))
+        runs = zip(*(strings[column[places]] for column in columns), strict=True)
+        places = places[np.array([" ".join(run) == item for run in runs], bool)]
+        rows = distinct(excerpt.owned("records" if self._of == "records" else "token")[places])
+        if self._of != "records":
+            return np.array([rows, rows + self._n])
+        verbs = excerpt.volume.first_tokens("records", rows)
+        nouns = verbs + excerpt.volume.numbers("records.distance", rows)
+        return covering(verbs, verbs + 1, nouns)
 
     def frequencies(self, scope: Scope) -> np.ndarray:
         """Of each string alone."""

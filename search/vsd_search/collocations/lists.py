@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from vsd_indexer.store.disk.columns import bounds_of, ranges
+from vsd_indexer.store.texts.excerpts import Excerpt
+from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_search.collocations.items import Items
 from vsd_search.collocations.measures import Ranking, log_likelihood, log_ratio
 from vsd_search.concordance.hits import Hits
-from vsd_search.concordance.spans import Spans
+from vsd_search.concordance.spans import covering
 from vsd_search.corpora.scope import Scope
 from vsd_search.corpora.spreads import TOO_FEW, Spread, p_values, whole_of
+from vsd_search.patterns.matching import Matcher
+
+WIDEST_WINDOW = 50
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,39 @@ class NearWord:
     frequency: int
     score: float
     total: int
+
+
+class Window:
+    """So many words on the left and on the right of a hit, in its sentence. Punctuation is passed over."""
+
+    def __init__(self, items: Items, left: int, right: int) -> None:
+        if not 0 <= min(left, right) <= max(left, right) <= WIDEST_WINDOW or not left + right:
+            raise UsageError(f"--left and --right are from 0 to {WIDEST_WINDOW}, and cannot both be 0.")
+        self.items = items
+        self._words = items if items.is_every_word else Items("words")
+        self._reaches = {-1: left, 1: right}
+
+    def around(self, volume: Volume, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """Two rows, with a column for each word in each span's window: the span's number, and the word's token."""
+        return np.concatenate([self._side(volume, starts - 1, -1), self._side(volume, ends, 1)], axis=1)
+
+    def spans(self, matcher: Matcher, item: str, excerpt: Excerpt) -> np.ndarray:
+        """A `Finder` of an item in the windows of a pattern's hits. Each span runs from the one to the other."""
+        starts, ends = matcher.spans(excerpt.volume)
+        found = self.around(excerpt.volume, starts, ends)
+        numbers = self.items.at(excerpt.volume, found[1])
+        hits, tokens = found[:, (np.array(self.items.strings, object) == item)[numbers]]
+        return covering(starts[hits], ends[hits], tokens)
+
+    def _side(self, volume: Volume, nearest: np.ndarray, step: int) -> np.ndarray:
+        reach = self._reaches[step]
+        limits = volume.bounds("token")[volume.owners("token", nearest - step) + (step > 0)]
+        sizes = (nearest + 1 - limits if step < 0 else limits - nearest) * (reach > 0)
+        tokens = step * ranges(step * nearest, sizes)
+        is_word = self._words.at(volume, tokens) > 0
+        passed = bounds_of(is_word)
+        is_near = passed[1:] - passed[bounds_of(sizes)[:-1]].repeat(sizes) <= reach
+        return np.array([np.arange(len(sizes)).repeat(sizes), tokens]).compress(is_word & is_near, axis=1)
 
 
 def word_list(scope: Scope, items: Items, ranking: Ranking) -> list[WordFrequency]:
@@ -99,16 +138,14 @@ def _spread(scope: Scope, items: Items, keys: np.ndarray) -> Spread:
     return Spread(sums, np.asarray(whole))
 
 
-def collocates(scope: Scope, hits: Hits, items: Items, reaches: tuple[int, int], ranking: Ranking) -> list[NearWord]:
-    """The items within so many words on the left and on the right of each hit, in its sentence."""
-    words = items if items.is_every_word else Items("words")
+def collocates(scope: Scope, hits: Hits, window: Window, ranking: Ranking) -> list[NearWord]:
+    """The items in the window of each hit."""
+    items = window.items
     totals = items.frequencies(scope)
     frequencies = np.zeros_like(totals)
     places = 0
     for spans in hits.spans():
-        tokens = np.concatenate(
-            [_window(spans, words, step, reach) for step, reach in zip((-1, 1), reaches, strict=True)]
-        )
+        _, tokens = window.around(spans.volume, spans.starts, spans.ends)
         frequencies += np.bincount(items.at(spans.volume, tokens), minlength=len(totals))
         places += len(tokens)
     numbers = np.flatnonzero(frequencies[1:] >= ranking.least) + 1
@@ -118,15 +155,3 @@ def collocates(scope: Scope, hits: Hits, items: Items, reaches: tuple[int, int],
     everything = sum(selection.words for selection in scope.selections) * hits.total / max(places, 1)
     best = ranking.best(zip(spelt, frequencies[numbers].tolist(), strict=True), hits.total, known, everything)
     return [NearWord(word, frequency, score, known[word]) for word, frequency, score in best]
-
-
-def _window(spans: Spans, words: Items, step: int, reach: int) -> np.ndarray:
-    """The tokens of the nearest words on one side of each span. Punctuation is passed over."""
-    volume = spans.volume
-    nearest = spans.starts - 1 if step < 0 else spans.ends
-    limits = volume.bounds("token")[volume.owners("token", nearest - step) + (step > 0)]
-    sizes = (nearest + 1 - limits if step < 0 else limits - nearest) * (reach > 0)
-    tokens = step * ranges(step * nearest, sizes)
-    is_word = words.at(volume, tokens) > 0
-    passed = bounds_of(is_word)
-    return tokens[is_word & (passed[1:] - passed[bounds_of(sizes)[:-1]].repeat(sizes) <= reach)]

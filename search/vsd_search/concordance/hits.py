@@ -1,6 +1,6 @@
 """A query's hits: counting them, choosing and ordering some, and making lines of those."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ LINES_AT_ONCE = 2_000
 HITS_AT_ONCE = 200_000
 # A corpus, a file, a document and its metadata.
 Source = tuple[str, str, str, dict[str, Any]]
+# It gives two rows: the tokens of an excerpt's volume at which hits start, in order, and those at which they end.
+Finder = Callable[[Excerpt], np.ndarray]
 
 
 class Passage(NamedTuple):
@@ -56,11 +58,11 @@ class _Runs(NamedTuple):
     shifts: np.ndarray
 
     @classmethod
-    def of(cls, excerpts: list[tuple[int, Excerpt]], matcher: Matcher) -> "_Runs":
+    def of(cls, excerpts: list[tuple[int, Excerpt]], find: Finder) -> "_Runs":
         """Each excerpt comes with the number of its corpus."""
         runs = [np.empty((5, 0), int)]
         for number, (corpus, excerpt) in enumerate(excerpts):
-            if len(starts := matcher.spans(excerpt.volume)[0]):
+            if len(starts := find(excerpt)[0]):
                 firsts, ends = starts.searchsorted(excerpt.spans("token").astype(starts.dtype))
                 places = excerpt.ranks + (corpus << 48)
                 every = np.array(
@@ -74,22 +76,24 @@ class _Runs(NamedTuple):
 class Hits:
     """Hits are numbered in reading order, corpus after corpus. `with_copies` takes in repeated paragraphs too."""
 
-    def __init__(self, scope: Scope, pattern: Pattern, with_copies: bool = False) -> None:
+    def __init__(self, scope: Scope, sought: Pattern | Finder, with_copies: bool = False) -> None:
         self.unsearched = scope.unsearched
         self._scope = scope
-        self._matcher = Matcher(pattern)
+        pattern = sought if isinstance(sought, Pattern) else Pattern(())
         if pattern.tests_flags:
             scope.require_flags()
+        matcher = Matcher(pattern)
+        self._find: Finder = sought if callable(sought) else lambda excerpt: matcher.spans(excerpt.volume)
         self._excerpts = [
             (corpus, excerpt)
             for corpus, selection in enumerate(scope.selections)
-            for excerpt in selection.excerpts(with_copies, self._matcher.volumes(selection.corpus))
+            for excerpt in selection.excerpts(with_copies, matcher.volumes(selection.corpus))
         ]
-        self._runs = _Runs.of(self._excerpts, self._matcher)
+        self._runs = _Runs.of(self._excerpts, self._find)
         self._bounds = bounds_of(self._runs.sizes)
         self.total = int(self._bounds[-1])
         self.sampled: int | None = None
-        self._kept: Any = range(self.total)
+        self.kept: Any = range(self.total)
         self._confidences: dict[int, float] = {}
         for test in pattern.labels:
             volumes = (it.text.volume(name) for it in scope.selections for name in it.text.volume_names)
@@ -104,12 +108,16 @@ class Hits:
         """The names of all the metadata that a line may have."""
         return self._scope.fields.metadata_names
 
-    def keep(self, confidences: dict[int, float], tried: int) -> None:
-        """Have `lines` give only the hits of a sense, by number. If not all were `tried`, `sampled` says how many."""
+    def keep(self, numbers: np.ndarray) -> None:
+        """Have `chosen` choose among only some of the hits."""
+        self.kept = numbers
+        self.total = len(numbers)
+
+    def keep_tagged(self, confidences: dict[int, float], tried: int) -> None:
+        """Keep the hits of a sense, by number. If not all were `tried`, `sampled` says how many."""
         self.sampled = tried if tried < self.total else None
-        self._kept = np.array(list(confidences), int)
         self._confidences = confidences
-        self.total = len(confidences)
+        self.keep(np.array(sorted(confidences), int))
 
     def passages(self, numbers: np.ndarray, with_beside: bool) -> list[Passage]:
         """Some hits with their stored parses."""
@@ -144,26 +152,30 @@ class Hits:
             sources |= zip(batch.places.tolist(), self._sources(batch), strict=True)
         return [sources[place] for place in range(len(numbers))]
 
-    def lines(self, top: int, sort: str, sample: int | None, seed: int, context: int, skip: int = 0) -> Iterator[Line]:
-        """A page of the hits or of a `sample` of them, made a few at a time. A `top` of 0 gives all the rest."""
+    def chosen(self, top: int, sort: str, sample: int | None, seed: int, skip: int = 0) -> np.ndarray | range:
+        """The numbers of a page of the hits, or of a `sample` of them. A `top` of 0 gives all the rest."""
         fields = self._scope.fields
         if sort not in SORTS and (sort := fields.name_of(sort)) not in fields.names:
             known = dict.fromkeys((*SORTS, *fields.names))
             raise UsageError(f"Lines cannot be sorted by {sort!r}. Use one of: {', '.join(known)}.")
-        if min(top, seed, skip) < 0 or (sample is not None and sample < 1) or not 0 <= context <= MOST_CONTEXT:
-            raise UsageError(f"--sample starts at 1, the other numbers at 0, and --context ends at {MOST_CONTEXT}.")
-        numbers = self._kept
+        if min(top, seed, skip) < 0 or (sample is not None and sample < 1):
+            raise UsageError("--sample starts at 1, and the other numbers at 0.")
+        numbers = self.kept
         if sample is not None and sample < self.total:
             places = np.sort(np.random.default_rng(seed).choice(self.total, sample, replace=False))
             numbers = places if isinstance(numbers, range) else numbers[places]
         if sort != "document" and self.total:
             numbers = (self._sorted if sort in SORTS else self._by_field)(np.asarray(numbers), sort)
-        numbers = numbers[skip:][: top or None]
-        batches = (np.asarray(numbers[at : at + LINES_AT_ONCE]) for at in range(0, len(numbers), LINES_AT_ONCE))
-        return (line for batch in batches for line in self.lines_of(batch, context))
+        return numbers[skip:][: top or None]
 
-    def lines_of(self, numbers: np.ndarray, context: int) -> list[Line]:
-        """The lines of some hits, by their numbers."""
+    def lines(self, numbers: np.ndarray | range, context: int = 0) -> Iterator[Line]:
+        """Those of some hits, made a few at a time."""
+        if not 0 <= context <= MOST_CONTEXT:
+            raise UsageError(f"--context starts at 0, and ends at {MOST_CONTEXT}.")
+        batches = (np.asarray(numbers[at : at + LINES_AT_ONCE]) for at in range(0, len(numbers), LINES_AT_ONCE))
+        return (line for batch in batches for line in self._lines(batch, context))
+
+    def _lines(self, numbers: np.ndarray, context: int) -> list[Line]:
         lines = np.empty(len(numbers), object)
         for batch in self._batches(numbers):
             rows = zip(batch.places.tolist(), self._sources(batch), *_line_texts(batch, context), strict=True)
@@ -190,7 +202,7 @@ class Hits:
         rows = self._runs.firsts[runs] + numbers - self._bounds[runs]
         for number, among in grouped(self._runs.excerpts[runs]):
             corpus, excerpt = self._excerpts[number]
-            starts, ends = self._matcher.spans(excerpt.volume)[:, rows[among]].astype(int)
+            starts, ends = self._find(excerpt)[:, rows[among]].astype(int)
             paragraphs = excerpt.volume.paragraph_of("token", starts) + self._runs.shifts[runs[among]]
             yield Spans(corpus, self._scope.selections[corpus].text, excerpt.volume, among, paragraphs, starts, ends)
 

@@ -15,6 +15,12 @@ def is_attribute(name: str) -> bool:
     return name in ("word", "lemma", "verb", PATTERN, *FLAGS) or is_relation(name)
 
 
+def covering(starts: np.ndarray, ends: np.ndarray, tokens: np.ndarray) -> np.ndarray:
+    """Two rows, sorted: each span, widened to take in its token."""
+    spans = np.array([np.minimum(starts, tokens), np.maximum(ends, tokens + 1)])
+    return spans[:, spans[0].argsort(kind="stable")]
+
+
 class Spans(NamedTuple):
     """`places` says which of some hits they are. `corpus` is a number in the scope."""
 

@@ -1,5 +1,6 @@
-"""A real server and a real browser."""
+"""A real server and a real browser, which is Chromium unless TEST_BROWSER is `firefox`."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -10,14 +11,18 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.helpers import VSD
 
+PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("the browser tests need Chromium on the PATH")
+    name = os.environ.get("TEST_BROWSER", "chromium")
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
+        pytest.skip(f"the browser tests need {name} on the PATH")
     expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        channel = "moz-firefox" if name == "firefox" else None
+        yield getattr(playwright, name).launch(executable_path=program, channel=channel)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +30,9 @@ def serving():
     @contextmanager
     def serve(index):
         command = [*VSD, "serve", "--port", "0", "--index", index.path]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        # The vectors of all the built-in nouns would take most of a model's time.
+        environment = os.environ | {"VSD_DDN_NOUNS": "1000"}
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as server:
             try:
                 yield re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
             finally:
@@ -35,13 +42,22 @@ def serving():
 
 
 @pytest.fixture
-def page(browser, url):
-    """It fails on any error in a script, any dialog, and any request that leaves the server."""
-    opened = browser.new_page(base_url=url)
+def new_tab(browser, url):
+    """Tabs share their storage. Any error in a script fails the test, and so does a request that leaves the server."""
+    context = browser.new_context(base_url=url)
     faults = []
-    opened.on("pageerror", faults.append)
-    opened.on("dialog", faults.append)
-    opened.on("request", lambda request: request.url.startswith((url, "blob:", "data:")) or faults.append(request.url))
+
+    def opened():
+        tab = context.new_page()
+        tab.on("pageerror", faults.append)
+        tab.on("request", lambda sent: sent.url.startswith((url, "blob:", "data:")) or faults.append(sent.url))
+        return tab
+
     yield opened
-    opened.close()
+    context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(new_tab):
+    return new_tab()

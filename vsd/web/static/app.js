@@ -1,24 +1,36 @@
 // Draws the view that the URL names, and keeps the scroll position and the focus where users expect them.
 
-import { charts } from "./charts.js";
+import { charts, trends } from "./charts.js";
 import { compare } from "./compare.js";
 import { concordance } from "./concordance.js";
+import { restoreDrafts } from "./drafts.js";
+import { events } from "./events.js";
 import { home } from "./home.js";
-import { keywords } from "./keywords.js";
 import { label } from "./label.js";
-import { fill } from "./page.js";
-import { whereOf } from "./queries.js";
-import { showScope, withoutLostCorpora } from "./scope.js";
+import { collocates, keywords, words } from "./lists.js";
+import { fill, h } from "./page.js";
+import { contextNow, scopeFailure, showScope } from "./scope.js";
 import { setUpSearch } from "./search.js";
-import { senses } from "./senses.js";
-import { showSentences } from "./sentences.js";
+import { clusters, senses } from "./senses.js";
+import { markChosen, showSentences } from "./sentences.js";
 import { abandonRequests, api } from "./server.js";
 import { similar, sketch } from "./sketch.js";
-import { currentState, go, link, query, urlOf } from "./state.js";
-import { tag } from "./tag.js";
+import { currentState, go, link, query, tidyAddress, urlOf } from "./state.js";
+import { tag, takeTextFromAddress } from "./tag.js";
 import { failure, remember } from "./waiting.js";
 
-const VIEWS = { concordance, sketch, senses, charts, keywords, compare, label, tag };
+const VIEWS = { home, concordance, charts, collocates, sketch, similar, senses, trends, clusters, events, words, keywords, compare, label, tag };
+// Each link of the navigation, with the views that are its tabs.
+const NAVIGATION = {
+  Concordance: { concordance: "Lines", charts: "Chart", collocates: "Collocates" },
+  Sketch: { sketch: "Partners", similar: "Similar words" },
+  Senses: { senses: "Entry", trends: "Chart", clusters: "Clusters" },
+  Events: { events: "" },
+  Words: { words: "Frequency list", keywords: "Keywords" },
+  Compare: { compare: "" },
+  Label: { label: "" },
+  Tag: { tag: "" },
+};
 const main = document.querySelector("main");
 const loading = document.querySelector("#loading");
 let drawn = {};
@@ -26,18 +38,16 @@ let latest = 0;
 // Answers arrive one by one, so the place to scroll to and the control to focus may not be there yet.
 let wanted = {};
 
-function nameOf(state) {
-  return Object.hasOwn(VIEWS, state.view) || state.view === "similar" ? state.view : state.word ? "sketch" : "home";
-}
+const nameOf = (state) => (Object.hasOwn(VIEWS, state.view) ? state.view : state.word ? "sketch" : "home");
+const keyNow = () => query({ ...currentState(), show: undefined });
 
 async function render({ isRepeat = false, isBack = false } = {}) {
-  const key = query({ ...currentState(), show: undefined }) + location.hash;
   const ticket = ++latest;
   loading.hidden = true;
-  if (key === drawn.key && !isRepeat) return showSentences(currentState(), drawn.context);
+  if (keyNow() === drawn.key && !isRepeat) return showSentences(drawn.context);
   const hadFocus = document.activeElement !== document.body;
   wanted = { focus: document.activeElement.id, scroll: isBack ? history.state?.scroll : undefined };
-  document.querySelector("#word").value = currentState().word ?? "";
+  showHeader(currentState());
   // The old view is given up, so coming back to it must draw it again.
   drawn.key = undefined;
   abandonRequests();
@@ -46,45 +56,60 @@ async function render({ isRepeat = false, isBack = false } = {}) {
   if (ticket !== latest) return;
   const state = currentState();
   const name = nameOf(state);
-  const subject = [name, state.word, state.query, state.page].join();
+  const word = state.word ?? state.query;
+  const subject = [name, word, state.query, state.count, state.page].join();
   loading.hidden = true;
-  document.title = [state.word ?? state.query, name !== "home" && name, "vsd"].filter(Boolean).join(" · ");
+  document.title = [word, name !== "home" && name, "vsd"].filter(Boolean).join(" · ");
   remember(context);
-  if (context) showScope(state, context);
-  const problem = error ?? (name === "tag" ? undefined : context.error);
-  fill(main, problem ? failure(problem) : { ...VIEWS, similar, home }[name](state, context));
-  if (subject !== drawn.subject) scrollTo(0, 0);
-  drawn = { key: query({ ...state, show: undefined }) + location.hash, subject, context };
   showLinks(state);
-  showSentences(state, context);
+  if (context) showScope(context);
+  const problem = error ? failure(error) : context.error && name !== "tag" && scopeFailure(context);
+  fill(main, problem || [tabs(state), VIEWS[name]({ ...state, word }, context)]);
+  if (subject !== drawn.subject) scrollTo(0, 0);
+  drawn = { key: keyNow(), subject, context };
+  showSentences(context);
   if (hadFocus && document.activeElement === document.body) main.focus({ preventScroll: true });
   settle();
 }
 
-/** What every view may need: the corpora, the scope as the API takes it, and its extent. */
-async function contextNow() {
-  const overview = await api("corpora");
-  const lost = withoutLostCorpora(overview);
-  const state = currentState();
-  const corpus = state.corpus.length || overview.default.length ? state.corpus : [overview.builtin];
-  const scope = { corpus, where: whereOf(state) };
-  const measured = await api("scope", scope).then((extent) => ({ extent }), (error) => ({ error }));
-  return { overview, scope, lost, ...measured };
+function showHeader(state) {
+  const box = document.querySelector("#word");
+  box.value = box.defaultValue = state.word ?? state.query ?? "";
+  restoreDrafts();
+  showLinks(state);
+}
+
+/** What was searched for goes along to the other view. */
+function viewLink({ word, query, forms, pos }, view, text, isCurrent, id) {
+  return link({ view, word, query, forms, pos }, text, { id, "aria-current": isCurrent && "page" });
 }
 
 function showLinks(state) {
-  const name = nameOf(state);
+  const focused = document.activeElement.id;
   document.querySelector("#home").href = urlOf({});
-  fill(document.querySelector("#views"), Object.keys(VIEWS).map((view) => {
-    const isCurrent = view === (name === "similar" ? "sketch" : name);
-    const text = view[0].toUpperCase() + view.slice(1);
-    return link({ view, word: state.word }, text, { id: `view-${view}`, "aria-current": isCurrent && "page" });
-  }));
+  fill(document.querySelector("#views"), Object.entries(NAVIGATION).map(([text, views]) =>
+    viewLink(state, Object.keys(views)[0], text, nameOf(state) in views, `view-${text}`)));
+  if (focused.startsWith("view-")) document.getElementById(focused).focus();
+}
+
+function tabs(state) {
+  const views = Object.entries(Object.values(NAVIGATION).find((each) => nameOf(state) in each) ?? {});
+  return views.length > 1 && h("nav", { class: "tabs", "aria-label": "Ways to show it" },
+    views.map(([view, text]) => viewLink(state, view, text, view === nameOf(state), `tab-${view}`)));
 }
 
 function settle() {
+  restoreDrafts();
+  markChosen();
   if (wanted.scroll) scrollTo(0, wanted.scroll);
   if (document.activeElement === main) document.getElementById(wanted.focus)?.focus({ preventScroll: true });
+}
+
+/** Text is added and removed in a terminal, so the user's return is the time to look for that. */
+async function catchUp() {
+  const before = drawn;
+  const overview = before.key && await api("corpora").catch(() => undefined);
+  if (overview && before === drawn && JSON.stringify(overview) !== JSON.stringify(before.context?.overview)) render({ isRepeat: true });
 }
 
 document.addEventListener("click", (event) => {
@@ -98,6 +123,9 @@ main.addEventListener("arrived", settle);
 document.querySelector("#skip").addEventListener("click", () => main.focus());
 addEventListener("navigated", (event) => render(event.detail));
 addEventListener("popstate", () => render({ isBack: true }));
+addEventListener("focus", catchUp);
 history.scrollRestoration = "manual";
+takeTextFromAddress();
+tidyAddress();
 setUpSearch();
 render();

@@ -1,23 +1,11 @@
 // Choosing documents from their fields' own values and ranges. A prefix marks a comparison's other side.
 
-import { fileName, fill, h, menu, number, quiet, textField } from "./page.js";
-import { filtersOf } from "./queries.js";
+import { fileName, h, menu, number, quiet, textField } from "./page.js";
 import { api } from "./server.js";
 import { later } from "./waiting.js";
+import { filtersOf } from "./where.js";
 
-const MOST_VALUES_NAMED = 3;
 const VALUES_WITHOUT_SEARCH = 12;
-
-/** Each filter of a state in words, as a link that takes it away. */
-export function filterChips(state, prefix, urlWithout) {
-  const named = filtersOf(state, prefix).map(([name, field, sign, value]) => {
-    if (sign !== "in") return [name, `${field} ${sign} ${value}`];
-    const values = value.map((each) => (field === "file" ? each.split(/[\\/]/).slice(-2).join("/") : each));
-    return [name, `${field}: ${values.length > MOST_VALUES_NAMED ? `${values.length} values` : values.join(" or ")}`];
-  });
-  if (state[`${prefix}where`]) named.push([`${prefix}where`, state[`${prefix}where`]]);
-  return named.map(([name, text]) => h("a", { class: "chip", href: urlWithout(name), "aria-label": `Remove ${text}` }, `${text} ×`));
-}
 
 /** The part of a form that holds the filters on some corpora. */
 export function filterForm(state, prefix, corpus) {
@@ -34,7 +22,7 @@ export function filterForm(state, prefix, corpus) {
     };
     kept.remove();
     if (!extent.fields.length) return quiet("This text has no fields to choose documents by.");
-    const fields = menu("Narrow by", `${prefix}narrow`, [["", "choose a field"], ...extent.fields.map((it) => [it.name, it.name])], "", add);
+    const fields = menu("Narrow by", `${prefix}narrow`, [["", "choose a field"], ...extent.fields.map((it) => it.name)], "", add);
     fields.querySelector("select").removeAttribute("name");
     return [h("div", { class: "controls" }, fields), shown];
   };
@@ -64,12 +52,22 @@ async function values(field, state, prefix, corpus, extent) {
     ` ${field.name === "file" ? fileName(value, extent) : value} `, h("small", {}, number(words))));
   const narrow = (event) => {
     for (const box of boxes) box.hidden = !box.textContent.toLowerCase().includes(event.target.value.toLowerCase());
+    stopAt(boxes.find((box) => !box.hidden));
   };
-  const fieldset = h("fieldset");
-  fill(fieldset,
-    h("legend", {}, field.name),
+  // Tab stops at only one of the values, and the arrow keys move among them.
+  const stopAt = (chosen) => boxes.forEach((box) => (box.control.tabIndex = box === chosen ? 0 : -1));
+  const move = (event) => {
+    const shown = boxes.filter((box) => !box.hidden);
+    const at = shown.indexOf(event.target.parentElement);
+    const to = { ArrowDown: at + 1, ArrowRight: at + 1, ArrowUp: at - 1, ArrowLeft: at - 1, Home: 0, End: shown.length - 1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    shown[to]?.control.focus();
+  };
+  stopAt(boxes.find((box) => box.control.checked) ?? boxes[0]);
+  return h("fieldset", {},
+    h("legend", {}, field.name, " ", h("small", {}, "(the arrow keys move among these)")),
     boxes.length > VALUES_WITHOUT_SEARCH && h("input", { type: "search", placeholder: "Find a value", "aria-label": `Find a ${field.name}`, oninput: narrow }),
-    h("div", { class: "choices" }, boxes),
+    h("div", { class: "choices", onkeydown: move, onfocusin: ({ target }) => stopAt(target.parentElement) }, boxes),
     listed.length < field.distinct && quiet(`These are the largest ${number(listed.length)} of ${number(field.distinct)}.`));
-  return fieldset;
 }

@@ -7,8 +7,8 @@ import { later } from "./waiting.js";
 
 export function home(state, { overview, extent }) {
   return h("div", { class: "home" },
-    h("h1", {}, "What does this verb mean in my text?"),
-    h("p", {}, "Search for a verb to see its senses and who does it to whom. Every count leads to the sentences behind it."),
+    h("h1", {}, "What does this word mean in my text?"),
+    h("p", {}, "Search for a word to see its senses and its partners, or for a phrase to see its lines. Every count leads to the sentences behind it."),
     tries(extent),
     overview.corpora.length
       ? later("Reading the corpora", api("fields").then((fields) => overview.corpora.map((each) => corpus(each, fields))))
@@ -21,11 +21,12 @@ function tries({ verbs, nouns, has_text: hasText, fields }) {
   if (!verb) return undefined;
   const field = fields.find((each) => each.name === "year") ?? fields.find((each) => each.name !== "file");
   const listed = [
-    hasText && [{ view: "senses", word: verb }, `The senses of “${verb}”`],
+    hasText && [{ view: "senses", word: verb, pos: "verb" }, `The senses of “${verb}”`],
     [{ view: "sketch", word: nouns[0], pos: "noun" }, `What is done to “${nouns[0]}”`],
     hasText && [{ view: "concordance", word: nouns[1] ?? verb }, `Every line with “${nouns[1] ?? verb}”`],
     hasText && field && [{ view: "charts", word: nouns[0], by: field.name }, `“${nouns[0]}” by ${field.name}`],
     other && [{ view: "compare", word: verb, other, pos: "verb" }, `“${verb}” beside “${other}”`],
+    hasText && [{ view: "events", word: verb, verb }, `Who did “${verb}”, and did they?`],
     [{ view: "tag" }, "Tag a text of your own"],
   ];
   return card("Things to try", chips(listed.filter(Boolean).map(([view, text]) => link(view, text, { class: "chip" }))));
@@ -37,7 +38,7 @@ function corpus({ corpus: name, files, words, occurrences }, fields) {
     link({ view: "charts", by: field.field }, field.field, {}, scope),
     field.kind === "text"
       ? chips(Object.keys(field.commonest).slice(0, 5).map((value) =>
-        link({ view: "keywords" }, value, { class: "chip", title: "Its keywords" }, { ...scope, [`in.${field.field}`]: value })),
+        (field.distinct > 1 ? link({ view: "keywords" }, value, { class: "chip", title: "Its keywords" }, { ...scope, [`in.${field.field}`]: value }) : value)),
       field.distinct > 5 && h("small", {}, `and ${number(field.distinct - 5)} more`))
       : `${field.lowest} to ${field.highest}`,
   ]));
@@ -47,10 +48,10 @@ function corpus({ corpus: name, files, words, occurrences }, fields) {
 }
 
 /** What a view of one word shows until it has one. */
-export function askForWord(title, view, advice, words) {
+export function askForWord(title, { view }, advice, words) {
   return [
     h("h1", {}, title),
     empty(advice),
-    words.length > 0 && chips("Try", words.map((word) => link({ ...view, word }, word, { class: "chip" }))),
+    words.length > 0 && chips("Try", words.map((word) => link({ view, word }, word, { class: "chip" }))),
   ];
 }

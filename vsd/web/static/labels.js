@@ -1,33 +1,73 @@
-// One verb's senses and labelled sentences, kept in the browser. A row's sense is a place in `senses`, or null if skipped.
+// One word's senses and labelled sentences, kept in the browser. Several tabs may be at work on them.
+// `senses` maps a key's place to a name, and `rows` a sentence to its sense's name, or to "" if it was skipped.
 
-const PREFIX = "vsd labels ";
+const KEY = /^vsd (?:(\w+) )?labels (.+)/;
+const MOST_UNDONE = 200;
 
 export class Labels {
-  constructor(verb) {
-    this.verb = verb;
-    this.key = PREFIX + verb;
+  constructor({ lemma, pos }) {
+    Object.assign(this, { lemma, pos, key: `vsd ${pos === "verb" ? "" : `${pos} `}labels ${lemma}` });
   }
 
-  /** Read afresh each time, since another tab may have added to them. */
-  get all() {
-    return JSON.parse(localStorage.getItem(this.key)) ?? { senses: [], rows: [] };
+  /** Afresh each time. Release 2.0 stored a row's sense as its place, and could store a sentence twice. */
+  read() {
+    const stored = JSON.parse(localStorage.getItem(this.key)) ?? { senses: [], rows: [] };
+    const all = { senses: new Map([...stored.senses.entries()].filter(([, name]) => name)), rows: new Map() };
+    for (const { text, sense } of stored.rows) {
+      const name = typeof sense === "number" ? stored.senses[sense] : sense;
+      all.rows.set(text, name || all.rows.get(text) || "");
+      if (name) addSense(all, name);
+    }
+    return all;
+  }
+
+  #write({ senses, rows }) {
+    const names = Array.from({ length: Math.max(-1, ...senses.keys()) + 1 }, (_, place) => senses.get(place) ?? null);
+    if (!senses.size && !rows.size) localStorage.removeItem(this.key);
+    else localStorage.setItem(this.key, JSON.stringify({ senses: names, rows: [...rows].map(([text, sense]) => ({ text, sense })) }));
+  }
+
+  /** Each tab has its own steps to undo. A step lists what it changed, as [part, key, before, after]. */
+  get #steps() {
+    return JSON.parse(sessionStorage.getItem(this.key)) ?? [];
+  }
+
+  set #steps(steps) {
+    sessionStorage.setItem(this.key, JSON.stringify(steps.slice(-MOST_UNDONE)));
   }
 
   edit(change) {
-    const all = this.all;
-    const result = change(all);
-    localStorage.setItem(this.key, JSON.stringify(all));
-    return result;
+    const [before, after] = [this.read(), this.read()];
+    change(after);
+    this.#write(after);
+    const step = ["senses", "rows"].flatMap((part) => [...new Set([...before[part].keys(), ...after[part].keys()])]
+      .map((key) => [part, key, before[part].get(key) ?? null, after[part].get(key) ?? null])
+      .filter(([, , was, is]) => was !== is));
+    if (step.length) this.#steps = [...this.#steps, step];
   }
 
-  forget() {
-    localStorage.removeItem(this.key);
+  /** Take back this tab's last step, but nothing that another has changed since. It returns the step and what was undone of it. */
+  undo() {
+    const steps = this.#steps;
+    const step = steps.pop() ?? [];
+    const all = this.read();
+    const undone = step.filter(([part, key, , after]) => (all[part].get(key) ?? null) === after);
+    for (const [part, key, before] of undone) {
+      if (before === null) all[part].delete(key);
+      else all[part].set(key, before);
+    }
+    this.#write(all);
+    this.#steps = steps;
+    return { step, undone };
+  }
+
+  get names() {
+    return [...this.read().senses.values()];
   }
 
   /** As the server takes them. */
   get rows() {
-    const { senses, rows } = this.all;
-    return rows.map(({ text, lemma, sense }) => ({ text, lemma, pos: "verb", sense: senses[sense] ?? null }));
+    return [...this.read().rows].map(([text, sense]) => ({ text, lemma: this.lemma, pos: this.pos, sense: sense || null }));
   }
 
   get labelled() {
@@ -35,28 +75,23 @@ export class Labels {
   }
 }
 
-export const startedVerbs = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+export const startedWords = () =>
+  Object.keys(localStorage).map((key) => key.match(KEY)).filter(Boolean).map(([, pos = "verb", lemma]) => ({ lemma, pos }));
 
-/** Training takes these names for empty cells or for lists. */
-export const isUsable = (name) =>
-  name.length <= 200 && !/^(NaN|nan|NA|#?N\/A|n\/a|<NA>|NaT|None|NULL|null|\\N|[-–—?\s]*)$|\||^\[/.test(name);
-
-/** Names that differ only in capitals, spaces or stray punctuation are one sense. */
-export function placeOf(name, senses) {
-  const essence = (text) => text.toLowerCase().replace(/[\s_-]+/g, "").replace(/^[.,;:!'"]+|[.,;:!'"]+$/g, "");
-  return senses.map(essence).indexOf(essence(name));
+/** It takes the first free key. */
+export function addSense({ senses }, name) {
+  if ([...senses.values()].includes(name)) return;
+  let place = 0;
+  while (senses.has(place)) place++;
+  senses.set(place, name);
 }
 
-/** Giving a sense another's name merges the two. */
-export function renameSense({ senses, rows }, place, name) {
-  const other = placeOf(name, senses);
-  if (other < 0 || other === place) {
-    senses[place] = name;
-    return;
+/** Giving a sense another's name merges the two. Every other sense keeps its key. */
+export function renameSense({ senses, rows }, old, name) {
+  const isMerged = name !== old && [...senses.values()].includes(name);
+  for (const [place] of [...senses].filter(([, each]) => each === old)) {
+    if (isMerged) senses.delete(place);
+    else senses.set(place, name);
   }
-  senses.splice(place, 1);
-  for (const row of rows.filter((each) => each.sense !== null)) {
-    if (row.sense === place) row.sense = other;
-    if (row.sense > place) row.sense -= 1;
-  }
+  for (const [text, sense] of rows) if (sense === old) rows.set(text, name);
 }

@@ -39,17 +39,20 @@ export function bar(share, kind = "") {
 /** A table that is too wide for a phone scrolls by itself, so that no word has to break. */
 export function table(headings, rows, attributes = {}) {
   const head = h("tr", {}, headings.map((heading) => (heading ? h("th", { scope: "col" }, heading) : h("td"))));
-  return h("div", { class: "scrolls" }, h("table", attributes, h("thead", {}, head), h("tbody", {}, rows)));
+  const made = h("table", attributes, h("thead", {}, head), h("tbody", {}, rows));
+  // With no link to tab to, the keyboard could not scroll it.
+  return h("div", { class: "scrolls", tabindex: !made.querySelector("a") && 0 }, made);
 }
 
 export const row = (cells, attributes = {}) => h("tr", attributes, cells.map((cell) => h("td", {}, cell)));
 
 export const card = (title, ...children) => h("section", { class: "card" }, h("h2", {}, title), children);
 
-/** A labelled menu of [value, text] choices. */
-export function menu(label, name, choices, chosen = "", onchange = () => {}) {
-  const options = choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  const select = h("select", { id: name, name, onchange: (event) => onchange(event.target.value) }, options);
+/** A labelled menu of choices, each a text or a [value, text]. By default a change sends its form. */
+export function menu(label, name, choices, chosen = "", onchange = (_, { form }) => form.requestSubmit()) {
+  const pairs = choices.map((each) => (Array.isArray(each) ? each : [each, each]));
+  const options = pairs.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
+  const select = h("select", { id: name, name, onchange: () => onchange(select.value, select) }, options);
   return h("div", { class: "field" }, h("label", { for: name }, label), select);
 }
 
@@ -80,7 +83,7 @@ export function marked(text, spans, wrap = (words) => h("mark", {}, words)) {
   return [...pieces, letters.slice(position).join("")];
 }
 
-/** A sentence whose verb is marked like [[this]]. */
+/** A sentence whose word is marked like [[this]]. */
 export const sentence = (text) =>
   h("p", { class: "sentence" }, text.split(/\[\[(.*?)\]\]/s).map((part, at) => (at % 2 ? h("mark", {}, part) : part)));
 
@@ -90,5 +93,3 @@ export const fileName = (file, extent) => (file.startsWith(extent.folder) ? file
 export const sourceName = ({ file, document }, extent) => [file !== "-" && fileName(file, extent), document].filter(Boolean).join(" · ");
 
 export const quotation = (each, extent) => h("li", {}, sentence(each.sentence), h("cite", {}, sourceName(each, extent)));
-
-export const RANKS = [["logdice", "logDice"], ["frequency", "frequency"], ["mi", "mutual information"], ["lmi", "LMI"]];

@@ -1,12 +1,14 @@
 // The search box and its completions.
 
 import { h } from "./page.js";
-import { isPattern } from "./queries.js";
 import { api } from "./server.js";
-import { currentState, go, urlOf } from "./state.js";
+import { change, currentState, go, urlOf } from "./state.js";
 
-// A search from any other view opens the word's sketch.
-const VIEWS_OF_A_WORD = ["concordance", "senses", "charts", "compare", "label"];
+// The views that a search stays in, by what was typed. From any other, a word opens its sketch, and the rest their lines.
+const OF_PATTERNS = ["concordance", "charts", "collocates", "events"];
+const OF_PHRASES = [...OF_PATTERNS, "senses", "trends", "clusters", "label"];
+const STAYS = { pattern: OF_PATTERNS, phrase: OF_PHRASES, word: [...OF_PHRASES, "sketch", "similar", "compare"] };
+const OF_THE_LAST_SEARCH = Object.fromEntries(["query", "forms", "pos", "count", "verb", "subject", "object", "part"].map((name) => [name, undefined]));
 
 export function setUpSearch() {
   const input = document.querySelector("#word");
@@ -23,19 +25,21 @@ export function setUpSearch() {
   function show(words) {
     latest++;
     list.replaceChildren(...words.map((word, at) =>
-      h("li", { id: `suggestion-${at}`, role: "option", onmousedown: () => search(word) }, word)));
+      h("li", { id: `suggestion-${at}`, role: "option", onmousedown: () => input.form.requestSubmit(), onpointerdown: () => highlight(at) }, word)));
     list.hidden = !words.length;
     input.setAttribute("aria-expanded", !list.hidden);
     highlight(-1);
   }
 
-  function search(word) {
-    const { rank, view, inventory } = currentState();
+  async function search(word) {
+    const { view, corpus } = currentState();
     show([]);
+    if (!word) return;
     // The desk's keys would otherwise type into the box.
     if (view === "label") document.querySelector("main").focus();
-    if (isPattern(word)) go(urlOf({ view: "concordance", query: word }));
-    else if (word) go(urlOf(VIEWS_OF_A_WORD.includes(view) ? { view, word, inventory } : { view: "sketch", word, rank }));
+    const kind = await api("page/kind", { query: word, corpus }).catch(() => "word");
+    if (STAYS[kind].includes(view)) change({ ...OF_THE_LAST_SEARCH, word });
+    else go(urlOf({ view: kind === "word" ? "sketch" : "concordance", word }));
   }
 
   input.addEventListener("input", async () => {

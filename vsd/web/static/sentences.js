@@ -1,75 +1,90 @@
 // The panel of sentences behind a count. The URL's `show` holds what the route `examples` is asked.
 
-import { counted, empty, fill, h, marked, number, relationName, sourceName } from "./page.js";
-import { verbPattern } from "./queries.js";
+import { linesUrl } from "./controls.js";
+import { chips, counted, empty, fill, h, marked, number, quiet, relationName, sourceName } from "./page.js";
+import { asked } from "./scope.js";
 import { api, csv } from "./server.js";
-import { currentState, go, link, query } from "./state.js";
-import { later } from "./waiting.js";
+import { currentState, go, parsed, query } from "./state.js";
+import { failure, later } from "./waiting.js";
 
 const FIRST_SHOWN = 10;
 const MOST_SHOWN = 1000;
 const panel = document.querySelector("#sentences");
 let opener;
 
-/** A count, or any text, that opens its sentences. `asked` may have a `side`, which is a scope of its own. */
-export function sentencesLink(asked, text, attributes = {}) {
-  const show = JSON.stringify(asked);
-  const href = query({ ...currentState(), show }) + location.hash;
-  return h("a", { href, onclick: (event) => (opener = event.currentTarget), ...attributes }, text);
+/** Any text that opens its sentences. What is `wanted` may have a `side`, which is a scope of its own. */
+export function sentencesLink(wanted, text, attributes = {}) {
+  const show = JSON.stringify(wanted);
+  return h("a", { href: query({ ...currentState(), show }), "data-show": show, ...attributes }, text);
 }
 
-const close = () => go(query({ ...currentState(), show: undefined }) + location.hash);
+export const recordsLink = (wanted, count, about) =>
+  (count ? sentencesLink(wanted, number(count), { class: "count", "data-count": count, "aria-label": `${counted(count, "record")} with ${about}` }) : "0");
 
-export function showSentences(state, context) {
+const close = () => go(query({ ...currentState(), show: undefined }));
+
+/** The URL says which row is open, so it is the right one after Back or a reload too. */
+export function markChosen() {
+  const { show } = currentState();
+  const chosen = [...document.querySelectorAll("[data-show]")].find((each) => each.dataset.show === show);
+  document.querySelector(".chosen")?.classList.remove("chosen");
+  (chosen?.closest("tr") ?? chosen)?.classList.add("chosen");
+  opener = chosen ?? opener;
+}
+
+export function showSentences(context) {
   const wasOpen = !panel.hidden;
-  const asked = context?.extent && parsed(state.show);
-  panel.hidden = !asked;
-  for (const each of document.querySelectorAll("tr.chosen")) each.classList.remove("chosen");
-  if (!asked) {
+  const wanted = context?.extent && parsed(currentState().show);
+  panel.hidden = !wanted;
+  markChosen();
+  if (!wanted) {
+    const hadFocus = panel.contains(document.activeElement) || document.activeElement === document.body;
     fill(panel);
-    if (wasOpen) (opener?.isConnected ? opener : document.querySelector("main")).focus({ preventScroll: true });
+    if (wasOpen && hadFocus) (opener?.isConnected ? opener : document.querySelector("main")).focus({ preventScroll: true });
     return;
   }
-  opener?.closest("tr")?.classList.add("chosen");
-  const relation = asked.relation && relationName(asked.relation.replace(/^\w+?_prep_/, "prep_")).replace(" …", "");
-  const body = h("div");
-  const show = (top) => fill(body, later("Finding sentences", sentences(asked, top, context, show)));
+  const relation = wanted.relation && relationName(wanted.relation.replace(/^\w+?_prep_/, "prep_")).replace(" …", "");
+  const title = [wanted.verb, relation, wanted.noun].filter(Boolean).join(" · ");
   fill(panel,
-    h("h2", {}, [asked.verb, relation, asked.noun].filter(Boolean).join(" · "), h("button", { class: "download", onclick: close }, "Close")),
-    body);
-  show(FIRST_SHOWN);
+    h("h2", {}, title, h("button", { class: "download", onclick: close }, "Close")),
+    later("Finding sentences", sentences(wanted, title, context)));
   if (opener?.isConnected) panel.focus({ preventScroll: true });
 }
 
-function parsed(show) {
-  try {
-    return JSON.parse(show);
-  } catch {
-    return undefined;
-  }
-}
-
-async function sentences(asked, top, { scope, extent }, show) {
-  const { verb, noun, relation, side, exact = true } = asked;
-  const values = { verb, noun, relation: relation ?? "all", exact, top, pos: !noun && "verb", ...(side ?? scope) };
-  const found = await api("examples", values);
-  const items = found.sentences.map((each) => h("li", {},
-    h("p", { class: "sentence" }, marked(each.text, [each.verb_span, each.noun_span])),
-    h("cite", {}, sourceName(each, extent))));
-  if (!items.length) return empty(found.total ? "Built-in and imported counts have no sentences." : "There is no such sentence.");
-  const [first] = found.sentences;
-  const isRecord = verb && noun && /^(object|subject|indirect_object|prep_.*)$/.test(relation);
-  const more = () => {
-    panel.focus({ preventScroll: true });
-    show(Math.min(5 * top, MOST_SHOWN));
+async function sentences({ verb, noun, relation, side, exact = true }, title, { scope, extent, overview }) {
+  const values = { verb, noun, relation: relation ?? "all", exact, pos: !noun && "verb", ...(side ? asked(side, overview) : scope) };
+  const list = h("ol", { class: "sentences" });
+  const status = h("span");
+  const more = h("button", { class: "chip", onclick: () => showMore().catch((error) => more.replaceWith(failure(error))) }, "Show more");
+  const show = async (top) => {
+    const found = await api("examples", { ...values, top });
+    const shown = found.sentences.length;
+    fill(list, found.sentences.map((each) => h("li", { tabindex: -1 },
+      h("p", { class: "sentence" }, marked(each.text, [each.verb_span, each.noun_span])),
+      h("cite", {}, sourceName(each, extent)))));
+    more.hidden = shown < top || shown >= Math.min(found.total, MOST_SHOWN);
+    status.textContent = shown < Math.min(top, found.total)
+      ? `${counted(found.total, "record")}, in these ${counted(shown, "use")}`
+      : `${number(shown)} of ${counted(found.total, "record")}, good sentences first`;
+    return found;
   };
+  const showMore = async () => {
+    const shown = list.children.length;
+    const { scrollTop } = panel;
+    await show(Math.min(5 * shown, MOST_SHOWN));
+    (list.children[shown] ?? panel).focus({ preventScroll: true });
+    panel.scrollTop = scrollTop;
+  };
+  const { total, sentences: [first] } = await show(FIRST_SHOWN);
+  if (!first) return empty(total ? "Built-in and imported counts have no sentences." : "There is no such sentence.");
+  const isRecord = first.verb === verb && first.noun === noun && /^(object|subject|indirect_object|prep_.*)$/.test(relation);
+  const count = { kind: "item", of: "records", query: `${verb} ${relation} ${noun}`, word: verb, about: title };
   return [
-    h("p", { class: "quiet" }, `${number(items.length)} of ${counted(found.total, "record")}, good sentences first`, csv("examples", values)),
-    h("ol", { class: "sentences" }, items),
-    h("p", { class: "chips" },
-      items.length === top && top < Math.min(found.total, MOST_SHOWN) && h("button", { class: "chip", onclick: more }, "Show more"),
-      isRecord && link({ view: "concordance", word: first.verb, query: verbPattern(first.verb, relation, first.noun) }, "Open in the concordance", { class: "chip" }, side)),
+    quiet(status, csv("examples", { ...values, top: 0 })),
+    list,
+    chips(more, isRecord && extent.has_text && h("a", { class: "chip", href: linesUrl(count, side), "data-count": total }, "Open in the concordance")),
   ];
 }
 
-panel.addEventListener("keydown", (event) => event.key === "Escape" && close());
+// What has its own use for the key, such as the list of completions, prevents this.
+document.addEventListener("keydown", (event) => event.key === "Escape" && !panel.hidden && !event.defaultPrevented && close());

@@ -1,49 +1,45 @@
 // One word's partners in each relation, its grammar, and the words that are like it.
 
+import { lines } from "./concordance.js";
+import { PARTS_OF_SPEECH, RANKS, choice, countLink, posMenu, sketchLink } from "./controls.js";
 import { askForWord } from "./home.js";
-import { RANKS, bar, card, counted, empty, h, menu, number, percent, quiet, relationName, row, table } from "./page.js";
-import { sentencesLink } from "./sentences.js";
+import { bar, card, counted, empty, h, number, percent, quiet, relationName, row, table } from "./page.js";
+import { recordsLink, sentencesLink } from "./sentences.js";
 import { api, csv } from "./server.js";
-import { change, link } from "./state.js";
+import { changed, link, urlOf } from "./state.js";
 import { later } from "./waiting.js";
 
-const withTitle = (word, note) => h("h1", {}, word, " ", h("small", {}, note));
-const wordLink = (word, pos) => link({ view: "sketch", word, pos }, word);
-
-export function sketch(state, { scope, extent }) {
-  const { word, pos, rank, relation } = state;
-  if (!word) {
-    const advice = "Search for a verb, a noun or an adjective to see the words that it goes with.";
-    return askForWord("Sketch", { view: "sketch" }, advice, [...extent.verbs, ...extent.nouns]);
-  }
-  const asked = { word, pos, rank: rank ?? "logdice", relation: relation ?? "all", top: relation ? 60 : 12, ...scope };
+export function sketch(state, context) {
+  const { word, pos, rank = "logdice", relation } = state;
+  const { scope, extent } = context;
+  if (!word) return askForWord("Sketch", state, "Search for a word to see the words that it goes with.", [...extent.verbs, ...extent.nouns]);
+  const asked = { word, pos, rank, relation: relation ?? "all", top: relation ? 60 : 12, ...scope };
   const title = h("h1", {}, word);
-  return [title, later("Counting its partners", api("sketch", asked).then((made) => {
+  const draw = (made) => {
     const hasRecords = ["verb", "noun"].includes(made.pos);
-    const total = !hasRecords
-      ? counted(made.frequency, "phrase")
-      : sentencesLink({ [made.pos]: made.word }, counted(made.frequency, "record"));
-    title.replaceWith(withTitle(made.word, [`${made.pos}, in `, total]));
-    const cards = [...recordCards(made, asked), ...grammarCards(made)];
+    const total = hasRecords
+      ? sentencesLink({ [made.pos]: made.word }, counted(made.frequency, "record"), { "data-count": made.frequency })
+      : counted(made.frequency, "phrase");
+    title.replaceChildren(made.word, " ", h("small", {}, made.pos, made.frequency > 0 && [", in ", total]));
+    const relations = new Set(["object", "subject", "indirect_object", ...Object.keys(made.totals), relation ?? "object"]);
+    const cards = [...recordCards(made, asked), ...grammarCards(made, asked)];
     return [
-      hasRecords && controls(made, state),
+      h("div", { class: "controls" },
+        posMenu(pos),
+        choice("Ranking", "rank", RANKS, rank),
+        (hasRecords || relation) && choice("Relation", "relation", [["", "all"], ...[...relations].map((it) => [it, relationName(it)])], relation)),
+      made.others.length > 0 && quiet("It also matches", made.others.map((other) => [" · ", sketchLink(other, made.pos)])),
       cards.length ? h("div", { class: "cards" }, cards) : empty("No partner to show with these choices. Try another ranking or relation."),
     ];
-  }))];
-}
-
-function controls(made, { word, rank, relation }) {
-  const otherPos = made.pos === "verb" ? "noun" : "verb";
-  const relations = new Set(["object", "subject", "indirect_object", ...Object.keys(made.totals), relation ?? "object"]);
-  return [
-    quiet(
-      link({ view: "sketch", word, pos: otherPos, rank }, `Look it up as a ${otherPos}`), " · ",
-      link({ view: "similar", word: made.word, pos: made.pos }, `Similar ${made.pos}s`),
-      made.others.map((other) => [" · ", link({ view: "sketch", word: other, pos: made.pos, rank }, `Show “${other}”`)])),
-    h("div", { class: "controls" },
-      menu("Ranking", "rank", RANKS, rank ?? "logdice", (value) => change({ rank: value })),
-      menu("Relation", "relation", [["", "all"], ...[...relations].map((it) => [it, relationName(it)])], relation, (value) => change({ relation: value }))),
-  ];
+  };
+  // Any word that the text has leads somewhere, though it may have no partners that are counted.
+  const orLines = async (error) => {
+    const found = error.status === 404 && await lines(state, context).catch(() => undefined);
+    if (!found) throw error;
+    const another = pos && [" ", h("a", { href: changed({ pos: undefined }) }, "Try any part of speech"), "."];
+    return [h("p", {}, `It has no sketch${pos ? ` as a${/^a/.test(pos) ? "n" : ""} ${pos}` : ""} in this text, so here are its lines.`, another), found];
+  };
+  return [title, later("Counting its partners", api("sketch", asked).then(draw, orLines))];
 }
 
 function recordCards(made, asked) {
@@ -52,62 +48,67 @@ function recordCards(made, asked) {
   const score = { mi: "MI", lmi: "LMI" }[asked.rank];
   return Object.entries(made.totals).map(([relation, total]) => {
     const rows = made.rows.filter((each) => each.relation === relation).map((each) => row([
-      wordLink(each[partnerPos], partnerPos),
-      countLink({ verb: each.verb, noun: each.noun, relation }, each.frequency, each[partnerPos]),
+      sketchLink(each[partnerPos], partnerPos),
+      recordsLink({ verb: each.verb, noun: each.noun, relation }, each.frequency, each[partnerPos]),
       each.per_million === null ? "–" : number(each.per_million, each.per_million < 100 ? 2 : 0),
       number(score ? each.score : each.logdice, 1),
       bar(each.score / best),
     ]));
     const title = made.pos === "verb" ? relationName(relation) : `as ${relationName(relation).replace(/^(.*) …$/, "“… $1”")}`;
-    return card([title, " ", h("small", {}, countLink({ [made.pos]: made.word, relation }, total, title)), csv("sketch", { ...asked, relation })],
+    const download = csv("sketch", { ...asked, pos: made.pos, relation, top: 0 });
+    return card([title, " ", h("small", {}, recordsLink({ [made.pos]: made.word, relation }, total, title)), download],
       table([made.pos === "verb" ? "Noun" : "Verb", "Count", "Per M", score ?? "logDice", ""], rows));
   });
 }
 
-export const countLink = (asked, count, about) =>
-  (count ? sentencesLink(asked, number(count), { class: "count", "aria-label": `${counted(count, "record")} with ${about}` }) : "0");
-
-function grammarCards({ word, pos, patterns, modifiers, modified, subjects, conjuncts, possessors, frames, before, after }) {
-  // Each part has its title, the class of its words, the words, and which of their relation's two words they are.
+function grammarCards(made, asked) {
+  const { word, pos, patterns, frames } = made;
+  const download = (part) => csv("page/grammar", { ...asked, pos, part, top: 0 });
+  // Each part has its name, its title, the class of its words, and which of their relation's two words they are.
   const parts = [
-    [`${word} …`, pos === "adjective" ? "noun" : undefined, modified, "noun"],
-    [`… is ${word}`, "noun", subjects, "noun"],
-    [`… ${word}`, pos === "noun" ? undefined : "adverb", modifiers, "verb"],
-    [`…’s ${word}`, "noun", possessors, "verb"],
-    [`${word} and/or …`, pos, conjuncts, "noun"],
-    ...(frames ?? []).map(({ preposition, nouns }) =>
-      [`${word} ${preposition.replaceAll("_", " ")} …`, "noun", nouns, "noun"]),
-    [`… and ${word}`, "verb", before, "verb"],
-    [`${word} and …`, "verb", after, "noun"],
+    ["modified", `${word} …`, pos === "adjective" ? "noun" : undefined, "noun"],
+    ["subjects", `… is ${word}`, "noun", "noun"],
+    ["modifiers", `… ${word}`, pos === "noun" ? undefined : "adverb", "verb"],
+    ["possessors", `…’s ${word}`, "noun", "verb"],
+    ["conjuncts", `${word} and/or …`, pos, "noun"],
+    ...(frames ?? []).map(({ preposition, nouns }) => [`prep_${preposition}`, `${word} ${preposition.replaceAll("_", " ")} …`, "noun", "noun", nouns]),
+    ["before", `… and ${word}`, "verb", "verb"],
+    ["after", `${word} and …`, "verb", "noun"],
   ];
-  const cards = parts.filter(([, , words]) => words?.length).map(([title, wordClass, words, place]) =>
-    card(title, table(["Word", "Count", "logDice"], words.map((each) => row([
-      wordLink(each.word, wordClass),
-      countLink({ verb: word, noun: word, [place]: each.word, relation: each.relation }, each.frequency, each.word),
+  const cards = parts.map(([part, title, wordClass, place, words = made[part]]) => words?.length > 0 && card([title, download(part)],
+    table(["Word", "Count", "logDice"], words.map((each) => row([
+      // What an adverb modifies is of the class that its relation names, as in `verb_adverb`.
+      sketchLink(each.word, wordClass ?? PARTS_OF_SPEECH.find((it) => each.relation === `${it}_adverb`)),
+      recordsLink({ verb: word, noun: word, [place]: each.word, relation: each.relation }, each.frequency, each.word),
       number(each.logdice, 1),
     ])))));
-  if (!patterns?.length) return cards;
-  const rows = patterns.map((each) => row([
+  const rows = (patterns ?? []).map((each) => row([
     each.pattern,
-    link({ view: "concordance", word, query: each.query }, number(each.frequency), { class: "count" }),
+    countLink(each.frequency, urlOf({ view: "concordance", word, pos, query: each.query })),
     percent(each.share),
     bar(each.share),
   ]));
-  return [card("patterns", table(["Pattern", "Count", "Share", ""], rows)), ...cards];
+  return [rows.length > 0 && card(["patterns", download("patterns")], table(["Pattern", "Count", "Share", ""], rows)), ...cards].filter(Boolean);
 }
 
-export function similar({ word, pos = "noun" }, { scope }) {
-  const asked = { [pos]: word, ...scope };
+export function similar(state, { scope, extent }) {
+  const { word } = state;
+  if (!word) return askForWord("Similar words", state, "Search for a word to see which others have like partners.", extent.nouns);
+  const asked = { word, pos: state.pos, ...scope };
   const draw = (found) => {
-    if (!found.length) return empty(`No other ${pos} has the same partners.`);
-    const rows = found.map((each) => row([
-      wordLink(each[pos], pos),
-      number(each.score, 2),
-      bar(each.score / found[0].score),
-      link({ view: "compare", word, other: each[pos], pos }, (each.verbs ?? each.nouns).join(", "), { class: "words", title: "Compare the two" }),
+    if (!found.length) return empty("No other word has the same partners.");
+    const pos = ["verb", "noun"].find((each) => each in found[0]) ?? state.pos;
+    const rows = found.map(({ verb, noun, word: other = verb ?? noun, score, verbs, nouns, words = verbs ?? nouns }) => row([
+      sketchLink(other, pos),
+      number(score, 2),
+      bar(score / found[0].score),
+      link({ view: "compare", word, other, pos }, words.join(", "), { class: "words", title: "Compare the two" }),
     ]));
-    return h("div", { class: "narrow" },
-      card([`${pos === "verb" ? "Verbs" : "Nouns"} with like partners`, csv("similar", asked)], table(["Word", "Score", "", "Shared"], rows)));
+    return h("div", { class: "narrow" }, card(["Words with like partners", csv("similar", asked)], table(["Word", "Score", "", "Shared"], rows)));
   };
-  return [withTitle(word, `similar ${pos}s`), later("Comparing it with every other", api("similar", asked).then(draw))];
+  return [
+    h("h1", {}, word, " ", h("small", {}, "similar words")),
+    h("div", { class: "controls" }, posMenu(state.pos)),
+    later("Comparing it with every other", api("similar", asked).then(draw)),
+  ];
 }
