@@ -15,12 +15,12 @@ from vsd.api.events import Verbs, pattern_of_events
 from vsd.api.lists import Run
 from vsd.api.operations import OpenIndex, Option
 from vsd.api.usage import UseTagger
-from vsd.usage.entries import gathered, trusted
+from vsd.usage.entries import Summary, gathered, trusted
 from vsd.usage.events import Event, events_of
 from vsd.usage.uses import Uses, sample_of
 from vsd.web.answers import csv_answer
 from vsd.web.endpoints import HttpCall, route
-from vsd.web.taggers import Taggers
+from vsd.web.taggers import InventoryName, Taggers
 from vsd_indexer.records.record import FLAGS
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.results import Rows
@@ -33,14 +33,18 @@ from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.forms import in_all_forms
 from vsd_search.patterns.matching import Matcher
 from vsd_search.patterns.queries import parse_query
-from vsd_search.patterns.tree import Is, Not, Pattern
+from vsd_search.patterns.tree import Is, Not, Pattern, Test
 
 SENTENCES_AROUND = 2
 EVENTS_AT_ONCE = 500
 _DENIED = Is("negated", ("yes",))
 _MODAL = Is("modality", FLAGS["modality"][1:])
 # Each event has one of these. "Will not raise" is denied.
-STATUSES = {"stated": (Not(_DENIED), Not(_MODAL)), "denied": (_DENIED,), "modal": (Not(_DENIED), _MODAL)}
+STATUSES: dict[str, tuple[Test, ...]] = {
+    "stated": (Not(_DENIED), Not(_MODAL)),
+    "denied": (_DENIED,),
+    "modal": (Not(_DENIED), _MODAL),
+}
 Text = Annotated[str | None, Option(over_http=(1, o.LONGEST_QUERY))]
 Number = Annotated[int, Option(least=0)]
 Flag = Annotated[bool, Option()]
@@ -71,11 +75,11 @@ class Counted:
     keeps_names: Flag = False
     # Those of a word's `tagged` uses that have a meaning, and perhaps a `partner` in one of its lists.
     pos: o.WordClass = None
-    inventory: o.Inventory = None
+    inventory: Annotated[InventoryName, o.INVENTORY] = None
     tagged: Annotated[int | None, Option(least=0)] = None
     lemma: Text = None
     sense: Text = None
-    listed: Text = None
+    listed: Annotated[str, Option()] = "objects"
     partner: Text = None
     # Events.
     subject: Text = None
@@ -136,7 +140,7 @@ class Counted:
         numbers = np.asarray(uses.hits.kept)[sample_of(uses.hits.total, *self.tagger.sampling)]
         tag = partial(gathered, uses, numbers, self.tagger.model_for(self.counts), pronouns=False)
         key = uses.lemma, uses.pos, self.taggers, self.inventory, self.tagged, str(self.by), self.bin, self.part
-        kept = []
+        kept: list[Summary] = []
         for (lemma, sense), own in self.counts.cached(key, tag).items():
             if self.lemma in (None, lemma) and (sense == self.sense or not (self.lemma or self.sense)):
                 with_partner = (use for use in trusted(own, sense) if self.partner in use.lists.get(self.listed, ()))

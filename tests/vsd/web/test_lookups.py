@@ -65,3 +65,33 @@ def test_lines_come_in_pages_and_may_be_of_a_record(get):
 def test_all_the_users_text_is_compared_with_another_corpus(get):
     made = get("compare", word="taxes", against_corpus="builtin:news", where="party:Green").json()
     assert (made["first"], made["second"], made["shared"]) == ("default where party:Green", "builtin:news", ["raise"])
+
+
+@pytest.mark.parametrize(
+    ("route", "asked", "rows"), [("words", {}, 6), ("find", {"query": "*"}, 12), ("events", {}, 3)]
+)
+def test_only_a_download_has_all_the_rows(get, monkeypatch, route, asked, rows):
+    monkeypatch.setattr("vsd.web.answers.ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("vsd.web.overview.MOST_EVENTS", 2)
+    asked = {"senses": False} if route == "events" else asked | {"top": 0}
+    refusal = get(route, **asked)
+    assert refusal.is_client_error and "format=csv" in refusal.json()["detail"]
+    assert len(get(route, **asked, format="csv").text.splitlines()) == 1 + rows
+
+
+@pytest.mark.parametrize(
+    ("route", "asked"),
+    [
+        ("page/lines", {"query": "tax", "by": "year", "part": "{"}),
+        ("page/lines", {"query": "tax", "near": "we", "left": 99}),
+        ("page/lines", {"kind": "item", "query": "tax", "of": "files"}),
+        ("page/lines", {"kind": "uses", "query": "raise", "inventory": "own.csv"}),
+        ("page/lines", {"kind": "uses"}),
+        ("page/shares", {"query": "tax", "by": "side"}),
+        ("page/events", {"query": "[verb=", "format": "csv"}),
+        ("page/grammar", {"word": "raise", "part": "frequency"}),
+    ],
+)
+def test_the_pages_own_routes_refuse_what_is_wrong(get, route, asked):
+    answer = get(route, **asked)
+    assert answer.is_client_error and answer.json()["detail"]

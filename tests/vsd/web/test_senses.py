@@ -87,3 +87,11 @@ def test_a_chart_is_an_svg_file_whose_text_stays_text(kind, labels):
     )
     assert "<script>& " in ElementTree.fromstring(svg).itertext()
     assert b"<script" not in svg and b"href" not in svg
+
+
+def test_an_afternoons_labels_can_be_downloaded_and_loaded_back():
+    client = client_of(vsd.Index())
+    rows = [{"text": f"We [[ate]] {at} {'pies ' * 50}.", "sense": "dine", "lemma": "eat"} for at in range(3_000)]
+    saved = client.post("rows", json={"rows": [row | {"pos": "verb"} for row in rows]})
+    loaded = client.post("page/labels", json={"csv": saved.content.decode("utf-8-sig"), "senses": ["Dine"]}).json()
+    assert loaded == [row | {"pos": "verb", "sense": "Dine"} for row in rows]
