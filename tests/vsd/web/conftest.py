@@ -49,7 +49,7 @@ def new_tab(browser, url):
 
     def opened():
         tab = context.new_page()
-        tab.on("pageerror", faults.append)
+        tab.on("pageerror", lambda error: faults.append(error))
         tab.on("request", lambda sent: sent.url.startswith((url, "blob:", "data:")) or faults.append(sent.url))
         return tab
 
