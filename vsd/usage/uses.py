@@ -19,12 +19,12 @@ from vsd_indexer.records.record import Group, members, recorded_spellings
 from vsd_indexer.support.errors import NotFoundError, UsageError
 from vsd_indexer.support.reporting import tracked
 from vsd_indexer.support.spreadsheets import marked
+from vsd_search.collocations.lookup import TAGS
 from vsd_search.concordance.hits import Hits, Passage
 from vsd_search.concordance.results import Quotation
 from vsd_search.corpora.scope import Scope
 from vsd_search.patterns.tree import And, Choice, Is, Not, Or, Pattern, Repeat, Test, Token
 
-TAGS = {"verb": ("VERB", "AUX"), "noun": ("NOUN", "PROPN"), "adjective": ("ADJ",), "adverb": ("ADV",)}
 # An auxiliary, or a verb that works as a preposition, such as "including".
 NOT_USES = ("aux", "auxpass", "aux:pass", "prep", "case", "mark")
 # So many uses are tagged together, and only their parses are in memory.

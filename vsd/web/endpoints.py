@@ -35,7 +35,8 @@ class HttpCall(Call):
     def look_up(self, may_lack_text: bool = False) -> Any:
         """Run the operation. A list of rows cannot say that it leaves files out, so one that would is refused."""
         given = self.options
-        if not may_lack_text and given.keys() & {"where", "by", "senses"}:
+        reads_text = given.keys() & {"where", "by", "senses"} or self.operation in (Index.words, Index.collocates)
+        if reads_text and not may_lack_text:
             self.require_text(given.get("corpus"))
         if given.keys() & {"against", "senses"}:
             self.require_text(given.get("against_corpus") or given.get("corpus"))
@@ -44,10 +45,8 @@ class HttpCall(Call):
         return self.run()
 
     def require_text(self, corpus: list[str] | None) -> None:
-        reader = self.index.reader
-        if not (counts := reader.counts(corpus)).has_text:
-            gaps = reader.retrying(lambda: reader.scope(counts)).gaps
-            raise HTTPException(409, f"Some files have no text to search. {gaps}")
+        if not (counts := self.index.counts(corpus)).has_text:
+            raise HTTPException(409, f"Some files have no text to search. {counts.scope.gaps}")
 
 
 class Route(NamedTuple):
@@ -77,12 +76,8 @@ def route(
 def all_routes() -> dict[str, Route]:
     covered = {operation for each in ROUTES.values() for operation in each.operations}
     methods = {name: offer_of(function).http for name, function in operations().items() if name not in covered}
-    plain = {
-        name: Route(method, _look_up if method == "GET" else _run, (name,))
-        for name, method in methods.items()
-        if method
-    }
-    return plain | ROUTES
+    plain = {"GET": _look_up, "POST": _run}
+    return {name: Route(method, plain[method], (name,)) for name, method in methods.items() if method} | ROUTES
 
 
 def add_route(app: FastAPI, name: str, made: Route, index: Index, taggers: Taggers) -> None:
@@ -99,7 +94,8 @@ def add_route(app: FastAPI, name: str, made: Route, index: Index, taggers: Tagge
             raise HTTPException(422, "top: Only format=csv gives all the rows.")
         own_values = {key: values.pop(key) for key in own}
         request = HttpCall(operation, index, given_values(values, parameters), taggers, format)
-        return _answer(made.function(request, **own_values), name.rpartition("/")[2], format)
+        result = index.reader.retrying(lambda: made.function(request, **own_values))
+        return _answer(result, name.rpartition("/")[2], format)
 
     if made.method == "POST":
         fields = [Parameter("body", Parameter.KEYWORD_ONLY, annotation=_body(name, fields))]

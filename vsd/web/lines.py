@@ -1,7 +1,6 @@
 """The lines behind any number on the page. They are found as they were counted, so there are just as many."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Annotated, Any, Literal
@@ -94,24 +93,23 @@ class Counted:
     def tagger(self) -> UseTagger:
         return UseTagger(self.index, sample=self.tagged, **self.taggers.for_index(self.inventory))
 
+    @cached_property
+    def division(self) -> Division:
+        return Division(self.counts.scope, self.by or "file", self.bin)
+
     def hits(self) -> tuple[Hits, int]:
         """With the number of words that they were sought in."""
         scope = self.counts.scope
         has_part = self.part is not None
         if self.kind == "uses":
             uses = Uses(scope, *self.tagger.word(self.counts, self.query or "", self.pos, exact=True), has_part)
-        hits = uses.hits if self.kind == "uses" else Hits(scope, self._sought(), has_part)
+        hits = uses.hits if self.kind == "uses" else Hits(scope, self.sought(), has_part)
         words = self._keep_part(hits) if has_part else self.counts.words
         if self.kind == "uses":
             self._keep_meaning(uses)
         return hits, words
 
-    def shares(self) -> list[Share]:
-        """As `find --by` gives them."""
-        division = Division(self.counts.scope, self.by or "file", self.bin)
-        return division.shares(map(division.place, Hits(division.scope, self._sought(), with_copies=True).spans()))
-
-    def _sought(self) -> Pattern | Finder:
+    def sought(self) -> Pattern | Finder:
         if self.kind == "events":
             tests = STATUSES[self.status] if self.status else ()
             self.counts.scope.require_flags()
@@ -130,8 +128,8 @@ class Counted:
             value = json.loads(self.part or "")
         except (ValueError, RecursionError):
             raise UsageError('Give the part as JSON, such as 1990 or "Whig".') from None
-        division = Division(self.counts.scope, self.by or "file", self.bin)
-        cell = next((it for it in division.cells(map(division.place, hits.spans())) if it.value == value), None)
+        cells = self.division.cells(map(self.division.place, hits.spans()))
+        cell = next((it for it in cells if it.value == value), None)
         hits.keep(cell.numbers if cell else np.empty(0, int))
         return cell.words if cell else 0
 
@@ -176,44 +174,35 @@ def lines(
     seed: o.Seed = 0,
 ) -> Lines | Response:
     """Some lines. They come with their context, since their numbers change when the index does."""
-
-    def answer() -> Lines | Response:
-        hits, words = _counted(request, may_lack_text=request.format == "json").hits()
-        numbers = hits.chosen(top, sort, sample, seed or 0, skip)
-        if request.format == "csv":
-            streamed: Any = hits.lines(numbers)
-            sense = "any" if request.options.get("kind") == "uses" else None
-            return csv_answer([Concordance(hits.total, streamed, [], None, hits.field_names, sense).table()], "lines")
-        wider = list(hits.lines(numbers, SENTENCES_AROUND))
-        return Lines(hits.total, words, hits.sampled, hits.unsearched, list(hits.lines(numbers)), wider)
-
-    return request.index.reader.retrying(answer)
+    hits, words = _counted(request, may_lack_text=request.format == "json").hits()
+    numbers = hits.chosen(top, sort, sample, seed or 0, skip)
+    if request.format == "csv":
+        streamed: Any = hits.lines(numbers)
+        sense = request.options.get("sense")
+        return csv_answer([Concordance(hits.total, streamed, [], None, hits.field_names, sense).table()], "lines")
+    wider = list(hits.lines(numbers, SENTENCES_AROUND))
+    return Lines(hits.total, words, hits.sampled, hits.unsearched, list(hits.lines(numbers)), wider)
 
 
 @route("GET", "page/shares", Counted)
 def shares(request: HttpCall, top: o.Shown = o.MOST_ROWS) -> Rows[Share]:
-    """The distribution of some lines."""
-    return request.index.reader.retrying(lambda: Rows(_counted(request).shares()[: top or None], Share))
+    """The distribution of some lines, as `find --by` gives it."""
+    counted = _counted(request)
+    hits = Hits(counted.counts.scope, counted.sought(), with_copies=True)
+    return Rows(counted.division.shares(map(counted.division.place, hits.spans()))[: top or None], Share)
 
 
 @route("GET", "page/events", Counted, without=("kind",))
 def events(request: HttpCall, top: o.Shown = 50, skip: Skip = 0, senses: bool = True) -> EventPage | Response:
     """Some lines as events."""
-
-    def batches(counted: Counted, hits: Hits) -> Iterator[Any]:
-        tagger = counted.tagger.model_for(counted.counts) if senses else None
-        numbers = hits.chosen(top, "document", None, 0, skip)
-        for start in range(0, max(len(numbers), 1), EVENTS_AT_ONCE):
-            yield events_of(hits, np.asarray(numbers[start : start + EVENTS_AT_ONCE], int), tagger)
-
-    def answer() -> EventPage | Response:
-        counted = _counted(request, kind="events")
-        hits, _ = counted.hits()
-        if request.format == "csv":
-            return csv_answer((batch.table() for batch in batches(counted, hits)), "events")
-        return EventPage(hits.total, [event for batch in batches(counted, hits) for event in batch])
-
-    return request.index.reader.retrying(answer)
+    counted = _counted(request, kind="events")
+    tagger = counted.tagger.model_for(counted.counts) if senses else None
+    hits, _ = counted.hits()
+    numbers = np.asarray(hits.chosen(top, "document", None, 0, skip), int)
+    batches = (events_of(hits, some, tagger) for some in np.array_split(numbers, len(numbers) // EVENTS_AT_ONCE + 1))
+    if request.format == "csv":
+        return csv_answer((batch.table() for batch in batches), "events")
+    return EventPage(hits.total, [event for batch in batches for event in batch])
 
 
 def _counted(request: HttpCall, may_lack_text: bool = False, **more: Any) -> Counted:

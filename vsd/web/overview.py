@@ -60,15 +60,13 @@ def corpora(request: HttpCall) -> Overview:
 @route("GET", "scope")
 def scope(request: HttpCall, corpus: o.Corpus = None, where: o.Where = None) -> ScopeInfo:
     """The size of some corpora or of a sub-corpus, and the fields that divide them."""
-    reader = request.index.reader
-    return reader.retrying(lambda: scope_info(reader.counts(corpus, where), reader.counts(corpus)))
+    return scope_info(request.index.counts(corpus, where), request.index.counts(corpus))
 
 
 @route("GET", "values")
 def values(request: HttpCall, field: o.Word, corpus: o.Corpus = None) -> list[PartSize]:
     """A field's values with the most words, in their own order."""
-    reader = request.index.reader
-    sizes = reader.retrying(lambda: sizes_of(reader.scope(reader.counts(corpus)), field))
+    sizes = sizes_of(request.index.counts(corpus).scope, field)
     largest = set(sorted(sizes, key=lambda size: -size.words)[:MOST_VALUES])
     return [size for size in sizes if size in largest and size.value is not None]
 
@@ -76,8 +74,7 @@ def values(request: HttpCall, field: o.Word, corpus: o.Corpus = None) -> list[Pa
 @route("GET", "complete")
 def complete(request: HttpCall, prefix: o.Word, corpus: o.Corpus = None) -> list[str]:
     """The commonest words that begin with `prefix`."""
-    reader = request.index.reader
-    return reader.retrying(lambda: completions(reader.counts(corpus), prefix))
+    return completions(request.index.counts(corpus), prefix)
 
 
 @route("GET", "events", "events")

@@ -1,6 +1,5 @@
 """What the page asks so that it need keep no copy of the server's rules, and the tables that only it offers."""
 
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
@@ -17,10 +16,10 @@ from vsd.usage.lookup import word_meant
 from vsd.web.answers import csv_answer
 from vsd.web.endpoints import HttpCall, Name, route
 from vsd_indexer.readers.tables import Row
-from vsd_indexer.support.errors import InputError, NotFoundError, UsageError
+from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.results import Rows, Table
 from vsd_indexer.support.spreadsheets import marked
-from vsd_search.collocations.lookup import WORD_CLASSES, readings
+from vsd_search.collocations.lookup import WORD_CLASSES, lemma_in
 from vsd_search.collocations.sketches import Dependent
 from vsd_search.patterns.queries import is_cql
 
@@ -30,11 +29,8 @@ def kind(request: HttpCall, query: Query, corpus: o.Corpus = None) -> Literal["p
     """What a user has typed. "Give up" is a word, since it has a sketch."""
     if is_cql(query):
         return "pattern"
-    reader = request.index.reader
-    with suppress(NotFoundError):
-        reader.retrying(lambda: query.isalpha() or readings(reader.counts(corpus), query, WORD_CLASSES, False))
-        return "word"
-    return "phrase"
+    counts = request.index.counts(corpus)
+    return "word" if query.isalpha() or any(lemma_in(counts, query, pos, False) for pos in WORD_CLASSES) else "phrase"
 
 
 @route("GET", "page/word")
@@ -42,8 +38,7 @@ def word(
     request: HttpCall, word: o.Word, pos: o.WordClass = None, corpus: o.Corpus = None, where: o.Where = None
 ) -> dict[str, str]:
     """The `lemma` and the `pos` whose uses a word stands for."""
-    reader = request.index.reader
-    return reader.retrying(lambda: word_meant(reader.counts(corpus, where), word, pos, False, None))._asdict()
+    return word_meant(request.index.counts(corpus, where), word, pos, False, None)._asdict()
 
 
 @route("POST", "page/sense")

@@ -14,12 +14,12 @@ from vsd_indexer.store.texts.excerpts import Excerpt
 from vsd_indexer.store.texts.volumes import Volume
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import tracked
+from vsd_search.collocations.lookup import TAGS
 from vsd_search.collocations.measures import ITEMS, LONGEST_RUN
 from vsd_search.concordance.spans import covering
 from vsd_search.corpora.scope import Scope, Selection
 from vsd_search.corpora.spreads import by_document
 
-_TAGS = {"nouns": ("NOUN", "PROPN"), "adjectives": ("ADJ",), "adverbs": ("ADV",)}
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 # A run's key is a polynomial in this, which is odd and has no pattern in its bits.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -193,7 +193,7 @@ class Items:
     def _of_types(self, volume: Volume) -> np.ndarray:
         if volume.path not in self._types:
             numbers = self._types[volume.path] = np.zeros(volume.rows("type.pos"), np.int32)
-            for tag in _TAGS.get(self._of, [None]):
+            for tag in TAGS.get(self._of.removesuffix("s"), [None]):
                 types = volume.strings("type.pos").rows_of(tag) if tag else np.arange(len(numbers))
                 column = volume.strings("type.word" if self._of == "words" else "type.lemma", types).pruned()
                 if tag == "PROPN":

@@ -34,6 +34,7 @@ from vsd_search.corpora.counts import Counts
 WordClass = Literal["verb", "noun", "adjective", "adverb"]
 
 WORD_CLASSES: tuple[WordClass, ...] = ("verb", "noun", "adjective", "adverb")
+TAGS = {"verb": ("VERB", "AUX"), "noun": ("NOUN", "PROPN"), "adjective": ("ADJ",), "adverb": ("ADV",)}
 SPELLINGS_SEARCHED = 30_000
 NAMES_OFFERED = 3
 LARGEST_GROUP = 200
@@ -148,8 +149,7 @@ def _tokens(counts: Counts, match: Match) -> int:
     from vsd_search.concordance.hits import Hits
     from vsd_search.patterns.tree import And, Is, Pattern, Token
 
-    tags = {"adjective": ("ADJ",), "adverb": ("ADV",)}.get(match.pos, ("NOUN", "PROPN"))
-    test = And((Is("lemma", spellings=members(match.lemma)), Is("pos", spellings=tags)))
+    test = And((Is("lemma", spellings=members(match.lemma)), Is("pos", spellings=TAGS[match.pos])))
     return Hits(counts.scope, Pattern((Token(test),))).total
 
 

@@ -31,9 +31,23 @@ def open_view(page, name):
 
 
 def downloaded(page, control):
+    if folder := getattr(page.context.browser, "downloads", None):
+        return _saved_by_firefox(page, control, folder)
     with page.expect_download() as download:
         control.click()
     return download.value.path()
+
+
+def _saved_by_firefox(page, control, folder):
+    """Playwright does not hear of these files. One is empty, beside a `.part`, until it is whole."""
+    earlier = set(folder.iterdir())
+    control.click()
+    for _ in range(400):
+        saved = [*set(folder.iterdir()) - earlier]
+        if len(saved) == 1 and saved[0].suffix != ".part" and saved[0].stat().st_size:
+            return saved[0]
+        page.wait_for_timeout(100)
+    raise AssertionError("Nothing was downloaded.")
 
 
 def downloaded_rows(page, control):

@@ -1,4 +1,7 @@
-"""A real server and a real browser, which is Chromium unless TEST_BROWSER is `firefox`."""
+"""A real server and a real browser, which is Chromium unless TEST_BROWSER is `firefox`.
+
+Playwright drives an ordinary Firefox through WebDriver BiDi. Firefox 153 works with Playwright 1.58, and not with 1.66.
+"""
 
 import os
 import re
@@ -15,14 +18,22 @@ PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-e
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     name = os.environ.get("TEST_BROWSER", "chromium")
     if not (program := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
         pytest.skip(f"the browser tests need {name} on the PATH")
     expect.set_options(timeout=40_000)
     with sync_playwright() as playwright:
-        channel = "moz-firefox" if name == "firefox" else None
-        yield getattr(playwright, name).launch(executable_path=program, channel=channel)
+        if name == "chromium":
+            yield playwright.chromium.launch(executable_path=program)
+            return
+        folder = tmp_path_factory.mktemp("downloads")
+        preferences = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
+        firefox = playwright.firefox.launch(
+            executable_path=program, channel="moz-firefox", firefox_user_prefs=preferences
+        )
+        firefox.downloads = folder
+        yield firefox
 
 
 @pytest.fixture(scope="module")

@@ -22,6 +22,7 @@ def url(tmp_path_factory, serving):
 
 
 def name_senses(page, *names):
+    page.bring_to_front()
     for name in names:
         page.get_by_label("Name a new sense").fill(name)
         page.keyboard.press("Enter")

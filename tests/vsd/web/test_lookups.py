@@ -44,6 +44,7 @@ def test_an_answer_never_hides_that_files_have_no_text(get, index):
     index.import_records(write("counts.tsv", records_table("5 eat pie")))
     assert len(get("find", query="taxes").json()["unsearched"]) == 1
     assert get("neighbors", noun="tax", where="year:>2000").status_code == 409
+    assert get("words").status_code == get("collocates", query="taxes").status_code == 409
     assert get("neighbors", noun="tax").status_code == 200
 
 

@@ -119,6 +119,7 @@ def test_a_search_finds_a_phrase_in_all_its_forms_and_knows_a_pattern(page):
         "view=words&of=nouns&to.date=2021",
         "view=keywords&of=records&in.side=Ayes",
         "view=keywords&of=nouns&in.side=Noes",
+        "view=keywords&of=adjectives",
         "view=compare&word=create&with=part&in.side=Ayes",
         "view=compare&word=create&with=part&against.in.side=Noes&relation=senses",
     ],
@@ -156,6 +157,8 @@ def test_a_count_that_is_scaled_up_from_a_sample_says_so(page):
     expect(page.locator("main h2").first).to_contain_text(re.compile(r"\d+ in the sample, so about \d+ uses"))
     rows = downloaded_rows(page, page.get_by_role("link", name="CSV of the sentences"))
     assert len(rows) == 12 and rows[0]["sense"] == "cluster 1" and "[[raised]]" in rows[0]["text"]
+    rows = downloaded_rows(page, page.get_by_role("link", name="CSV", exact=True))
+    assert list(rows[0]) == ["frequency", "nouns", "verbs", "modifiers"]
 
 
 def test_downloads_are_whole(page):
@@ -202,6 +205,8 @@ def test_the_concordance_pages_sorts_samples_and_opens_a_line(page):
     page.get_by_label("Lines", exact=True).select_option("50")
     expect(page.get_by_role("link", name="Another sample")).to_be_visible()
     page.goto("/?view=concordance&word=serve&corpus=speeches&sort=left")
+    left, match = (page.locator(part).first.bounding_box() for part in (".lines .left span", ".lines mark"))
+    assert left["x"] + left["width"] == pytest.approx(match["x"], abs=2)
     page.locator(".lines summary").press("Enter")
     expect(page.locator(".around")).to_contain_text(
         re.compile(r"It rained\. We serve soup\. Then we left.*Why\?", re.S)
@@ -256,7 +261,7 @@ def test_events_set_denied_and_modal_uses_apart(page):
     expect(page.get_by_label("To whom or what")).to_have_value("jobs")
     statuses = page.get_by_role("navigation", name="Did it happen?").get_by_role("link")
     expect(statuses).to_have_text(["3 in all", "1 said to happen", "1 denied", "1 modal"])
-    expect(page.locator(".events td:nth-child(4)")).to_have_text(["", "future", "denied"])
+    expect(page.locator(".events td:nth-child(4)")).to_have_text(["said to happen", "future", "denied"])
     rows = downloaded_rows(page, page.get_by_role("link", name="CSV", exact=True))
     assert [(row["sense"], row["negated"]) for row in rows] == [("create.01", it) for it in ("False", "False", "True")]
     page.get_by_label("By", exact=True).select_option("side")
@@ -265,6 +270,9 @@ def test_events_set_denied_and_modal_uses_apart(page):
     page.get_by_label("Who", exact=True).fill("they")
     page.keyboard.press("Enter")
     expect(page.locator(".events .sentence")).to_have_text(["They will create jobs."])
+    open_view(page, "Words")
+    open_view(page, "Events")
+    expect(page.get_by_label("Who", exact=True)).to_have_value("they")
 
 
 def test_what_was_typed_or_chosen_outlasts_a_change_of_view_or_of_scope(page):
@@ -324,7 +332,7 @@ def test_tagging_loses_no_text_and_keeps_it_out_of_the_address(page):
     page.goto("/?view=tag#text=An+old+bookmark.")
     box = page.get_by_label("Text to tag")
     expect(box).to_have_value("An old bookmark.")
-    box.fill("a" * 50_001)
+    box.evaluate("box => { box.value = 'a'.repeat(50001); box.dispatchEvent(new Event('input')); }")
     expect(page.locator("#length")).to_contain_text("50,001 characters")
     expect(page.get_by_role("button", name="Tag it")).to_be_disabled()
     expect(page.get_by_role("button", name="Try a sample")).to_be_hidden()

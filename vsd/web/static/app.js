@@ -15,7 +15,7 @@ import { clusters, senses } from "./senses.js";
 import { markChosen, showSentences } from "./sentences.js";
 import { abandonRequests, api } from "./server.js";
 import { similar, sketch } from "./sketch.js";
-import { currentState, go, link, query, tidyAddress, urlOf } from "./state.js";
+import { currentState, go, link, query, tidyAddress, urlOf, viewOf } from "./state.js";
 import { tag, takeTextFromAddress } from "./tag.js";
 import { failure, remember } from "./waiting.js";
 
@@ -33,6 +33,7 @@ const NAVIGATION = {
 };
 const main = document.querySelector("main");
 const loading = document.querySelector("#loading");
+const visited = new Map();
 let drawn = {};
 let latest = 0;
 // Answers arrive one by one, so the place to scroll to and the control to focus may not be there yet.
@@ -61,6 +62,7 @@ async function render({ isRepeat = false, isBack = false } = {}) {
   loading.hidden = true;
   document.title = [word, name !== "home" && name, "vsd"].filter(Boolean).join(" · ");
   remember(context);
+  visited.set(`${name} ${word}`, { ...viewOf(state), count: undefined, part: undefined, status: undefined });
   showLinks(state);
   if (context) showScope(context);
   const problem = error ? failure(error) : context.error && name !== "tag" && scopeFailure(context);
@@ -79,9 +81,9 @@ function showHeader(state) {
   showLinks(state);
 }
 
-/** What was searched for goes along to the other view. */
-function viewLink({ word, query, forms, pos }, view, text, isCurrent, id) {
-  return link({ view, word, query, forms, pos }, text, { id, "aria-current": isCurrent && "page" });
+/** What was searched for goes along to the other view, which has the choices that were last made there for it. */
+function viewLink({ word, query, forms, pos, inventory }, view, text, isCurrent, id) {
+  return link({ ...visited.get(`${view} ${word ?? query}`), view, word, query, forms, pos, inventory }, text, { id, "aria-current": isCurrent && "page" });
 }
 
 function showLinks(state) {

@@ -75,7 +75,7 @@ async function listed(state, asked, { extent, overview }) {
     slot(event, "subject"),
     [event.verb, event.sense && h("div", {}, h("small", {}, event.sense, " "), sureness(event.confidence, overview))],
     slot(event, "object"),
-    flags(event),
+    flags(event).some(Boolean) ? flags(event) : h("small", {}, STATUSES.stated),
     [h("p", { class: "sentence" }, marked(event.sentence, [[event.start, event.end]])), h("cite", {}, sourceName(event, extent))],
   ]));
   return h("section", { class: "card" },

@@ -14,6 +14,7 @@ const SUGGESTED_AT_ONCE = 8;
 const LEAST_WAITING = 3;
 const LEAST_TO_EVALUATE = 10;
 const HISTORY_SHOWN = 100;
+const DOUBLE_CLICK_MILLISECONDS = 300;
 let current;
 
 export function label(state, { scope, extent }) {
@@ -195,13 +196,19 @@ class Desk {
         : this.problem ? failure(this.problem) : h("p", { class: "waiting" }, "Choosing the sentences that teach most…"));
   }
 
+  /** That of a double click would be about a sentence that the user has not seen. Not every device counts its clicks. */
+  isSecondClick({ detail, timeStamp }) {
+    const isSoon = timeStamp - this.clicked < DOUBLE_CLICK_MILLISECONDS;
+    this.clicked = timeStamp;
+    return detail > 1 || (detail === 1 && isSoon);
+  }
+
   draw() {
     const { senses, rows } = this.labels.read();
     const listed = [...senses].toSorted(([a], [b]) => a - b);
     const focused = document.activeElement.id;
     this.keys = senses;
-    // The second click of a double click would be about a sentence that the user has not seen.
-    const key = (id, sign, text, action) => h("button", { id, onclick: (event) => event.detail > 1 || action(), "aria-keyshortcuts": sign },
+    const key = (id, sign, text, action) => h("button", { id, onclick: (event) => this.isSecondClick(event) || action(), "aria-keyshortcuts": sign },
       sign && h("kbd", { "aria-hidden": "true" }, sign), text);
     this.drawQuestion();
     fill(this.parts.senses,

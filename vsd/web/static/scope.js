@@ -5,7 +5,7 @@ import { filterForm } from "./filters.js";
 import { chips, counted, fill, h, number } from "./page.js";
 import { api } from "./server.js";
 import { correct, currentState, go, link, scopeOf, stateOf, urlOf, viewOf } from "./state.js";
-import { later } from "./waiting.js";
+import { failure, later } from "./waiting.js";
 import { filtersInWords, filtersOf, inWords, whereOf } from "./where.js";
 
 const holder = document.querySelector("#scope");
@@ -21,11 +21,11 @@ export function asked(scope, overview) {
 export async function contextNow() {
   const overview = await api("corpora");
   const lost = dropLostCorpora(overview);
-  const whole = await api("scope", { corpus: asked(currentState(), overview).corpus });
-  lost.push(...dropLostFilters(whole));
+  const measure = (scope) => api("scope", scope).then((extent) => ({ extent }), (error) => ({ error }));
+  const whole = await measure({ corpus: asked(currentState(), overview).corpus });
+  if (whole.extent) lost.push(...dropLostFilters(whole.extent));
   const scope = asked(currentState(), overview);
-  const measured = scope.where && await api("scope", scope).then((extent) => ({ extent }), (error) => ({ error }));
-  return { overview, scope, lost, ...(measured || { extent: whole }) };
+  return { overview, scope, lost, ...(scope.where ? await measure(scope) : whole) };
 }
 
 function dropLostCorpora(overview) {
@@ -45,11 +45,12 @@ function dropLostFilters({ fields }) {
 }
 
 /** The server's message quotes the filter, so it is shown only to a user who has typed one. */
-export function scopeFailure({ error }) {
+export function scopeFailure({ error, scope }) {
   const state = currentState();
+  if (!scope.where) return failure(error);
   return h("div", { class: "empty", role: "alert" },
     h("h2", {}, "No text is chosen"),
-    h("p", {}, state.where || !(error.status < 500) ? error.message : `No document fits your choice, which is ${inWords(state)}.`),
+    h("p", {}, state.where || error.status !== 404 ? error.message : `No document fits your choice, which is ${inWords(state)}.`),
     chips(link(viewOf(state), "Take the filters away", { class: "chip" }, { corpus: state.corpus })));
 }
 
