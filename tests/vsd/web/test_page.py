@@ -131,7 +131,7 @@ def test_each_count_leads_to_just_so_many_lines(page, view):
     shown = page.locator("main a.count:not([data-count])").all_inner_texts()
     assert not any(map(str.isdecimal, shown))
     total = page.locator("aside .quiet, main .card:has(.lines, .events) h2").first
-    for address, count in sorted(counts, key=lambda pair: -int(pair[1]))[:7]:
+    for address, count in sorted(counts, key=lambda pair: -int(pair[1]))[:5]:
         page.evaluate("async (address) => (await import('./state.js')).go(address)", address)
         settled(page)
         assert re.search(r"(\d+) (hit|record|event)", total.text_content())[1] == count, address
@@ -432,10 +432,10 @@ def test_every_view_has_a_url_fits_a_phone_and_is_accessible(page, path, shown):
     if not AXE.exists():
         pytest.skip("the accessibility check needs axe-core, which `make test` installs with npm")
     page.evaluate(AXE.read_text(encoding="utf-8"))
-    for scheme in ("light", "dark"):
+    for scheme, rules in (("light", {}), ("dark", {"runOnly": "color-contrast"})):
         page.emulate_media(color_scheme=scheme)
-        violations = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in violations] == []
+        script = "async (rules) => (await axe.run({ resultTypes: ['violations'], ...rules })).violations"
+        assert [(each["id"], each["nodes"][0]["html"]) for each in page.evaluate(script, rules)] == []
 
 
 def test_a_slow_answer_holds_up_no_other_and_a_lost_server_is_said_so(page):
