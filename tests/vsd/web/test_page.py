@@ -246,7 +246,8 @@ def test_an_entrys_counts_lead_to_their_lines(page):
 
 
 def test_a_noun_has_senses_and_its_doubtful_lines_are_marked(page):
-    page.goto("/?view=senses&word=schools")
+    page.goto("/?view=senses&word=schools&pos=noun&inventory=propbank")
+    page.get_by_role("link", name="Use WordNet's senses").click()
     expect(page.locator("h1")).to_have_text("school senses of the noun")
     page.goto("/?view=senses&word=place&pos=noun")
     sense = page.locator(".card p:has(.doubtful)").first

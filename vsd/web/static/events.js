@@ -35,9 +35,11 @@ export function events(state, context) {
       inventoryMenu(inventory, overview),
       hasChart && division.controls),
     part && chips("Only", removal(division.nameOf(parsed(part) ?? null), changed({ part: undefined, status: undefined }))),
-    later("Counting", totals(chosen, status)),
-    hasChart && later("Counting", chart(state, asked, division)),
-    later("Reading the events", listed(state, { ...chosen, kind: undefined, status, inventory }, context)),
+    later("Counting", totals(chosen, status).then((tabs) => [
+      tabs,
+      hasChart && later("Counting", chart(state, asked, division)),
+      later("Reading the events", listed(state, { ...chosen, kind: undefined, status, inventory }, context)),
+    ])),
   ];
 }
 

@@ -22,7 +22,15 @@ export function failure(error) {
   return h("div", { class: "error", role: "alert" },
     h("h2", {}, "That did not work"),
     h("p", {}, plainly(error.message)),
-    !(error.status < 500) && h("button", { onclick: () => go(location.href) }, "Try again"));
+    !(error.status < 500) && h("button", { onclick: () => go(location.href) }, "Try again"),
+    otherInventory());
+}
+
+/** The inventory goes along from word to word, and PropBank has only verbs. */
+function otherInventory() {
+  const state = currentState();
+  const wordnet = () => link({ ...viewOf(state), inventory: "wordnet" }, "Use WordNet's senses", { class: "chip" });
+  return state.inventory === "propbank" && document.querySelector("#inventory") && wordnet();
 }
 
 /** The server names a scope by its filter, which the page wrote and the user has never seen. */
@@ -48,6 +56,7 @@ function nothingFound({ message, near = [] }) {
     near.length > 0 && chips("Did you mean", near.map((each) => link({ ...view, query: undefined, [missing]: each }, each, chip))),
     chips(
       state.pos && state.view !== "events" && link({ ...view, pos: undefined }, "Try any part of speech", chip),
+      otherInventory(),
       word && extent?.has_text && link({ view: "concordance", word }, `Find “${word}” in the text`, chip),
       isNarrowed && overview?.corpora.length > 0 && link(view, "Search all your text", chip, {}),
       offersBuiltin && link({ word }, `Look in ${overview.builtin}`, chip, { corpus: overview.builtin }),
