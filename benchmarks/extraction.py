@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vsd_indexer.parsing import DEFAULT_PARSER, Parse, load_parser
 from vsd_indexer.parsing.conll import read_sentence
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.text.paragraphs import paragraphs
 
 TREEBANKS = {"en": ("en_ewt-ud-dev", "en_pud-ud-test"), "de": ("de_gsd-ud-test",)}

@@ -12,7 +12,7 @@ from benchmarks.common import arguments
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.parsing.conll import read_sentence
 from vsd_indexer.records.ambiguities import ambiguous_phrases
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.record import ALL_RELATIONS, AND
 from vsd_search.collocations.profiles import WordSpace
 from vsd_search.corpora.builtin import BUILTIN

@@ -26,7 +26,7 @@ from vsd.taggers import roles
 from vsd.taggers.glosses import as_example
 from vsd.taggers.models import builtin_encoder
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.participants import participants_of
 from vsd_indexer.records.record import OBJECT, SUBJECT
 from vsd_indexer.text.paragraphs import traced_paragraphs

@@ -13,7 +13,7 @@ from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.languages.table import ENGLISH, words
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.records.ambiguities import ambiguous_phrases
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.results import Rows

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, Protocol, TypeVar
 
 from vsd.usage.events import COLUMNS, Events
-from vsd_indexer.store.disk.columns import distinct
+from vsd_indexer.support.arrays import distinct
 from vsd_indexer.support.atomic import check_replaceable, output_file
 from vsd_indexer.support.errors import UsageError, import_extra
 from vsd_indexer.support.results import plain_cell, to_json

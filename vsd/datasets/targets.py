@@ -12,7 +12,7 @@ from vsd.inventories.inventory import lemma_in
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser, load_parser
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.paragraphs import clean, traced_paragraphs
 

@@ -16,7 +16,7 @@ from vsd.datasets.instance import Instance
 from vsd.features.cache import Cache, cached
 from vsd_indexer.jobs.chunks import READING
 from vsd_indexer.parsing import Parse, Parser
-from vsd_indexer.records.arguments import Argument, Clauses, Occurrence
+from vsd_indexer.records.clauses import Argument, Clauses, Occurrence
 from vsd_indexer.records.grammar import grammar_of
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vsd.features.contexts import Context
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.grammar import said_of
 from vsd_indexer.records.labels import MODIFIER_LABELS
 from vsd_indexer.records.record import FRAME_PREFIXES, MODIFIER, is_relation, is_word

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vsd.features.contexts import Context, parsed_lemma
 from vsd_indexer.languages.lemmas import english_lemma
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 
 # The most words between a verb and the rest of its expression: two in "call the match off".
 LONGEST_GAP = 6

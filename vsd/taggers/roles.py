@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vsd.inventories import Links
-from vsd_indexer.records.arguments import Clause, Clauses
+from vsd_indexer.records.clauses import Clause, Clauses
 from vsd_indexer.records.labels import Link
 from vsd_indexer.records.participants import CLAUSE, Participant
 from vsd_indexer.records.record import PREPOSITIONAL

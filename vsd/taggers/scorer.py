@@ -20,7 +20,7 @@ from vsd.taggers.svm import Classifier
 from vsd.taggers.tags import Choice, Decision, only_sense, undecided
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.parsing import Parser
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.support.errors import VsdError
 
 

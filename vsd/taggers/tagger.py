@@ -22,7 +22,7 @@ from vsd.taggers.words import marked_word, words_of
 from vsd_indexer.languages.inflections import prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, Parse, Parser, load_parser
-from vsd_indexer.records.arguments import Clause, Clauses
+from vsd_indexer.records.clauses import Clause, Clauses
 from vsd_indexer.records.participants import participants_of
 from vsd_indexer.records.record import FLAGS
 from vsd_indexer.records.stances import stance_of

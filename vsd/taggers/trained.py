@@ -11,7 +11,7 @@ from vsd.taggers.expressions import Expressions, Reading, spaced
 from vsd.taggers.scorer import Contents, Options, StoredScorer
 from vsd.taggers.svm import SHARPNESS, Classifier
 from vsd.taggers.tags import Decision, Evidence, by_confidence, only_sense, strongest, undecided
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 
 # A cosine in the tuned encoders' space. `benchmarks/labelling.py` measures what it catches and what it costs.
 LEAST_NEARNESS = 0.4

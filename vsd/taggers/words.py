@@ -7,7 +7,7 @@ from vsd.datasets.instance import POS_OF_TAG
 from vsd.features.contexts import Context, Sentence
 from vsd.taggers.scorer import Scorer
 from vsd_indexer.languages.inflections import base_forms
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.hyphens import word_tokens
 from vsd_indexer.records.labels import MODIFIER_LABELS, Link
 from vsd_indexer.records.record import is_word

@@ -1,25 +1,25 @@
 """The unit of storage: a run of a file's paragraphs, named by its content, which a worker parses and packs."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
-from itertools import filterfalse
+from itertools import count, filterfalse
 from typing import NamedTuple
 
 from vsd_indexer.parsing import Parse, ParserInfo, load_parser
 from vsd_indexer.parsing.conll import read_sentence, word_count
+from vsd_indexer.parsing.tokens import Tokens
 from vsd_indexer.readers import Document, Kind
 from vsd_indexer.records import record
-from vsd_indexer.records.arguments import Clauses, Occurrence
-from vsd_indexer.records.grammar import grammar_of
 from vsd_indexer.records.labels import is_known
 from vsd_indexer.records.record import respelt
 from vsd_indexer.store.counts.textless import CountedChunk, Key, pack_counts
 from vsd_indexer.store.legacy.listings import former_name
-from vsd_indexer.store.texts.paragraphs import Heading, ParsedChunk, ParsedParagraph, pack_volume
+from vsd_indexer.store.texts.paragraphs import Heading, NamedChunk, Unit, pack_volume
+from vsd_indexer.support.arrays import numbered
 from vsd_indexer.support.errors import InputError, VsdError
 from vsd_indexer.text.characters import plain_characters
 from vsd_indexer.text.paragraphs import clean, paragraph_spans
@@ -40,19 +40,6 @@ class Recipe:
     parser: ParserInfo | None
     stores_text: bool
     gpu: bool = False
-
-
-class Unit(NamedTuple):
-    """A cleaned paragraph, a CoNLL sentence that starts at `line`, or a block of records.
-
-    A document's first has its `heading`. Copies of a paragraph share a `key`, which is 0 for one that always counts.
-    """
-
-    text: str
-    words: int
-    heading: Heading | None
-    key: int = 0
-    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -196,63 +183,49 @@ def software() -> str:
 
 def work(tasks: list[Task]) -> Result:
     result = Result()
-    parsed = []
-    counted = []
-    parses_of_text = _parse_text(tasks)
-    for task in tasks:
-        if task.chunk.kind == "records":
-            counted.append(CountedChunk(task.name, _counts_of(task.chunk), {}))
-            continue
-        try:
-            parses = task.parses or [_parse_of(unit, task, parses_of_text) for unit in task.chunk.units]
-        except InputError as error:
-            result.failures[task.name] = str(error)
-        else:
-            parsed.append(_parsed_chunk(task, parses))
-            if task.chunk.kind != "text":
-                labels = {label for parse in parses for label in parse.labels}
-                result.unknown_labels[task.name] = set(filterfalse(is_known, labels))
-    if parsed:
-        result.volumes.append(pack_volume(parsed))
-    if counted:
-        result.volumes.append(pack_counts(counted))
+    unparsed = [task for task in tasks if task.chunk.kind == "text" and not task.parses]
+    if unparsed:
+        result.volumes.append(_packed(unparsed, _parsed(unparsed)))
+    parsed = [task for task in tasks if task.parses or task.chunk.kind == "conll"]
+    if read := [(task, parses) for task in parsed if (parses := _parses_of(task, result))]:
+        tokens = Tokens.of([parse for _, parses in read for parse in parses])
+        result.volumes.append(_packed([task for task, _ in read], tokens))
+    if tables := [task for task in tasks if task.chunk.kind == "records"]:
+        result.volumes.append(pack_counts([CountedChunk(task.name, _counts_of(task.chunk), {}) for task in tables]))
     return result
 
 
-def _parse_text(tasks: list[Task]) -> dict[str, Parse]:
-    """The batch's distinct paragraphs, parsed together. One addition has one parser."""
-    unparsed = [task for task in tasks if task.chunk.kind == "text" and not task.parses]
-    if not unparsed:
-        return {}
-    wanted = unparsed[0].recipe.parser
+def _parsed(tasks: list[Task]) -> Tokens:
+    """Each distinct paragraph is parsed once. One addition has one parser."""
+    wanted = tasks[0].recipe.parser
     assert wanted
-    parser = load_parser(wanted.name, unparsed[0].recipe.gpu)
+    parser = load_parser(wanted.name, tasks[0].recipe.gpu)
     if parser.info != wanted:
         raise VsdError(f"A worker has the parser {parser.info}, not {wanted}. Install the same one there.")
-    texts = list(dict.fromkeys(unit.text for task in unparsed for unit in task.chunk.units))
-    return dict(zip(texts, parser.parse(texts), strict=True))
+    numbering: dict[str, int] = defaultdict(count().__next__)
+    paragraphs = numbered([unit.text for task in tasks for unit in task.chunk.units], numbering)
+    return parser.tokens(list(numbering)).selected(paragraphs)
 
 
-def _parse_of(unit: Unit, task: Task, parses_of_text: dict[str, Parse]) -> Parse:
-    if task.chunk.kind == "text":
-        return parses_of_text[unit.text]
-    return read_sentence(plain_characters(unit.text), unit.line)
+def _parses_of(task: Task, result: Result) -> list[Parse]:
+    """Those that the index or the file has. What is wrong with them goes into the result."""
+    try:
+        parses = task.parses or [read_sentence(plain_characters(unit.text), unit.line) for unit in task.chunk.units]
+    except InputError as error:
+        result.failures[task.name] = str(error)
+        return []
+    if task.chunk.kind == "conll":
+        labels = {label for parse in parses for label in parse.labels}
+        result.unknown_labels[task.name] = set(filterfalse(is_known, labels))
+    return parses
 
 
-def occurrences_in(parse: Parse) -> tuple[list[Occurrence], list[Occurrence]]:
-    """Its records, and its grammar."""
-    clauses = Clauses(parse)
-    uses = clauses.uses()
-    return list(clauses.occurrences(uses)), grammar_of(clauses, uses)
-
-
-def _parsed_chunk(task: Task, parses: list[Parse]) -> ParsedChunk:
-    paragraphs = []
-    for unit, parse in zip(task.chunk.units, parses, strict=True):
-        paragraphs.append(ParsedParagraph(parse, unit.words, unit.key, unit.heading, *occurrences_in(parse)))
-    if task.recipe.stores_text:
-        return ParsedChunk(task.name, task.chunk.parse_name(task.recipe), paragraphs)
-    return ParsedChunk(task.name, "", [paragraph.without_text() for paragraph in paragraphs])
+def _packed(tasks: list[Task], tokens: Tokens) -> bytes:
+    chunks = [
+        NamedChunk(name, chunk.parse_name(recipe) if recipe.stores_text else "", chunk.units)
+        for name, chunk, recipe, _ in tasks
+    ]
+    return pack_volume(chunks, tokens)
 
 
 def _counts_of(chunk: Chunk) -> Counter[Key]:

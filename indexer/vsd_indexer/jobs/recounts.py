@@ -4,19 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
-from vsd_indexer.jobs.chunks import digest_of, occurrences_in
+from vsd_indexer.jobs.chunks import digest_of
 from vsd_indexer.records import record
 from vsd_indexer.store.disk.columnfiles import Table
 from vsd_indexer.store.disk.columns import Coded
-from vsd_indexer.store.texts.paragraphs import occurrence_columns
+from vsd_indexer.store.texts.paragraphs import counted_columns
 from vsd_indexer.store.texts.volumes import Volume, joined
 from vsd_indexer.store.writer import Writer, writing
 from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import log, tracked
 from vsd_indexer.support.workers import local_pool, worker_count
 
-# A worker takes a few seconds over this many words, and starting workers is not worth it for fewer.
-WORDS_A_JOB = 400_000
+# A worker takes half a second over this many words, and starting workers is not worth it for fewer.
+WORDS_A_JOB = 250_000
 
 
 def recount(writer: Writer) -> None:
@@ -66,7 +66,6 @@ def _recounted(path: Path, chunks: np.ndarray) -> bytes:
     volume = Volume(path)
     columns = volume.selected(chunks)
     paragraphs, _ = volume.owned("paragraph", chunks)
-    records, grammar = zip(*map(occurrences_in, volume.parses(paragraphs)), strict=True)
     columns["chunk.name"] = Coded.of(list(map(_renamed, columns["chunk.name"].tolist())))
-    columns |= occurrence_columns("records", records) | occurrence_columns("grammar", grammar)
+    columns |= counted_columns(volume.tokens(paragraphs))
     return Table(joined([columns])).pack()

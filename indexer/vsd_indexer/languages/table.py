@@ -236,11 +236,13 @@ ENGLISH = _language(read_data("english"))._replace(pronoun_lemmas=PRONOUN_LEMMAS
 GERMAN = _language(read_data("german"))
 LANGUAGES = {"en": ENGLISH, "de": GERMAN} | {code: _language(entries) for code, entries in read_data("others").items()}
 ANY_LANGUAGE = _combined(LANGUAGES.values())
+# Those that their verbs' tags tell.
+TAGGED_LANGUAGES = ENGLISH, GERMAN
 
 
 def language_of_tags(tags: list[str]) -> Language:
     """A parsed file does not name its language, but its verbs' tags may. If they do not, all the tables apply."""
-    for language in (ENGLISH, GERMAN):
+    for language in TAGGED_LANGUAGES:
         if not language.verb_tags.isdisjoint(tags):
             return language
     return ANY_LANGUAGE

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vsd_indexer.parsing.parse import Parse
+from vsd_indexer.parsing.tokens import Tokens
 from vsd_indexer.resources.downloads import pipeline_folder, reason_of
 from vsd_indexer.resources.table import BUILTIN_PARSER, NAME_FINDER, PARSERS, RESOURCES, SMALL_PARSERS
 from vsd_indexer.support.errors import UsageError, VsdError
@@ -79,9 +80,14 @@ class Parser:
         """Parse cleaned paragraphs."""
         with _turn:
             if not self._folder:
-                return self._builtin.parse(paragraphs)
+                return self._builtin.tokens(paragraphs).parses()
             with self._pipeline.memory_zone():
                 return [Parse.from_doc(doc) for doc in self._pipeline.pipe(paragraphs, batch_size=64)]
+
+    def tokens(self, paragraphs: Sequence[str]) -> Tokens:
+        """The same parses, in arrays."""
+        with _turn:
+            return Tokens.of(self.parse(paragraphs)) if self._folder else self._builtin.tokens(paragraphs)
 
     def entity_types(self, sentences: Sequence[str]) -> list[Entities]:
         """The start, end and type of each sentence's named entities. The built-in parser leaves these to spaCy."""

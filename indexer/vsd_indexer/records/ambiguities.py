@@ -1,11 +1,11 @@
 """The prepositional phrases that could belong to a verb or to its object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.labels import Link
-from vsd_indexer.records.phrases import is_spelt_out, phrases
+from vsd_indexer.records.phrases import is_spelt_out
 
 _PHRASES = (Link.PREPOSITION, Link.OBLIQUE, Link.INDIRECT_OBJECT)
 
@@ -34,14 +34,19 @@ def ambiguous_phrases(clauses: Clauses) -> Iterator[AmbiguousPhrase]:
 
 def _objects(clauses: Clauses, verb: int) -> list[int]:
     """The last of each run of coordinated objects, since the phrase follows that one."""
-    return [max(clauses.conjuncts(head)) for head in clauses.dependents(verb, Link.OBJECT) if head > verb]
+    return [_last_conjunct(clauses, head) for head in clauses.dependents(verb, Link.OBJECT) if head > verb]
 
 
-def _phrases_from(clauses: Clauses, head: int, start: int) -> list[tuple[str, int]]:
+def _last_conjunct(clauses: Clauses, token: int) -> int:
+    later = [it for it in clauses.dependents(token, Link.CONJUNCT, Link.CONJUNCTION) if it > token]
+    return _last_conjunct(clauses, later[-1]) if later else token
+
+
+def _phrases_from(clauses: Clauses, head: int, start: int) -> Sequence[tuple[str, int]]:
     """A word's phrases whose preposition is at some token. It is the phrase's head, or hangs on that."""
-    for phrase in clauses.children.get(head, ()):
-        if clauses.links[phrase] in _PHRASES and min([phrase, *clauses.dependents(phrase, Link.CASE)]) == start:
-            return phrases(clauses, phrase)
+    for phrase in clauses.dependents(head, *_PHRASES):
+        if min([phrase, *clauses.dependents(phrase, Link.CASE)]) == start:
+            return clauses.phrases(phrase)
     return []
 
 

@@ -38,6 +38,7 @@ class Link:
 
 AUXILIARIES = (Link.AUXILIARY, Link.PASSIVE_AUXILIARY)
 SUBJECTS = (Link.SUBJECT, Link.PASSIVE_SUBJECT)
+CLAUSES = (Link.CLAUSE, Link.NOUN_CLAUSE, Link.PREPOSITIONAL_CLAUSE, Link.RELATIVE_CLAUSE)
 # What a word that stands before a noun may be to it, in any scheme.
 MODIFIER_LABELS = ("amod", "compound", "nmod", "nn")
 

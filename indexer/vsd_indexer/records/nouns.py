@@ -103,7 +103,7 @@ def _stands_out(tree: Tree, token: int) -> bool:
 
 def _determined_noun(tree: Tree, token: int) -> str | None:
     """The common noun in "the Committee" and "our Nation". "Apple" is a name, and so is "the young Trump"."""
-    determiners = tree.dependents(token, Link.DETERMINER) + tree.dependents(token, Link.POSSESSOR)
+    determiners = tree.dependents(token, Link.DETERMINER, Link.POSSESSOR)
     if tree.lower[token] in tree.language.bare_nouns:
         return tree.lower[token]
     noun = _capitalised_noun(tree, token) if determiners else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vsd_indexer.records.arguments import Clause, Clauses
+from vsd_indexer.records.clauses import Clause, Clauses
 from vsd_indexer.records.labels import Link
 from vsd_indexer.records.record import OBJECT, SUBJECT
 
@@ -44,9 +44,10 @@ def participants_of(clauses: Clauses, use: Clause) -> list[Participant]:
 def _others(clauses: Clauses, use: Clause) -> Iterator[tuple[str, int]]:
     verb = use.verb
     label = clauses.labels[verb]
-    for child in clauses.all_children[verb]:
+    for child in clauses.children(verb):
         relation = _RELATIONS.get(clauses.labels[child])
-        if relation == CLAUSE and clauses.pos[child] in ("ADJ", "NOUN") and not clauses.has(child, Link.AUXILIARY):
+        is_verbless = relation == CLAUSE and clauses.pos[child] in ("ADJ", "NOUN")
+        if is_verbless and not clauses.dependents(child, Link.AUXILIARY):
             yield "predicate", child
         elif relation and (relation != "amount" or _is_amount(clauses, child, verb)):
             yield relation, child
@@ -56,13 +57,13 @@ def _others(clauses: Clauses, use: Clause) -> Iterator[tuple[str, int]]:
             yield CLAUSE, child
     if label == "amod":  # The noun of "rising prices" and of "the closed factory".
         yield OBJECT if clauses.is_participle(verb) else SUBJECT, clauses.heads[verb]
-    elif label == "parataxis" and not clauses.has(verb, Link.OBJECT) and not clauses.has(verb, Link.CLAUSE):
+    elif label == "parataxis" and not clauses.dependents(verb, Link.OBJECT, Link.CLAUSE):
         yield CLAUSE, clauses.heads[verb]  # "Prices, she said, would rise."
 
 
 def _is_amount(clauses: Clauses, token: int, verb: int) -> bool:
     """So is "5%" after a verb, and not "last year"."""
-    return token > verb and any(clauses.pos[it] == "NUM" for it in (token, *clauses.all_children[token]))
+    return token > verb and any(clauses.pos[it] == "NUM" for it in (token, *clauses.children(token)))
 
 
 def _phrase(clauses: Clauses, token: int, verb: int, is_clause: bool) -> range:
@@ -72,7 +73,7 @@ def _phrase(clauses: Clauses, token: int, verb: int, is_clause: bool) -> range:
         if not is_clause and above != verb and clauses.pos[above] != "ADP" and token in clauses.heads_of(above):
             top = above  # The "thousands" of "thousands of women".
     first = last = top
-    for child in clauses.all_children[top]:
+    for child in clauses.children(top):
         start, end = clauses.extents[child]
         if (is_clause or clauses.links[child] not in _OUTSIDE_PHRASE) and not start <= verb <= end:
             is_past_verb = end < verb < top or top < verb < start

@@ -1,195 +1,218 @@
 """Did it happen? Whether a verb's use is negated, and its modality, from its clause and the word that governs it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from vsd_indexer.records.labels import AUXILIARIES, SUBJECTS, Link, collapsed_preposition
-from vsd_indexer.records.phrases import preposition_at
-from vsd_indexer.records.subjects import DEEPEST
-from vsd_indexer.records.tree import Tree
+import numpy as np
 
-_PARTICIPANTS = (*SUBJECTS, Link.OBJECT, Link.INDIRECT_OBJECT)
+from vsd_indexer.records.columns import Column
+from vsd_indexer.records.forest import Forest, after, before, dispatched
+from vsd_indexer.records.labels import AUXILIARIES, SUBJECTS, Link
+from vsd_indexer.records.phrases import Phrases
+
+# "Wants to try to begin to leave" is rare, and a file's heads may run in a circle.
+DEEPEST = 6
+ASSERTED = "asserted"
+# In place of a modality: the governor's, whatever that is.
+SAME = "same"
+# A future that is only foreseen, as in "is it going to rain?", has the governor's modality if that is one of `_OPEN`.
+_FORESEEN = "foreseen"
+_OPEN = ("question", "hypothetical")
+
+_PARTICIPANTS = (*SUBJECTS, Link.OBJECT, Link.INDIRECT_OBJECT, Link.PREDICATE)
 _PREDICATES = ("acomp", "attr", "oprd", "pd")
 _BY_FEATURE = {"Mood=Imp": "command", "Mood=Cnd": "hypothetical", "Tense=Fut": "future"}
 _SENTENCE_ENDS = (".", "!", "?", ";", ":", "")
 
 
-class Stance(NamedTuple):
-    """In "will not raise", it is negated and future."""
+class _Bequest(NamedTuple):
+    """What each of some words gets from above: a modality, and its governor's negation if that `reaches` it.
 
-    negated: bool = False
-    modality: str = "asserted"
+    With `denies`, the negation is turned round, as by "failed to" or "without".
+    """
 
-
-class _Clause(NamedTuple):
-    """What a word's own dependents say. `modal` is the modality of an auxiliary, and `frame` that of such as "if"."""
-
-    is_negated: bool
-    has_negative_subject: bool
-    has_subject: bool
-    has_auxiliary: bool
-    is_infinitive: bool
-    modal: str | None
-    frame: str | None
+    governors: Any = 0
+    modalities: Column | str = ASSERTED
+    reaches: Any = False
+    denies: Any = False
 
 
-def stance_of(tree: Tree, word: int, depth: int = 0) -> Stance:
-    """Two negations cancel only if one is the governor's, as in "cannot fail to raise"."""
-    own = _own_clause(tree, word)
-    above = _inherited(tree, word, own, depth + 1) if depth < DEEPEST else Stance()
-    return Stance(own.is_negated != above.negated, own.frame or own.modal or above.modality)
+class Stances:
+    """`is_negated` is a mask, and `modalities` has each word's. In "will not raise", it is negated and future."""
 
+    def __init__(self, forest: Forest, phrases: Phrases) -> None:
+        self._forest = forest
+        self._language = language = forest.language
+        self._choose = forest.strings.choose
+        self._phrases = phrases
+        self._modals = forest.lower.looked_up(language.modals).or_else(forest.lemmas.looked_up(language.modals))
+        self._opens_false_negation = forest.opens_pair(map(str.split, language.false_negations))
+        self._is_negative = self._negative_phrases()
+        self._is_helper = forest.links.among((*AUXILIARIES, Link.MARKER))
+        # What a word's own dependents say. A frame is the modality of such as "if".
+        self._has_negation = forest.has_child(self._negations())
+        self._frames = self._choose((self._is_asked(), "question"), otherwise=self._conditions())
+        self._own_modals = self._modals_of_auxiliaries()
+        self.is_negated, self.modalities = self._inherited()
 
-def _own_clause(tree: Tree, word: int) -> _Clause:
-    language = tree.language
-    is_negated = has_negative_subject = has_subject = has_auxiliary = is_infinitive = False
-    modal = frame = None
-    for child in tree.children.get(word, ()):
-        link = tree.links[child]
-        text = tree.lower[child]
-        if link in _PARTICIPANTS or tree.labels[child] in _PREDICATES:
-            has_subject |= link in SUBJECTS
-            if _is_negative_phrase(tree, child):
-                is_negated = True
-                has_negative_subject |= link in SUBJECTS
-        elif link in AUXILIARIES or link == Link.MARKER:
-            is_infinitive |= text in language.infinitive_markers
-            has_auxiliary |= link != Link.MARKER and text not in language.infinitive_markers
-            is_perfect = child + 1 == word and tree.is_participle(word)  # The "'d" of "I'd had" is no "would".
-            modal = (_modal(tree, child) if link == Link.AUXILIARY and not is_perfect else None) or modal
-            frame = language.conditions.get(text, frame)
-            is_negated |= text in language.negations or text in language.negative_prepositions
-        elif _is_negation(tree, child):
-            is_negated = True
-    if tree.morphs[word] and not modal:
-        modal = next((name for feature, name in _BY_FEATURE.items() if feature in tree.morphs[word]), None)
-    if "?" in tree.parse.text and _is_asked(tree, word):
-        frame = "question"
-    return _Clause(is_negated, has_negative_subject, has_subject, has_auxiliary, is_infinitive, modal, frame)
+    def _negations(self) -> np.ndarray:
+        """So are "never" and the "longer" of "no longer", but not the "not" of "not only" or of "whether or not"."""
+        forest, language = self._forest, self._language
+        is_word = forest.lower.among(language.negations)
+        is_false = self._opens_false_negation | before(self._opens_false_negation)
+        is_long = forest.links.among(Link.ADVERB) & before(forest.opens_pair(map(str.split, language.long_negations)))
+        is_participant = forest.links.among(_PARTICIPANTS)
+        is_adverb = np.where(is_word | forest.morphs.having("Polarity=Neg"), ~is_false, is_long)
+        is_other = forest.links.is_given & ~is_participant & ~self._is_helper
+        is_without = is_word | forest.lower.among(language.negative_prepositions)
+        return (is_participant & self._is_negative) | (self._is_helper & is_without) | (is_other & is_adverb)
 
+    def _negative_phrases(self) -> np.ndarray:
+        """Such as "nobody", "no taxes" and "not a soul"."""
+        forest = self._forest
+        is_word = forest.lower.among(self._language.negative_words)
+        is_negative = is_word | (forest.lower.among(self._language.negations) & ~forest.is_after_head)
+        is_its_own = forest.links.among((Link.DETERMINER, Link.NEGATION, Link.PREPOSITIONAL_OBJECT))
+        words = np.where(is_word, forest.places, forest.first_child(is_negative & is_its_own))
+        return (words > 0) & ~self._opens_false_negation[words]
 
-def _modal(tree: Tree, auxiliary: int) -> str | None:
-    return tree.language.modals.get(tree.lower[auxiliary]) or tree.language.modals.get(tree.lemmas[auxiliary])
+    def _conditions(self) -> Column:
+        conditions = self._forest.lower.looked_up(self._language.conditions)
+        return conditions[self._forest.last_child(self._is_helper & conditions.is_given)]
 
+    def _modals_of_auxiliaries(self) -> Column:
+        forest = self._forest
+        is_perfect = (forest.heads == forest.places + 1) & after(forest.is_participle)  # The "'d" of "I'd had".
+        auxiliaries = forest.last_child(forest.links.among(Link.AUXILIARY) & self._modals.is_given & ~is_perfect)
+        moods = forest.morphs.map(lambda morph: next((it for key, it in _BY_FEATURE.items() if key in morph), None))
+        return self._modals[auxiliaries].or_else(moods)
 
-def _is_negation(tree: Tree, token: int) -> bool:
-    """So is "never" and the "longer" of "no longer", but not the "not" of "not only" or of "whether or not"."""
-    language = tree.language
-    word = tree.lower[token]
-    if word not in language.negations and "Polarity=Neg" not in tree.morphs[token]:
-        return tree.links[token] == Link.ADVERB and f"{tree.lower[token - 1]} {word}" in language.long_negations
-    pairs = f"{word} {tree.lower[token + 1]}", f"{tree.lower[token - 1]} {word}"
-    return language.false_negations.isdisjoint(pairs)
+    def _is_asked(self) -> np.ndarray:
+        """Whether a word is the main verb of a question, which may be quoted."""
+        forest = self._forest
+        is_main = forest.is_root | (forest.labels.among("ccomp") & ~forest.is_after_head)
+        auxiliaries = forest.first_child(forest.links.among(Link.AUXILIARY))
+        is_inverted = (auxiliaries > 0) & (forest.last_child(forest.links.among(Link.SUBJECT)) > auxiliaries)
+        is_mark = forest.lower.having("?")
+        verbs = np.flatnonzero(is_main | is_inverted)
+        return forest.mask(verbs[is_mark[forest.next_such(is_mark | forest.lower.among(_SENTENCE_ENDS), verbs)]])
 
+    def _inherited(self) -> tuple[np.ndarray, Column]:
+        """Two negations cancel only if one is the governor's, as in "cannot fail to raise"."""
+        forest = self._forest
+        is_bare = forest.tags.among(self._language.bare_tags) & ~forest.is_infinitive & ~self._own_modals.is_given
+        is_main = forest.is_root | forest.labels.among(("ccomp", "parataxis"))
+        rules = [
+            (forest.links.among(Link.CONJUNCT), self._of_conjuncts),
+            (forest.links.among((Link.GOVERNED_VERB, Link.OBJECT)) | forest.labels.among(_PREDICATES), self._of_parts),
+            (forest.links.among(Link.PREPOSITIONAL_CLAUSE), self._of_gerunds),
+            (is_bare & is_main & ~forest.has(SUBJECTS), lambda _: _Bequest(modalities="command")),
+            (forest.labels.among(("xcomp", "ccomp")) | (forest.is_infinitive & ~forest.is_root), self._of_complements),
+        ]
+        own = self._frames.or_else(self._own_modals)
+        is_negated = self._has_negation.copy()
+        modalities = own.or_else(ASSERTED)
+        bequests = [(words, rule(words)) for rule, words in dispatched(forest.places > 0, rules)]
+        for _ in range(DEEPEST):
+            earlier = is_negated.copy(), modalities.numbers.copy()
+            for words, (governors, given, reaches, denies) in bequests:
+                is_negated[words] = self._has_negation[words] ^ (is_negated[governors] & reaches) ^ denies
+                above = modalities[governors + np.zeros_like(words)]
+                modalities.numbers[words] = own[words].or_else(self._under(given, above)).numbers
+            if all(map(np.array_equal, earlier, (is_negated, modalities.numbers))):
+                break
+        return is_negated, modalities
 
-def _is_negative_phrase(tree: Tree, noun: int) -> bool:
-    """Such as "nobody", "no taxes" and "not a soul"."""
-    language = tree.language
-    for token in (noun, *tree.children.get(noun, ())):
-        is_its_own = token == noun or tree.links[token] in (Link.DETERMINER, Link.NEGATION, Link.PREPOSITIONAL_OBJECT)
-        word = tree.lower[token]
-        if is_its_own and (word in language.negative_words or (word in language.negations and token < noun)):
-            return f"{word} {tree.lower[token + 1]}" not in language.false_negations
-    return False
+    def _under(self, given: Column | str, above: Column) -> Column | str:
+        if isinstance(given, str):
+            return given
+        is_foreseen = given.among(_FORESEEN)
+        is_same = given.among(SAME) | (is_foreseen & above.among(_OPEN))
+        return self._choose((is_same, above), (is_foreseen, "future"), otherwise=given)
 
+    def _of_parts(self, words: np.ndarray) -> _Bequest:
+        """An object or a predicate is part of its verb's clause. "He has no plans" is negated once."""
+        forest = self._forest
+        heads = forest.heads[words]
+        is_below_modal = forest.links[words].among(Link.GOVERNED_VERB) & ~forest.is_participle[words]
+        return _Bequest(heads, self._modals[heads * is_below_modal].or_else(SAME), ~self._has_negation[words])
 
-def _is_asked(tree: Tree, verb: int) -> bool:
-    """Whether it is the main verb of a question, which may be quoted."""
-    is_main = tree.heads[verb] == verb or (tree.labels[verb] == "ccomp" and tree.heads[verb] > verb)
-    auxiliaries = tree.dependents(verb, Link.AUXILIARY)[:1]
-    is_inverted = any(subject > first for first in auxiliaries for subject in tree.dependents(verb, Link.SUBJECT))
-    end = next(word for word in tree.lower[verb:] if word in _SENTENCE_ENDS or "?" in word)
-    return (is_main or is_inverted) and "?" in end
+    def _of_conjuncts(self, verbs: np.ndarray) -> _Bequest:
+        """In "will not raise taxes or cut jobs", both verbs have the auxiliary and its negation."""
+        forest, language = self._forest, self._language
+        firsts = forest.earlier_conjuncts[verbs]
 
+        def is_joined_by(words: frozenset[str]) -> np.ndarray:
+            is_conjunction = forest.pos.among("CCONJ") & forest.lower.among(words)
+            of_first = forest.first_child(is_conjunction & forest.is_after_head)[firsts]
+            has_own = forest.has_child(is_conjunction & ~forest.is_after_head)[verbs]
+            return has_own | ((of_first > 0) & (of_first < verbs))
 
-def _inherited(tree: Tree, word: int, own: _Clause, depth: int) -> Stance:
-    link = tree.links[word]
-    label = tree.labels[word]
-    head = tree.heads[word]
-    is_bare = tree.tags[word] in tree.language.bare_tags and not own.is_infinitive
-    if link == Link.CONJUNCT:
-        return _of_conjunct(tree, word, own, depth)
-    if link == Link.GOVERNED_VERB or label in _PREDICATES or link == Link.OBJECT:
-        above = stance_of(tree, head, depth)
-        # "He has no plans" is negated once, and its negation is that of "plans".
-        is_shared = above.negated and not own.is_negated
-        modal = _modal(tree, head) if link == Link.GOVERNED_VERB and not tree.is_participle(word) else None
-        return Stance(is_shared, modal or above.modality)
-    if link == Link.PREPOSITIONAL_CLAUSE:
-        return _of_gerund(tree, word, depth)
-    if is_bare and not own.has_subject and not own.modal and (head == word or label in ("ccomp", "parataxis")):
-        return Stance(False, "command")
-    if label in ("xcomp", "ccomp") or (own.is_infinitive and head != word):
-        return _governed(tree, word, own, depth)
-    return Stance()
+        def has_negative(links: str | tuple[str, ...]) -> np.ndarray:
+            return forest.has_child(forest.links.among(links) & self._is_negative)[firsts]
 
+        is_auxiliary = forest.links.among(AUXILIARIES) & ~forest.lower.among(language.infinitive_markers)
+        has_tense = forest.has_child(is_auxiliary)[verbs] | forest.tags[verbs].among(language.finite_tags)
+        follows_verb = forest.pos[firsts].among(("VERB", "AUX", "ADJ")) & (firsts < verbs)
+        shares_subject = follows_verb & ~forest.has(SUBJECTS)[verbs]
+        shares_all = shares_subject & ~has_tense
+        is_denied = ~self._has_negation[verbs] & is_joined_by(language.negations)
+        is_denied |= shares_subject & has_tense & has_negative(SUBJECTS)
+        is_apart = self._has_negation[verbs] | has_negative(Link.OBJECT) | is_joined_by(language.contrasts)
+        modalities = self._choose((shares_all, SAME), (shares_subject, self._frames[firsts])).or_else(ASSERTED)
+        return _Bequest(firsts, modalities, shares_all & ~is_apart & ~is_denied, is_denied)
 
-def _of_conjunct(tree: Tree, verb: int, own: _Clause, depth: int) -> Stance:
-    """In "will not raise taxes or cut jobs", both verbs have the auxiliary and its negation."""
-    first = tree.heads[verb]
-    first = tree.heads[first] if tree.links[first] == Link.CONJUNCTION else first
-    conjunctions = {
-        tree.lower[token]
-        for token in range(first, verb)
-        if tree.pos[token] == "CCONJ" and tree.heads[token] in (first, verb)
-    }
-    is_denied = not own.is_negated and not conjunctions.isdisjoint(tree.language.negations)
-    if tree.pos[first] not in ("VERB", "AUX", "ADJ") or first > verb:
-        return Stance(is_denied)
-    theirs = _own_clause(tree, first)
-    if own.has_subject or own.has_auxiliary or tree.tags[verb] in tree.language.finite_tags:
-        is_denied |= theirs.has_negative_subject and not own.has_subject
-        return Stance(is_denied, theirs.frame if theirs.frame and not own.has_subject else "asserted")
-    above = stance_of(tree, first, depth)
-    has_negative_object = any(_is_negative_phrase(tree, it) for it in tree.dependents(first, Link.OBJECT))
-    is_apart = own.is_negated or has_negative_object or not conjunctions.isdisjoint(tree.language.contrasts)
-    return Stance(is_denied or (above.negated and not is_apart), above.modality)
+    def _of_gerunds(self, verbs: np.ndarray) -> _Bequest:
+        """As in "without raising", "kept them from raising" and "will save money by raising"."""
+        language = self._language
+        governors, prepositions = self._phrases.of_gerunds(verbs)
+        lemmas = self._forest.lower_lemmas[governors]
+        kinds = lemmas.map_with(prepositions, "{}_{}".format).looked_up(language.governors)
+        is_without = prepositions.among(language.negative_prepositions)
+        otherwise = self._choose((is_without | prepositions.among(language.means), SAME), otherwise=ASSERTED)
+        bequest = _by_kind(governors, self._choose((~is_without, kinds)), otherwise)
+        return bequest._replace(denies=bequest.denies | is_without)
 
-
-def _of_gerund(tree: Tree, verb: int, depth: int) -> Stance:
-    """As in "without raising", "kept them from raising" and "will save money by raising"."""
-    language = tree.language
-    governor = tree.heads[verb]
-    if not (preposition := collapsed_preposition(tree.labels[verb])):
-        preposition, governor = preposition_at(tree, governor), tree.heads[governor]
-    kind = language.governors.get(f"{tree.lemmas[governor].lower()}_{preposition}")
-    if preposition in language.negative_prepositions:
-        return Stance(True, stance_of(tree, governor, depth).modality)
-    if kind:
-        return _under(kind, stance_of(tree, governor, depth))
-    return Stance(False, stance_of(tree, governor, depth).modality if preposition in language.means else "asserted")
-
-
-def _governed(tree: Tree, verb: int, own: _Clause, depth: int) -> Stance:
-    """The stance of a complement or an infinitive, by the kind of word that it hangs on."""
-    language = tree.language
-    governor = tree.heads[verb]
-    is_statement = tree.is_finite(verb) and tree.labels[verb] == "ccomp"
-    form = "that" if is_statement else "ing" if tree.is_gerund(verb) else "to" if own.is_infinitive else "bare"
-    if tree.lemmas[governor] in language.copulas:  # In "it is necessary to act", the adjective governs.
-        predicates = (
-            it for it in range(governor, verb) if tree.heads[it] == governor and tree.labels[it] in _PREDICATES
+    def _of_complements(self, verbs: np.ndarray) -> _Bequest:
+        """That of a complement or an infinitive, by the kind of word that it hangs on."""
+        forest, language = self._forest, self._language
+        is_infinitive = forest.is_infinitive[verbs]
+        is_statement = forest.is_finite[verbs] & forest.labels[verbs].among("ccomp")
+        forms = self._choose(
+            (is_statement, "that"), (forest.is_gerund[verbs], "ing"), (is_infinitive, "to"), otherwise="bare"
         )
-        governor = next((it for it in predicates if _kind(tree, it, form)), governor)
-    kind = _kind(tree, governor, form)
-    is_purpose = tree.labels[verb] == "advcl" and tree.pos[governor] == "VERB"
-    if is_purpose and kind not in ("wanted", "required"):
-        return Stance(False, "asserted" if tree.lower[verb - 2] in language.results else "wanted")
-    if kind:
-        return _under(kind, stance_of(tree, governor, depth))
-    is_ranked = not language.ranking_adjectives.isdisjoint(tree.lower[max(governor - 2, 0) : governor + 1])
-    if not own.is_infinitive or is_ranked:  # As in "the first woman to win".
-        return Stance()
-    return Stance(False, "hypothetical" if tree.pos[governor] in ("ADJ", "ADV", "AUX") else "wanted")
+        governors = forest.heads[verbs]
+        # In "it is necessary to act", the adjective governs.
+        predicates = forest.first_child(forest.labels.among(_PREDICATES) & forest.is_after_head)[governors]
+        predicates *= forest.lemmas[governors].among(language.copulas) & (predicates < verbs)
+        of_predicates = self._kinds(predicates, forms)
+        kinds = of_predicates.or_else(self._kinds(governors, forms))
+        governors = np.where(of_predicates.is_given, predicates, governors)
+
+        is_purpose = forest.labels[verbs].among("advcl") & forest.pos[governors].among("VERB")
+        is_purpose &= ~kinds.among(("wanted", "required"))
+        is_ranking = forest.lower.among(language.ranking_adjectives)
+        is_ranked = (is_ranking | before(is_ranking) | before(is_ranking, 2))[governors]  # "The first woman to win."
+        otherwise = self._choose(
+            (is_purpose & forest.lower[verbs - 2].among(language.results), ASSERTED),
+            (is_purpose, "wanted"),
+            (~is_infinitive | is_ranked, ASSERTED),
+            (forest.pos[governors].among(("ADJ", "ADV", "AUX")), "hypothetical"),
+            otherwise="wanted",
+        )
+        return _by_kind(governors, self._choose((~is_purpose, kinds)), otherwise)
+
+    def _kinds(self, governors: np.ndarray, forms: Column) -> Column:
+        """The table may have a governor's word or its lemma with a form, or the lemma alone for any but "that"."""
+        table = self._language.governors
+        lemmas = self._forest.lower_lemmas[governors]
+        by_word, by_lemma = (
+            words.map_with(forms, lambda word, form: table.get(f"{word}_{form}"))
+            for words in (self._forest.lower[governors], lemmas)
+        )
+        return by_word.or_else(by_lemma).or_else(self._choose((~forms.among("that"), lemmas.looked_up(table))))
 
 
-def _kind(tree: Tree, governor: int, form: str) -> str | None:
-    lemma = tree.lemmas[governor].lower()
-    keys = f"{tree.lower[governor]}_{form}", f"{lemma}_{form}", lemma * (form != "that")
-    return next(filter(None, map(tree.language.governors.get, keys)), None)
-
-
-def _under(kind: str, governor: Stance) -> Stance:
-    """`kind` is a modality or "same", with "not_" before it if it turns the governor's negation round."""
-    modality = kind.removeprefix("not_")
-    is_kept = modality == "same" or (modality == "future" and governor.modality in ("question", "hypothetical"))
-    return Stance(governor.negated != (modality != kind), governor.modality if is_kept else modality)
+def _by_kind(governors: np.ndarray, kinds: Column, otherwise: Column) -> _Bequest:
+    """A kind is a modality or `SAME`, with "not_" before it if it turns the governor's negation round."""
+    modalities = kinds.map(lambda kind: kind.removeprefix("not_").replace("future", _FORESEEN))
+    return _Bequest(governors, modalities.or_else(otherwise), kinds.is_given, kinds.having("not_"))

@@ -1,242 +1,191 @@
-"""A verb's subject and voice, and the noun that a relative clause is about.
+"""A verb's subject and voice. A subject may be the verb's own, shared by coordination, or understood."""
 
-A subject may be the verb's own, shared by coordination, or understood. A relative clause may have a pronoun, as in
-"the book that she wrote", or none.
-"""
+from typing import Any, NamedTuple
 
-from vsd_indexer.records.labels import SUBJECTS, Link, collapsed_preposition
-from vsd_indexer.records.phrases import is_spelt_out, phrases_below, preposition_at
-from vsd_indexer.records.record import OBJECT, PREPOSITIONAL
-from vsd_indexer.records.tree import Tree
+import numpy as np
 
-# "Wants to try to begin to leave" is rare, and a file's heads may run in a circle.
-DEEPEST = 6
-
-_DEPENDENT_CLAUSES = frozenset(
-    {Link.CLAUSE, Link.GOVERNED_VERB, Link.NOUN_CLAUSE, Link.PREPOSITIONAL_CLAUSE, Link.RELATIVE_CLAUSE}
-)
-
-# A verb with one of these links is in the same clause as its head.
-_WITHIN_CLAUSE = (Link.CONJUNCT, Link.CONJUNCTION, Link.GOVERNED_VERB)
+from vsd_indexer.records.columns import Column, choose
+from vsd_indexer.records.forest import Arcs, Forest, before, dispatched
+from vsd_indexer.records.labels import CLAUSES, SUBJECTS, Link
+from vsd_indexer.records.phrases import Phrases
+from vsd_indexer.records.record import SUBJECT
+from vsd_indexer.records.relatives import Relatives
 
 
-def subjects(tree: Tree, verb: int, depth: int = 0) -> tuple[list[int], bool]:
-    """The grammatical subjects, with relative pronouns resolved, and whether the verb is passive."""
-    links = tree.links
-    passive = None
-    token = verb
-    for _ in links:  # A file's heads may run in a circle.
-        if passive is None:
-            passive = _voice(tree, token, verb)
-        for child in reversed(tree.children.get(token, ())):
-            if links[child] in SUBJECTS:
-                found = [antecedent(tree, subject, token) for subject in tree.conjuncts(child)]
-                if passive is None:
-                    return found, _is_bare_passive(tree, token)
-                return found, passive and not _is_perfect(tree, token)
-        if not _shares_subject(tree, token):
-            break
-        token = tree.heads[token]
-        if links[token] == Link.CONJUNCTION:
-            token = tree.heads[token]
-    if links[token] not in _DEPENDENT_CLAUSES or depth > DEEPEST or tree.is_finite(token):
-        return [], bool(passive)
-    is_passive = passive is not False and tree.lemmas[token] not in tree.language.objectless_verbs
-    return _understood(tree, token, depth + 1), bool(passive) or is_passive
+class _Source(NamedTuple):
+    """Where each of some verbs finds its subject: in a noun, or failing that in the subject of a `lender`.
 
-
-def _understood(tree: Tree, verb: int, depth: int) -> list[int]:
-    """The subjects that an infinitive or a participle takes from the word that it hangs on."""
-    link = tree.links[verb]
-    head = tree.heads[verb]
-    label = tree.labels[verb]
-    if label == "xcomp" or link == Link.GOVERNED_VERB:
-        return _of_complement(tree, verb, head, depth)
-    if tree.lower[verb] in tree.language.dangling_participles and link != Link.NOUN_CLAUSE:
-        return []
-    if link == Link.PREPOSITIONAL_CLAUSE:
-        if preposition := collapsed_preposition(label):
-            return _of_gerund(tree, head, preposition, depth)
-        return _of_gerund(tree, tree.heads[head], preposition_at(tree, head), depth)
-    if link == Link.RELATIVE_CLAUSE or (link == Link.NOUN_CLAUSE and tree.pos[head] != "VERB"):
-        return _of_noun_clause(tree, verb, head, depth)
-    if link == Link.NOUN_CLAUSE or label.startswith("advcl"):
-        return _of_adverbial(tree, verb, head, depth)
-    return []
-
-
-def _of_complement(tree: Tree, verb: int, governor: int, depth: int) -> list[int]:
-    """The subject in "the firm plans to pay", and the object in "they ordered the firm to pay"."""
-    language = tree.language
-    lemma = tree.lemmas[governor].lower()
-    if tree.pos[governor] not in ("VERB", "AUX"):
-        return _of_adjective(tree, governor, depth) if lemma in language.controlling_adjectives else []
-    if lemma in language.copulas:
-        return []
-    if named := _named_by_preposition(tree, governor):
-        return named
-    objects = _objects(tree, governor)
-    is_bare = not tree.is_infinitive(verb) and not tree.is_gerund(verb)
-    if objects and (is_bare or lemma not in language.subject_control_verbs):
-        return objects
-    own, is_passive = subjects(tree, governor, depth)
-    if not is_passive and not objects and lemma in language.uncontrolling_verbs:
-        return []
-    # In "it takes time to learn" and "it seems hard to learn", the subject stands for the infinitive.
-    is_late = objects or "ADJ" in tree.pos[governor:verb]
-    return [] if is_late and own and tree.lower[own[0]] in language.dummy_subjects else own
-
-
-def _of_adjective(tree: Tree, adjective: int, depth: int) -> list[int]:
-    """UD gives an adjective its subject. The other schemes give it to the verb above."""
-    is_below_verb = tree.labels[adjective] in ("acomp", "oprd")
-    return subjects(tree, tree.heads[adjective] if is_below_verb else adjective, depth)[0]
-
-
-def _of_gerund(tree: Tree, governor: int, preposition: str, depth: int) -> list[int]:
-    """The subject in "won by cheating", and the object in "accused them of cheating"."""
-    if tree.pos[governor] != "VERB":
-        return []
-    is_for_object = preposition in tree.language.object_gerund_prepositions
-    objects = _objects(tree, governor)
-    if objects and is_for_object:
-        return objects
-    own, is_passive = subjects(tree, governor, depth)
-    if is_passive:
-        return own if is_for_object or preposition in tree.language.passive_gerund_prepositions else []
-    return own if not objects or preposition in tree.language.subject_gerund_prepositions else []
-
-
-def _of_adverbial(tree: Tree, verb: int, governor: int, depth: int) -> list[int]:
-    """The subject in "left, saying nothing" and in "borrowed to build". A passive's purpose is its agent's."""
-    if tree.is_infinitive(verb):
-        if named := _named_by_preposition(tree, governor):
-            return named
-        if tree.pos[governor] != "VERB":
-            return _of_complement(tree, verb, governor, depth)
-        own, is_passive = subjects(tree, governor, depth)
-        return [] if is_passive or (own and tree.lower[own[0]] in tree.language.dummy_subjects) else own
-    if tree.is_gerund(verb) and (markers := tree.dependents(verb, Link.MARKER)):
-        return _of_gerund(tree, governor, preposition_at(tree, markers[0]), depth)
-    return subjects(tree, governor, depth)[0] if tree.is_gerund(verb) or tree.is_participle(verb) else []
-
-
-def _of_noun_infinitive(tree: Tree, noun: int, depth: int) -> list[int]:
-    """The firm, in "the firm's plan to pay", "the firm has a plan to pay" and "the first firm to pay"."""
-    governor = tree.heads[noun]
-    if not tree.language.ranking_adjectives.isdisjoint(tree.lower[max(noun - 2, 0) : noun]):
-        return [noun]
-    if possessors := tree.dependents(noun, Link.POSSESSOR):
-        return possessors
-    is_owned = tree.links[noun] == Link.OBJECT and tree.lemmas[governor] in tree.language.owning_verbs
-    own = subjects(tree, governor, depth)[0] if is_owned else []
-    return [subject for subject in own if tree.lower[subject] not in tree.language.dummy_subjects]
-
-
-def _of_noun_clause(tree: Tree, verb: int, noun: int, depth: int) -> list[int]:
-    """The noun in "women working" and "women arrested"."""
-    if tree.is_infinitive(verb):
-        return _of_noun_infinitive(tree, noun, depth)
-    is_reduced = noun < verb and not tree.has(verb, Link.MARKER) and (tree.is_gerund(verb) or tree.is_participle(verb))
-    return [noun] if is_reduced else []
-
-
-def _named_by_preposition(tree: Tree, governor: int) -> list[int]:
-    wanted = tree.language.controlling_prepositions.get(tree.lemmas[governor])
-    return [noun for preposition, noun in phrases_below(tree, governor) if preposition in wanted] if wanted else []
-
-
-def _objects(tree: Tree, verb: int) -> list[int]:
-    """Recent UD calls the object of "told them to go" indirect."""
-    heads = tree.dependents(verb, Link.OBJECT) or tree.dependents(verb, Link.INDIRECT_OBJECT)
-    return [antecedent(tree, noun, verb) for noun in tree.conjuncts(heads[0])] if heads else []
-
-
-def _voice(tree: Tree, token: int, verb: int) -> bool | None:
-    """Whether `token`, which is `verb` or above it, makes it passive.
-
-    None for a bare participle, which takes its voice from what it hangs on: "was designed and built".
+    With `needs_real`, an "it" will not do, since it stands for the verb itself: "it takes time to learn".
     """
-    has_auxiliary = False
-    for child in tree.children.get(token, ()):
-        link = tree.links[child]
-        if link in (Link.PASSIVE_SUBJECT, Link.PASSIVE_AUXILIARY):
-            return True
-        if link == Link.AUXILIARY:
-            has_auxiliary = True
-    if token != verb and tree.lemmas[token] in tree.language.passive_auxiliaries:
-        return True
-    return False if has_auxiliary or not tree.is_participle(token) else None
+
+    nouns: Any = 0
+    lenders: Any = 0
+    needs_real: Any = False
 
 
-def _is_bare_passive(tree: Tree, participle: int) -> bool:
-    """With a subject and no auxiliary, as in "had the car repaired". Elsewhere it is likely a mistagged past tense."""
-    is_caused = tree.labels[participle] == "ccomp" and tree.lemmas[tree.heads[participle]] in tree.language.causatives
-    return is_caused and not tree.has(participle, Link.OBJECT) and not tree.has(participle, Link.CLAUSE)
+class Subjects:
+    """`is_passive` is a mask, and `of` gives the grammatical subjects."""
 
+    def __init__(self, forest: Forest, phrases: Phrases, relatives: Relatives) -> None:
+        self._forest = forest
+        self._language = forest.language
+        self._phrases = phrases
+        self._relatives = relatives
+        own = forest.last_child(forest.links.among(SUBJECTS))
+        is_below_auxiliary = forest.links.among(Link.GOVERNED_VERB) & forest.is_auxiliary[forest.heads]
+        shares = (forest.links.among(Link.CONJUNCT) | is_below_auxiliary) & (own == 0)
+        # From each verb to the one that has the subject which they share, or would have it.
+        self._holders = forest.follow(shares, forest.earlier_conjuncts)
+        is_understood = forest.links.among((*CLAUSES, Link.GOVERNED_VERB)) & ~forest.is_finite & ~shares & (own == 0)
+        self.is_passive = self._voices(shares, own > 0, is_understood)
 
-def _is_perfect(tree: Tree, verb: int) -> bool:
-    """The "'s" of "she's eaten the cake" and "he's gone" is "has", which parsers take for a passive's "is"."""
-    auxiliaries = tree.dependents(verb, Link.PASSIVE_AUXILIARY)
-    if len(auxiliaries) != 1 or tree.words[auxiliaries[0]] not in tree.language.ambiguous_auxiliaries:
-        return False
-    return tree.has(verb, Link.OBJECT) or tree.lemmas[verb] in tree.language.never_passive
+        # Recent UD calls the object of "told them to go" indirect.
+        direct, indirect = (forest.first_child(forest.links.among(it)) for it in (Link.OBJECT, Link.INDIRECT_OBJECT))
+        self._objects = np.where(direct > 0, direct, indirect)
+        self._named = self._named_by_prepositions()
+        self._find_sources(own, is_understood)
 
+    def of(self, verbs: np.ndarray, origins: np.ndarray) -> Arcs:
+        """From each of the `origins` to the subjects of one of the `verbs`, with relative pronouns resolved."""
+        forest = self._forest
+        sources = self._sources[verbs]
+        nouns = self._nouns[sources]
+        found = Arcs(origins, forest.strings.repeated(SUBJECT, len(verbs)), nouns)
+        # In "men working and women", the clause is about its own noun alone.
+        is_alone = (nouns == forest.heads[sources]) & (nouns > 0)
+        found = Arcs.joined(found.only((nouns > 0) & ~is_alone).spread(forest.coordinations), found.only(is_alone))
+        governors = forest.heads[forest.first_conjuncts[found.seconds]]
+        return found._replace(seconds=self._relatives.antecedents(found.seconds, governors))
 
-def _shares_subject(tree: Tree, token: int) -> bool:
-    link = tree.links[token]
-    return link == Link.CONJUNCT or (link == Link.GOVERNED_VERB and tree.is_auxiliary(tree.heads[token]))
+    def _voices(self, shares: np.ndarray, has_own: np.ndarray, is_understood: np.ndarray) -> np.ndarray:
+        """A bare participle takes its voice from what it hangs on: "was designed and built"."""
+        forest = self._forest
+        is_marked = forest.has((Link.PASSIVE_SUBJECT, Link.PASSIVE_AUXILIARY))
+        is_bare = forest.is_participle & ~is_marked & ~forest.has(Link.AUXILIARY)
+        makes_passive = is_marked | forest.lemmas.among(self._language.passive_auxiliaries)
+        above = forest.follow(shares & is_bare & ~makes_passive, forest.earlier_conjuncts)[forest.earlier_conjuncts]
+        is_passive = is_marked | (is_bare & shares & makes_passive[above])
+        is_undecided = is_bare & (~shares | (is_bare & ~makes_passive)[above])
 
+        holders = self._holders
+        may_be_passive = (has_own & self._is_caused()) | (
+            is_understood & ~forest.lemmas.among(self._language.objectless_verbs)
+        )
+        return (is_passive & ~(has_own & self._is_perfect())[holders]) | (is_undecided & may_be_passive[holders])
 
-def antecedent(tree: Tree, token: int, verb: int) -> int:
-    """If an argument of a verb is a relative pronoun, the noun that it stands for. Otherwise the argument itself."""
-    clause = _clause_of(tree, verb) if token < verb and tree.is_relative_pronoun(token) else None
-    return token if clause is None else tree.heads[clause]
+    def _is_caused(self) -> np.ndarray:
+        """As in "had the car repaired". Any other participle with a subject is likely a mistagged past tense."""
+        forest = self._forest
+        is_caused = forest.labels.among("ccomp") & forest.lemmas.among(self._language.causatives)[forest.heads]
+        return is_caused & ~forest.has(Link.OBJECT) & ~forest.has(Link.CLAUSE)
 
+    def _is_perfect(self) -> np.ndarray:
+        """The "'s" of "she's eaten the cake" and "he's gone" is "has", which parsers take for a passive's "is"."""
+        forest = self._forest
+        is_auxiliary = forest.links.among(Link.PASSIVE_AUXILIARY)
+        is_ambiguous = forest.words.among(self._language.ambiguous_auxiliaries)
+        has_only_such = forest.has_child(is_auxiliary & is_ambiguous) & ~forest.has_child(is_auxiliary & ~is_ambiguous)
+        return has_only_such & (forest.has(Link.OBJECT) | forest.lemmas.among(self._language.never_passive))
 
-def gap(tree: Tree, verb: int) -> tuple[str, int] | None:
-    """For an active verb with no object, the argument that a clause with no pronoun leaves out.
+    def _named_by_prepositions(self) -> np.ndarray:
+        """From the "called" of "called on them to go" to its "them"."""
+        forest = self._forest
+        wanted = self._language.controlling_prepositions
+        following = self._phrases.following
+        verbs, prepositions, nouns = following.only(forest.lemmas[following.firsts].among(tuple(wanted)))
+        own = forest.lemmas[verbs].map_with(prepositions, lambda verb, it: it if it in wanted[verb] else "")
+        return forest.pointer(verbs[own.is_given], nouns[own.is_given])
 
-    It is the object in "the book she wrote", and belongs to the preposition in "the house she lives in".
-    """
-    clause = _clause_of(tree, verb)
-    if clause is None or not _is_bare(tree, clause):
-        return None
-    noun = tree.heads[clause]
-    for child in tree.children.get(verb, ()):
-        if child < verb:
-            continue
-        if tree.labels[child] in ("xcomp", "ccomp"):
-            return None
-        is_preposition = tree.pos[child] == "ADP" and tree.links[child] != Link.PARTICLE
-        is_stranded = is_preposition and child not in tree.children
-        if is_stranded and is_spelt_out(preposition := preposition_at(tree, child)):
-            return PREPOSITIONAL + preposition, noun
-    language = tree.language
-    if tree.lemmas[noun].lower() in language.adverbial_nouns or tree.lemmas[verb] in language.objectless_verbs:
-        return None
-    return OBJECT, noun
+    def _find_sources(self, own: np.ndarray, is_understood: np.ndarray) -> None:
+        """An infinitive or a participle takes its subject from the word that it hangs on, which may do the same."""
+        forest = self._forest
+        is_noun_clause = forest.links.among(Link.NOUN_CLAUSE)
+        is_below_verb = forest.pos.among("VERB")[forest.heads]
+        is_of_noun = forest.links.among(Link.RELATIVE_CLAUSE) | (is_noun_clause & ~is_below_verb)
+        is_adverbial = is_noun_clause | forest.labels.where(lambda label: label.startswith("advcl"))
+        is_of_verb = is_below_verb | (self._named[forest.heads] > 0)
+        rules = [
+            (forest.labels.among("xcomp") | forest.links.among(Link.GOVERNED_VERB), self._of_complements),
+            (forest.lower.among(self._language.dangling_participles) & ~is_noun_clause, lambda *_: _Source()),
+            (forest.links.among(Link.PREPOSITIONAL_CLAUSE), self._of_prepositional_gerunds),
+            (is_of_noun & forest.is_infinitive, self._of_noun_infinitives),
+            (is_of_noun, self._of_noun_participles),
+            (is_adverbial & forest.is_infinitive & is_of_verb, self._of_purposes),
+            (is_adverbial & forest.is_infinitive, self._of_complements),
+            (is_adverbial & forest.is_gerund & forest.has(Link.MARKER), self._of_marked_gerunds),
+            (is_adverbial & (forest.is_gerund | forest.is_participle), lambda _, heads: _Source(lenders=heads)),
+        ]
+        self._nouns = nouns = own.copy()
+        lenders = np.zeros_like(own)
+        needs_real = np.zeros(len(own), bool)
+        for rule, verbs in dispatched(is_understood, rules):
+            nouns[verbs], lenders[verbs], needs_real[verbs] = rule(verbs, forest.heads[verbs])
 
+        borrows = (nouns == 0) & (lenders > 0)
+        is_dummy = forest.lower.among(self._language.dummy_subjects)[nouns]
+        lenders = self._holders[lenders]
+        borrows &= ~(needs_real & is_dummy[forest.follow(borrows, lenders)])
+        self._sources = forest.follow(borrows, lenders)[self._holders]
 
-def _clause_of(tree: Tree, verb: int) -> int | None:
-    """The head of the relative clause that a verb is in."""
-    for _ in tree.links:  # A file's heads may run in a circle.
-        link = tree.links[verb]
-        if link == Link.RELATIVE_CLAUSE:
-            return verb
-        if link not in _WITHIN_CLAUSE and tree.labels[verb] != "xcomp":
-            break
-        verb = tree.heads[verb]
-    return None
+    def _of_complements(self, verbs: np.ndarray, governors: np.ndarray) -> _Source:
+        """The subject in "the firm plans to pay", and the object in "they ordered the firm to pay"."""
+        forest, language = self._forest, self._language
+        lemmas = forest.lower_lemmas[governors]
+        is_verb = forest.pos[governors].among(("VERB", "AUX"))
+        is_full_verb = is_verb & ~lemmas.among(language.copulas)
+        named, objects = self._named[governors], self._objects[governors]
+        is_bare = ~forest.is_infinitive[verbs] & ~forest.is_gerund[verbs]
+        is_for_object = is_bare | ~lemmas.among(language.subject_control_verbs)
+        nouns = choose((~is_full_verb, 0), (named > 0, named), (is_for_object, objects))
 
+        is_nobodys = ~self.is_passive[governors] & (objects == 0) & lemmas.among(language.uncontrolling_verbs)
+        is_adjective = ~is_verb & lemmas.among(language.controlling_adjectives)
+        # UD gives an adjective its subject. The other schemes give it to the verb above.
+        is_below_verb = forest.labels[governors].among(("acomp", "oprd"))
+        lenders = choose(
+            (is_adjective & is_below_verb, forest.heads[governors]),
+            (is_adjective | (is_full_verb & ~is_nobodys), governors),
+        )
+        # As in "it takes time to learn" and "it seems hard to learn".
+        is_late = (objects > 0) | (forest.next_such(forest.pos.among("ADJ"), governors) < verbs)
+        return _Source(nouns, lenders, is_verb & is_late)
 
-def _is_bare(tree: Tree, clause: int) -> bool:
-    """Whether a relative clause has a subject, and no word such as "which" or "where" that stands for its noun."""
-    language = tree.language
-    if not language.question_tags or not any(tree.links[child] in SUBJECTS for child in tree.children.get(clause, ())):
-        return False
-    for token in range(tree.heads[clause] + 1, clause):
-        is_opening = tree.is_relative_pronoun(token) or tree.tags[token] in language.question_tags
-        if is_opening and tree.links[token] != Link.MARKER:
-            return False
-    return tree.heads[clause] < clause and tree.is_finite(clause)
+    def _of_prepositional_gerunds(self, verbs: np.ndarray, _heads: np.ndarray) -> _Source:
+        return self._of_gerunds(*self._phrases.of_gerunds(verbs))
+
+    def _of_marked_gerunds(self, verbs: np.ndarray, governors: np.ndarray) -> _Source:
+        markers = self._forest.first_child(self._forest.links.among(Link.MARKER))[verbs]
+        return self._of_gerunds(governors, self._phrases.prepositions[markers])
+
+    def _of_gerunds(self, governors: np.ndarray, prepositions: Column) -> _Source:
+        """The subject in "won by cheating", and the object in "accused them of cheating"."""
+        language = self._language
+        governors = governors * self._forest.pos[governors].among("VERB")
+        objects = self._objects[governors]
+        is_for_object = prepositions.among(language.object_gerund_prepositions)
+        is_for_subject = np.where(
+            self.is_passive[governors],
+            is_for_object | prepositions.among(language.passive_gerund_prepositions),
+            (objects == 0) | prepositions.among(language.subject_gerund_prepositions),
+        )
+        return _Source(objects * is_for_object, governors * is_for_subject)
+
+    def _of_purposes(self, _verbs: np.ndarray, governors: np.ndarray) -> _Source:
+        """The subject in "borrowed to build". A passive's purpose is its agent's."""
+        return _Source(self._named[governors], governors * ~self.is_passive[governors], needs_real=True)
+
+    def _of_noun_infinitives(self, _verbs: np.ndarray, nouns: np.ndarray) -> _Source:
+        """The firm, in "the first firm to pay", "the firm's plan to pay" and "the firm has a plan to pay"."""
+        forest = self._forest
+        is_ranking = forest.lower.among(self._language.ranking_adjectives)
+        is_ranked = (before(is_ranking) | before(is_ranking, 2))[nouns]
+        possessors = forest.first_child(forest.links.among(Link.POSSESSOR))[nouns]
+        owners = forest.heads[nouns]
+        is_owned = forest.links[nouns].among(Link.OBJECT) & forest.lemmas[owners].among(self._language.owning_verbs)
+        return _Source(np.where(is_ranked, nouns, possessors), owners * is_owned, needs_real=True)
+
+    def _of_noun_participles(self, verbs: np.ndarray, nouns: np.ndarray) -> _Source:
+        """The noun in "women working" and "women arrested"."""
+        forest = self._forest
+        is_reduced = (forest.is_gerund | forest.is_participle) & forest.is_after_head & ~forest.has(Link.MARKER)
+        return _Source(nouns * is_reduced[verbs])

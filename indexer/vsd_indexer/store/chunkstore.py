@@ -65,7 +65,7 @@ class ChunkStore:
             return None
         place = self._places[self._parses[parse_name]]
         volume = self.volume(place.volume)
-        return list(volume.parses(np.arange(*volume.bounds("paragraph")[place.row : place.row + 2])))
+        return volume.parses(np.arange(*volume.bounds("paragraph")[place.row : place.row + 2]))
 
     def volume(self, name: str) -> Volume:
         if name not in self._opened:

@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from vsd_indexer.records.record import ALL_RELATIONS, PATTERN, PRONOUNS, is_word
-from vsd_indexer.store.disk.columns import Coded, distinct, numbered, run_starts
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.excerpts import Excerpt
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import distinct, numbered, run_starts
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import tracked
 from vsd_search.collocations.lookup import TAGS

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vsd_indexer.store.disk.columns import bounds_of, ranges
 from vsd_indexer.store.texts.excerpts import Excerpt
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import bounds_of, ranges
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_search.collocations.items import Items

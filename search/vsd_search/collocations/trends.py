@@ -8,9 +8,9 @@ import numpy as np
 
 from vsd_indexer.records.record import Role
 from vsd_indexer.store.counts.occurrences import Occurrences
-from vsd_indexer.store.disk.columns import matches
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import Kind
+from vsd_indexer.support.arrays import matches
 from vsd_search.collocations.ranking import Hit
 from vsd_search.collocations.sketches import PARTS, ROLE_OF_SIDE, Collocate, Sketch
 from vsd_search.concordance.distributions import Division

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vsd_indexer.records.record import FLAGS
-from vsd_indexer.store.disk.columns import grouped, matches
 from vsd_indexer.store.disk.files import Memo
+from vsd_indexer.support.arrays import grouped, matches
 from vsd_indexer.support.errors import UsageError
 from vsd_search.concordance.parts import Bin, Parts
 from vsd_search.concordance.results import ATTRIBUTES, By, Share

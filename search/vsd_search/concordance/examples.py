@@ -9,10 +9,11 @@ import numpy as np
 
 from vsd_indexer.records.record import PRONOUNS, Record, Role, is_link, members
 from vsd_indexer.store.counts.occurrences import Occurrences
-from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, run_starts, sizes_of
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.volumes import Spelling, Volume
+from vsd_indexer.support.arrays import bounds_of, ranges, run_starts, sizes_of
 from vsd_search.concordance.results import Example
 from vsd_search.corpora.counts import Counts
 from vsd_search.corpora.scope import Selection

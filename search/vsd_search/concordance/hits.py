@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vsd_indexer.parsing import Parse
-from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, grouped, ranges, run_of
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.store.texts.excerpts import Excerpt
 from vsd_indexer.store.texts.volumes import Spelling, Volume
+from vsd_indexer.support.arrays import bounds_of, distinct, grouped, ranges, run_of
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.spreadsheets import marked

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from vsd_indexer.store.disk.columns import bounds_of, distinct, is_among, matches
+from vsd_indexer.support.arrays import bounds_of, distinct, is_among, matches
 from vsd_indexer.support.errors import UsageError
 from vsd_search.concordance.results import Value
 from vsd_search.corpora.fields import Field

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vsd_indexer.records.record import FLAGS, PATTERN, is_relation
-from vsd_indexer.store.disk.columns import Coded, distinct, matches
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import distinct, matches
 
 
 def is_attribute(name: str) -> bool:

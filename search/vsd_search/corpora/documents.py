@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from vsd_indexer.records.record import respelt
-from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.corpus import CorpusText
+from vsd_indexer.support.arrays import bounds_of, ranges
 from vsd_search.corpora.fields import Field, as_ids, with_kind, with_years_of
 from vsd_search.corpora.values import Value, plain_value
 

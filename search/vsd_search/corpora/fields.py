@@ -9,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from vsd_indexer.records.record import respelt
-from vsd_indexer.store.disk.columns import Coded, distinct
+from vsd_indexer.store.disk.columns import Coded
+from vsd_indexer.support.arrays import distinct
 from vsd_search.corpora.values import Value, date_readings, is_blank, number_readings, plain_value, year_of
 from vsd_search.patterns.words import sort_key
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from vsd_indexer.records.record import respelt
-from vsd_indexer.store.disk.columns import distinct
+from vsd_indexer.support.arrays import distinct
 from vsd_indexer.support.errors import UsageError, error_at
 from vsd_search.corpora.documents import OWN_FIELDS, Fields
 from vsd_search.corpora.fields import Field

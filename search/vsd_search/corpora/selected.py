@@ -14,11 +14,12 @@ from vsd_indexer.records.record import Role
 from vsd_indexer.store.counts.entries import Entry, added_up
 from vsd_indexer.store.counts.occurrences import Occurrences, tables_of
 from vsd_indexer.store.counts.tables import summed
-from vsd_indexer.store.disk.columns import Coded, run_starts
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.store.texts.excerpts import Excerpt
+from vsd_indexer.support.arrays import run_starts
 
 ENTRIES_KEPT = 32
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vsd_indexer.store.disk.columns import run_starts
+from vsd_indexer.support.arrays import run_starts
 from vsd_search.corpora.intervals import wilson_interval
 
 # With fewer documents than this, nothing shows how much they differ among themselves.

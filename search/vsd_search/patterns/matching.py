@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from vsd_indexer.store.disk.columns import distinct, grouped
 from vsd_indexer.store.snapshot import StoredCorpus
 from vsd_indexer.store.texts.postings import OPENINGS, term_of
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import distinct, grouped
 from vsd_indexer.support.errors import UsageError
 from vsd_search.patterns import tree
 from vsd_search.patterns.tokens import Tokens, Verdicts

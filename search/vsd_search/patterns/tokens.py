@@ -8,8 +8,9 @@ from itertools import compress
 import numpy as np
 
 from vsd_indexer.records.record import FLAGS, PATTERN, is_relation
-from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, is_among, ranges
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import bounds_of, distinct, is_among, ranges
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.text.characters import unaccented
 from vsd_search.patterns.tree import And, Is, Not, Or, Test, Unspaced

@@ -10,7 +10,7 @@ from tests.helpers import objects, records_table, write
 from tests.indexer.store.disk import read_only, records_on_disk
 from vsd_indexer.jobs import chunks, recounts
 from vsd_indexer.records import record
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.store.writer import Writer, locked
 
 OLD = {"eat pig": 2, "cut cake": 1, "sell pig": 1, "bake pig": 3}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vsd_indexer.parsing.conll import read_sentence, word_count
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.labels import is_known
 from vsd_indexer.support.errors import InputError
 

@@ -1,7 +1,7 @@
 import pytest
 
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.grammar import grammar_of
 
 # Model-labelled: the pattern of each sentence's first verb.

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from vsd_indexer.parsing.conll import read_sentence
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.grammar import grammar_of
 
 # Words with their tags; each word's head and label in spaCy's scheme, and in UD; and the records. Model-labelled.

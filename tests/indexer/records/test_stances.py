@@ -3,7 +3,7 @@
 import pytest
 
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.participants import participants_of
 from vsd_indexer.records.stances import stance_of
 

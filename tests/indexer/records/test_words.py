@@ -6,7 +6,7 @@ import pytest
 
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.parsing.conll import read_sentence
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.record import recorded_spellings
 
 PARSERS = [DEFAULT_PARSER, "en_core_web_sm"]

@@ -12,7 +12,7 @@ from vsd.inventories import Sense, wordnet
 from vsd.taggers.knowledge import lesk
 from vsd.taggers.knowledge.preferences import PERSON, Meanings, Preferences, animacy, meanings
 from vsd_indexer.parsing import Parser
-from vsd_indexer.records.arguments import Clauses
+from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.record import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, PRONOUNS, SUBJECT
 from vsd_indexer.support.settings import SenseSettings
 from vsd_indexer.text.paragraphs import clean

@@ -1,6 +1,7 @@
-"""Paragraphs to parses, with the tokens of many paragraphs kept together in arrays until the last step."""
+"""Paragraphs to parses, with the tokens of many paragraphs kept together in arrays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,10 @@ from vsd_indexer.languages.lemmas import english_lemma
 from vsd_indexer.parsing.builtin.lexicon import Lexicon
 from vsd_indexer.parsing.builtin.network import FOLDER, NETWORK, Network, Reading, Weights
 from vsd_indexer.parsing.builtin.trees import heads_of
-from vsd_indexer.parsing.parse import Parse
+from vsd_indexer.parsing.tokens import Tokens
+from vsd_indexer.support.arrays import bounds_of
 
-CHARACTERS_AT_ONCE = 130_000
+TOKENS_AT_ONCE = 25_000
 ROOT = "ROOT"
 
 
@@ -22,45 +24,32 @@ class BuiltinParser:
         self._weights = Weights.read(folder)
         self._lexicon = Lexicon(self._weights)
         self._network = Network(folder / NETWORK)
-        self._tags, self._pos, self._morphs = np.array(self._weights.analyses, object).T
-        self._labels = np.array(self._weights.labels, object)
+        self._analyses = np.array(self._weights.analyses, object)
         self._root = self._weights.labels.index(ROOT)
 
-    def parse(self, paragraphs: Sequence[str]) -> list[Parse]:
+    def tokens(self, paragraphs: Sequence[str]) -> Tokens:
         """Parse paragraphs, none empty, whose words are separated by single spaces."""
-        return [parse for batch in _batches(paragraphs) for parse in self._parse_batch(batch)]
+        if not paragraphs:
+            return Tokens.of([])
+        rows, sizes = self._lexicon.rows(paragraphs)
+        bounds = bounds_of(sizes)
+        batches = [self._read(rows[bounds[first] : bounds[end]], sizes[first:end]) for first, end in _batches(bounds)]
+        analyses, labels, to_heads = map(np.concatenate, zip(*batches, strict=True))
+        word_numbers, spaces = np.divmod(rows, 2)
+        pairs, types = np.unique(word_numbers * len(self._analyses) + analyses, return_inverse=True)
+        return Tokens(self._attributes(pairs), self._weights.labels, sizes, types, labels, to_heads, spaces > 0)
 
-    def _parse_batch(self, paragraphs: Sequence[str]) -> list[Parse]:
-        lexicon = self._lexicon
-        rows, lengths = lexicon.rows(paragraphs)
-        reading = self._network.read(lexicon.embeddings[rows], lengths)
-        head_places = heads_of(reading.arcs, reading.starts_sentence)
+    def _read(self, rows: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each token's analysis, its label, and the distance to its head."""
+        reading = self._network.read(self._lexicon.embeddings.take(rows, axis=0), sizes)
+        heads = heads_of(reading.arcs, reading.starts_sentence)
+        return reading.analyses, self._label_numbers(reading, heads), heads - np.arange(len(heads))
 
-        word_numbers, spaces_after = np.divmod(rows, 2)
-        ends = lengths.cumsum()
-        firsts = (ends - lengths).repeat(lengths)
-        sizes = lexicon.sizes[word_numbers] + spaces_after
-        offsets = sizes.cumsum() - sizes
-
-        words = lexicon.words[word_numbers].tolist()
-        starts = (offsets - offsets[firsts]).tolist()
-        lemmas = self._lemmas(word_numbers, reading.analyses).tolist()
-        pos = self._pos[reading.analyses].tolist()
-        tags = self._tags[reading.analyses].tolist()
-        morphs = self._morphs[reading.analyses].tolist()
-        heads = (head_places - firsts).tolist()
-        labels = self._labels[self._label_numbers(reading, head_places)].tolist()
-        spans = map(slice, (ends - lengths).tolist(), ends.tolist())
-        return [
-            Parse(text, words[at], starts[at], lemmas[at], pos[at], tags[at], morphs[at], heads[at], labels[at])
-            for text, at in zip(paragraphs, spans, strict=True)
-        ]
-
-    def _lemmas(self, word_numbers: np.ndarray, analyses: np.ndarray) -> np.ndarray:
-        pairs, places = np.unique(word_numbers * len(self._tags) + analyses, return_inverse=True)
-        words, tags = np.divmod(pairs, len(self._tags))
-        lemmas = map(english_lemma, self._lexicon.words[words].tolist(), self._tags[tags].tolist())
-        return np.fromiter(lemmas, object, len(pairs))[places]
+    def _attributes(self, pairs: np.ndarray) -> dict[str, list[str]]:
+        word_numbers, analyses = np.divmod(pairs, len(self._analyses))
+        words = self._lexicon.words[word_numbers].tolist()
+        tags, pos, morphs = self._analyses[analyses].T.tolist()
+        return {"word": words, "lemma": list(map(english_lemma, words, tags)), "tag": tags, "pos": pos, "morph": morphs}
 
     def _label_numbers(self, reading: Reading, heads: np.ndarray) -> np.ndarray:
         hidden = np.add(reading.label_as_child, reading.label_as_head.take(heads, axis=0), dtype=np.int16)
@@ -70,8 +59,8 @@ class BuiltinParser:
         return scores.argmax(axis=1)
 
 
-def _batches(paragraphs: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Of about equal size, since a small one wastes the network's time."""
-    count = -(-sum(map(len, paragraphs)) // CHARACTERS_AT_ONCE)
-    size = -(-len(paragraphs) // count) if count else 1
-    return (paragraphs[first : first + size] for first in range(0, len(paragraphs), size))
+def _batches(bounds: np.ndarray) -> list[tuple[int, int]]:
+    """Each one's first paragraph and the one after its last. They are alike in size, since a small one wastes time."""
+    count = -(-bounds[-1] // TOKENS_AT_ONCE)
+    cuts = bounds.searchsorted(np.linspace(0, bounds[-1], count + 1))
+    return list(pairwise(sorted(set(cuts.tolist()))))

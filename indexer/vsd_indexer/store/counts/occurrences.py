@@ -7,10 +7,11 @@ import numpy as np
 
 from vsd_indexer.records.record import Role, members
 from vsd_indexer.store.counts.tables import RecordTable, keyed, summed
-from vsd_indexer.store.disk.columns import Coded, grouped, run_starts
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.manifest import Kind
 from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.store.texts.excerpts import Excerpt
+from vsd_indexer.support.arrays import grouped, run_starts
 from vsd_indexer.support.reporting import tracked
 
 _FIELDS = ("verb", "relation", "noun")

@@ -20,10 +20,10 @@ from vsd_indexer.store.counts.occurrences import tables_of
 from vsd_indexer.store.counts.segments import Segment
 from vsd_indexer.store.counts.tables import RecordTable, summed
 from vsd_indexer.store.counts.textless import table_of
-from vsd_indexer.store.disk.columns import run_of
 from vsd_indexer.store.manifest import KINDS, CorpusState, Kind, Shelf
 from vsd_indexer.store.merging import Group, merged_groups
 from vsd_indexer.store.texts.corpus import CorpusText
+from vsd_indexer.support.arrays import run_of
 from vsd_indexer.support.reporting import tracked
 
 # A shelf has up to this many words, or so many times those of its smallest content.

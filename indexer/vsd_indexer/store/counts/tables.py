@@ -12,7 +12,8 @@ import numpy as np
 
 from vsd_indexer.records.record import Role
 from vsd_indexer.store.counts.entries import UNLISTED, Entry, Partners
-from vsd_indexer.store.disk.columns import Coded, numbered, run_starts
+from vsd_indexer.store.disk.columns import Coded
+from vsd_indexer.support.arrays import numbered, run_starts
 from vsd_indexer.support.errors import VsdError
 from vsd_indexer.support.reporting import tracked
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from vsd_indexer.store.counts.tables import RecordTable, keyed
 from vsd_indexer.store.disk.columnfiles import Table
-from vsd_indexer.store.disk.columns import Coded, grouped, sizes_of
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.volumes import Columns, Volume
+from vsd_indexer.support.arrays import grouped, sizes_of
 
 Key = tuple[str, str, str]
 _KEY_COLUMNS = ("count.verb", "count.relation", "count.noun")

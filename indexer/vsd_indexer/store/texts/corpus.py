@@ -13,11 +13,12 @@ import numpy as np
 
 from vsd_indexer.store.catalog import relocation
 from vsd_indexer.store.disk.columnfiles import Table
-from vsd_indexer.store.disk.columns import Coded, bounds_of, distinct, grouped, ranges, run_of, run_starts
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.disk.files import Memo
 from vsd_indexer.store.texts.excerpts import Excerpt
 from vsd_indexer.store.texts.postings import key_prefixes
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import bounds_of, distinct, grouped, ranges, run_of, run_starts
 
 
 class CorpusText:

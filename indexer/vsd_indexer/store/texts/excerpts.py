@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vsd_indexer.store.disk.columns import ranges
 from vsd_indexer.store.texts.volumes import Volume
+from vsd_indexer.support.arrays import ranges
 
 
 @dataclass(eq=False)

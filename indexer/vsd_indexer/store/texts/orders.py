@@ -8,9 +8,10 @@ import numpy as np
 
 from vsd_indexer.store.catalog import Corpus
 from vsd_indexer.store.disk.columnfiles import Table
-from vsd_indexer.store.disk.columns import Coded, numbered, run_of, sizes_of
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.corpus import CorpusText, are_firsts
 from vsd_indexer.store.texts.volumes import Columns, Volume
+from vsd_indexer.support.arrays import numbered, run_of, sizes_of
 
 
 class Reordering:

@@ -1,21 +1,20 @@
 """Parsed paragraphs as a worker has them, and the columns of a volume that they become."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 
-from vsd_indexer.parsing import Parse
-from vsd_indexer.parsing.parse import sentence_ends
+from vsd_indexer.parsing.parse import Parse, sentence_ends
+from vsd_indexer.parsing.tokens import Tokens
 from vsd_indexer.readers.document import Metadata
-from vsd_indexer.records.arguments import Occurrence
+from vsd_indexer.records.columns import Column, Strings
+from vsd_indexer.records.forest import forests
+from vsd_indexer.records.grammar import Grammar, Triples
 from vsd_indexer.store.disk.columnfiles import Table
-from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, sizes_of
-from vsd_indexer.store.texts.volumes import TYPE_COLUMNS, Columns, with_sorted_types
-
-NO_TOKENS = Parse("", [], [], [], [], [], [], [], [])
+from vsd_indexer.store.disk.columns import Coded
+from vsd_indexer.store.texts.volumes import Columns, with_sorted_types
+from vsd_indexer.support.arrays import bounds_of, run_of, sizes_of
 
 
 class Heading(NamedTuple):
@@ -25,45 +24,89 @@ class Heading(NamedTuple):
     metadata: Metadata = ()
 
 
-class ParsedParagraph(NamedTuple):
-    """Copies of a paragraph share a `key`, which is 0 for one that always counts. A document's first has a heading."""
+class Unit(NamedTuple):
+    """A cleaned paragraph, a CoNLL sentence that starts at `line`, or a block of records.
 
-    parse: Parse
+    A document's first has its `heading`. Copies of a paragraph share a `key`, which is 0 for one that always counts.
+    """
+
+    text: str
     words: int
-    key: int
     heading: Heading | None
-    records: list[Occurrence]
-    grammar: list[Occurrence]
-
-    def without_text(self) -> "ParsedParagraph":
-        """Only what counting needs: its size, its key, and its records in no telling order."""
-        records = sorted(Occurrence(occurrence.record, 0, 0) for occurrence in self.records)
-        heading = None if self.heading is None else Heading()
-        return ParsedParagraph(NO_TOKENS, self.words, self.key, heading, records, [])
+    key: int = 0
+    line: int = 0
 
 
-class ParsedChunk(NamedTuple):
+class NamedChunk(NamedTuple):
     """`parse_name` is the same for any chunk of the same text and parser, and empty if the parse is not stored."""
 
     name: str
     parse_name: str
-    paragraphs: list[ParsedParagraph]
+    units: list[Unit]
 
 
-def pack_volume(chunks: Sequence[ParsedChunk]) -> bytes:
-    paragraphs = [paragraph for chunk in chunks for paragraph in chunk.paragraphs]
+def pack_volume(chunks: Sequence[NamedChunk], tokens: Tokens) -> bytes:
+    """`tokens` has a paragraph for each unit of the chunks, which either all store their parses or do not."""
+    units = [unit for chunk in chunks for unit in chunk.units]
+    headings = [unit.heading for unit in units]
+    counted = counted_columns(tokens)
+    if not chunks[0].parse_name:
+        headings = [heading and Heading() for heading in headings]
+        counted = _without_text(counted)
+        tokens = Tokens.of([Parse("", [], [], [], [], [], [], [], [])] * len(units))
     columns = {
         "chunk.name": Coded.of([chunk.name for chunk in chunks]),
         "chunk.parse": Coded.of([chunk.parse_name for chunk in chunks]),
-        "chunk.paragraph": sizes_of([chunk.paragraphs for chunk in chunks]),
-        "paragraph.words": np.array([paragraph.words for paragraph in paragraphs]),
-        "paragraph.key": np.array([paragraph.key for paragraph in paragraphs], np.uint64),
-        **_documents([paragraph.heading for paragraph in paragraphs]),
-        **occurrence_columns("records", [paragraph.records for paragraph in paragraphs]),
-        **occurrence_columns("grammar", [paragraph.grammar for paragraph in paragraphs]),
-        **_tokens([paragraph.parse for paragraph in paragraphs]),
+        "chunk.paragraph": sizes_of([chunk.units for chunk in chunks]),
+        "paragraph.words": np.array([unit.words for unit in units]),
+        "paragraph.key": np.array([unit.key for unit in units], np.uint64),
+        **_documents(headings),
+        **counted,
+        **_token_columns(tokens),
     }
     return Table(with_sorted_types(columns)).pack()
+
+
+def counted_columns(tokens: Tokens) -> Columns:
+    """Those of the levels `records` and `grammar`."""
+    found: dict[str, list[tuple[Triples, np.ndarray, np.ndarray]]] = {"records": [], "grammar": []}
+    for paragraphs, forest in forests(tokens, Strings()):
+        grammar = Grammar(forest)
+        for level, triples in (("records", grammar.records), ("grammar", grammar.others())):
+            own = run_of(forest.firsts, triples.arcs.firsts)
+            found[level].append((triples, paragraphs[own], triples.arcs.firsts - forest.firsts[own]))
+    columns: Columns = {}
+    for level, parts in found.items():
+        each, *numbers = zip(*parts, strict=True)
+        paragraphs, places = map(np.concatenate, numbers)
+        order = paragraphs.argsort(kind="stable")
+        verbs, arcs, nouns = Triples.joined(*each).only(order)
+        # A token is given by its place in its paragraph, and the noun's by its distance from the verb's.
+        columns |= {
+            f"paragraph.{level}": np.bincount(paragraphs, minlength=len(tokens.sizes)),
+            f"{level}.verb": _coded(verbs),
+            f"{level}.relation": _coded(arcs.names),
+            f"{level}.noun": _coded(nouns),
+            f"{level}.token": places[order],
+            f"{level}.distance": arcs.seconds - arcs.firsts,
+        }
+    return columns
+
+
+def _coded(column: Column) -> Coded:
+    return Coded.sorted_from(column.strings.values, column.numbers)
+
+
+def _without_text(counted: Columns) -> Columns:
+    """Only what counting needs: each paragraph's records, in no telling order."""
+    sizes = counted["paragraph.records"]
+    fields = [counted[f"records.{name}"] for name in ("verb", "relation", "noun")]
+    order = np.lexsort([*(field.numbers for field in fields), np.arange(len(sizes)).repeat(sizes)])
+    bare = {"paragraph.records": sizes, "paragraph.grammar": 0 * sizes}
+    for name in counted.keys() - bare.keys():
+        column = counted[name][order if name.startswith("records.") else order[:0]]
+        bare[name] = column.pruned() if isinstance(column, Coded) else 0 * column
+    return {name: bare[name] for name in counted}
 
 
 def _documents(headings: list[Heading | None]) -> Columns:
@@ -78,39 +121,14 @@ def _documents(headings: list[Heading | None]) -> Columns:
     }
 
 
-def occurrence_columns(level: str, by_paragraph: Sequence[list[Occurrence]]) -> Columns:
-    """A token is given by its place in its paragraph, and the noun's by its distance from the verb's."""
-    occurrences = list(chain.from_iterable(by_paragraph))
-    records = [occurrence.record for occurrence in occurrences]
+def _token_columns(tokens: Tokens) -> Columns:
+    after_sentences = sentence_ends(np.arange(len(tokens.types)) + tokens.to_heads)
     return {
-        f"paragraph.{level}": sizes_of(by_paragraph),
-        f"{level}.verb": Coded.of([verb for verb, _, _ in records]),
-        f"{level}.relation": Coded.of([relation for _, relation, _ in records]),
-        f"{level}.noun": Coded.of([noun for _, _, noun in records]),
-        f"{level}.token": np.array([occurrence.verb for occurrence in occurrences], int),
-        f"{level}.distance": np.array([occurrence.noun - occurrence.verb for occurrence in occurrences], int),
-    }
-
-
-def _tokens(parses: list[Parse]) -> Columns:
-    """A head is given by its distance from its token."""
-    sizes = sizes_of([parse.words for parse in parses])
-    numbering: dict[tuple[str, ...], int] = defaultdict(count().__next__)
-    attributes = (zip(it.words, it.lemmas, it.tags, it.pos, it.morphs, strict=True) for it in parses)
-    types = np.fromiter(map(numbering.__getitem__, chain.from_iterable(attributes)), np.int32)
-    starts = np.fromiter(chain.from_iterable(parse.starts for parse in parses), np.int32)
-    heads = np.fromiter(chain.from_iterable(parse.heads for parse in parses), np.int32)
-    ends = starts + sizes_of([attributes[0] for attributes in numbering])[types]
-    has_space = np.roll(starts, -1) > ends
-    has_space[bounds_of(sizes[sizes > 0])[1:] - 1] = False
-    to_heads = heads - ranges(np.zeros_like(sizes), sizes)
-    after_sentences = sentence_ends(np.arange(len(heads)) + to_heads)
-    return {
-        "paragraph.sentence": np.diff(after_sentences.searchsorted(bounds_of(sizes), side="right")),
+        "paragraph.sentence": np.diff(after_sentences.searchsorted(bounds_of(tokens.sizes), side="right")),
         "sentence.token": np.diff(after_sentences, prepend=0),
-        "token.type": types,
-        "token.space": has_space,
-        "token.head": to_heads,
-        "token.dep": Coded.of(list(chain.from_iterable(parse.labels for parse in parses))),
-        **{name: Coded.of([each[at] for each in numbering]) for at, name in enumerate(TYPE_COLUMNS)},
+        "token.type": tokens.types,
+        "token.space": tokens.has_space,
+        "token.head": tokens.to_heads,
+        "token.dep": Coded.sorted_from(tokens.label_names, tokens.labels),
+        **{f"type.{name}": Coded.of(strings) for name, strings in tokens.attributes.items()},
     }

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from vsd_indexer.store.disk.columnfiles import Table
-from vsd_indexer.store.disk.columns import Coded, Column, bounds_of
+from vsd_indexer.store.disk.columns import Coded, Column
+from vsd_indexer.support.arrays import bounds_of
 from vsd_indexer.text.characters import unaccented
 
 # What a token may be the first of, in `token.opens`.

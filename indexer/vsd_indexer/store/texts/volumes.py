@@ -4,16 +4,18 @@ A column is named `level.name`. Each row of a level owns the next few rows of th
 `paragraph.sentence` says how many. So a volume is cut and joined by its chunks, whatever columns the levels have.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from vsd_indexer.parsing import Parse
+from vsd_indexer.parsing.tokens import ATTRIBUTES, Tokens
 from vsd_indexer.store.disk.columnfiles import ColumnFile, Table
-from vsd_indexer.store.disk.columns import Coded, bounds_of, ranges, run_of, sizes_of
+from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.postings import DERIVED, STORED
+from vsd_indexer.support.arrays import bounds_of, ranges, run_of, sizes_of
 
 # Each level, and the level whose rows own its rows. A paragraph owns a document if it is the document's first.
 OWNERS = {
@@ -27,8 +29,8 @@ OWNERS = {
     "count": "chunk",
     "sample": "count",
 }
-# A type is a distinct combination of these. Types are sorted by word, so the types of one word are neighbours.
-TYPE_COLUMNS = ("type.word", "type.lemma", "type.tag", "type.pos", "type.morph")
+# Types are sorted by these, so the types of one word are neighbours.
+TYPE_COLUMNS = tuple(f"type.{name}" for name in ATTRIBUTES)
 _SPACES = np.array(["", " "], object)
 
 Columns = dict[str, Any]
@@ -100,22 +102,19 @@ class Volume(ColumnFile):
         lemmas = self.attribute("lemma", ranges(starts, ends - starts)).tolist()
         return [" ".join(lemmas[start:end]) for start, end in pairwise(bounds_of(ends - starts).tolist())]
 
-    def parses(self, paragraphs: np.ndarray) -> Iterator[Parse]:
+    def tokens(self, paragraphs: np.ndarray) -> Tokens:
         """Some paragraphs, as the parser gave them."""
         firsts = self.starts("token")[paragraphs]
         sizes = self.starts("token")[paragraphs + 1] - firsts
-        spelling = Spelling(self, firsts, firsts + sizes)
-        tokens = spelling.tokens
-        bounds = bounds_of(sizes)
-        columns: list[Any] = [
-            spelling.words,
-            (spelling.offsets[:-1] - spelling.offsets[bounds[:-1]].repeat(sizes)).tolist(),
-            *(self.attribute(name, tokens).tolist() for name in ("lemma", "pos", "tag", "morph")),
-            (tokens - firsts.repeat(sizes) + self.numbers("token.head", tokens)).tolist(),
-            self.strings("token.dep", tokens).tolist(),
-        ]
-        for text, (start, end) in zip(spelling.texts(), pairwise(bounds.tolist()), strict=True):
-            yield Parse(text, *[column[start:end] for column in columns])
+        rows = ranges(firsts, sizes)
+        used, types = np.unique(self.numbers("token.type", rows), return_inverse=True)
+        attributes = {name: self.strings(f"type.{name}", used).tolist() for name in ATTRIBUTES}
+        labels = self.strings("token.dep", rows)
+        to_heads, has_space = (self.numbers(f"token.{name}", rows) for name in ("head", "space"))
+        return Tokens(attributes, list(labels.values), sizes, types, labels.numbers, to_heads, has_space)
+
+    def parses(self, paragraphs: np.ndarray) -> list[Parse]:
+        return self.tokens(paragraphs).parses()
 
     def selected(self, chunks: np.ndarray) -> Columns:
         """Some chunks, without derived columns. Their types and strings are not pruned until they are `joined`."""
