@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vsd_indexer.parsing import DEFAULT_PARSER, Parse, load_parser
 from vsd_indexer.parsing.conll import read_sentence
-from vsd_indexer.records.clauses import Clauses
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.text.paragraphs import paragraphs
 
 TREEBANKS = {"en": ("en_ewt-ud-dev", "en_pud-ud-test"), "de": ("de_gsd-ud-test",)}
@@ -15,7 +15,7 @@ PARSERS = (DEFAULT_PARSER, "en_core_web_sm", "de_core_news_sm")
 
 
 def records(parses: list[Parse]) -> Counter:
-    return Counter(occurrence.record for parse in parses for occurrence in Clauses(parse).occurrences())
+    return Counter(occurrence.record for clauses in clauses_of(parses) for occurrence in clauses.occurrences())
 
 
 def f1(first: Counter, second: Counter) -> float:

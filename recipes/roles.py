@@ -26,7 +26,7 @@ from vsd.taggers import roles
 from vsd.taggers.glosses import as_example
 from vsd.taggers.models import builtin_encoder
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
-from vsd_indexer.records.clauses import Clauses
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.records.participants import participants_of
 from vsd_indexer.records.record import OBJECT, SUBJECT
 from vsd_indexer.text.paragraphs import traced_paragraphs
@@ -85,7 +85,7 @@ def frame_rows(elements: list[Any]) -> Iterator[dict[str, Any]]:
 def examples_of(rows: list[dict[str, Any]], known: dict[str, Any]) -> Iterator[Example]:
     traced = {text: traced_paragraphs(text) for text in dict.fromkeys(row["text"] for row in rows)}
     texts = [paragraph.text for own in traced.values() for paragraph in own]
-    parsed = dict(zip(texts, map(Clauses, load_parser(DEFAULT_PARSER, False).parse(texts)), strict=True))
+    parsed = dict(zip(texts, clauses_of(load_parser(DEFAULT_PARSER, False).parse(texts)), strict=True))
     for row in (row for row in rows if row["sense"] in known):
         for paragraph in [it for it in traced[row["text"]] if it.ends[-1] > row["start"]][:1]:
             clauses = parsed[paragraph.text]

@@ -55,7 +55,7 @@ def agreement(held_out: Path, parser: BuiltinParser) -> float:
     taught = [Parse.from_doc(doc) for doc in DocBin().from_disk(held_out).get_docs(Vocab())]
     for parse in taught:  # The teacher ran without its lemmatiser.
         parse.lemmas[:] = map(english_lemma, parse.words, parse.tags)
-    return f1(records(taught), records(parser.parse([parse.text for parse in taught])))
+    return f1(records(taught), records(parser.tokens([parse.text for parse in taught]).parses()))
 
 
 def main(data: Path, work: Path) -> None:

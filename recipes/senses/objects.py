@@ -11,6 +11,7 @@ from vsd.taggers.models import Model
 from vsd.taggers.texts import batched
 from vsd.taggers.words import words_of
 from vsd.usage.entries import lists_of
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.text.paragraphs import paragraphs
 
 # The words to read from each file.
@@ -50,7 +51,7 @@ def _uses_with_objects(model: Model, data: Path) -> Iterator[tuple[Context, dict
     """Some uses, each with what it counts for towards each of its objects. A pair that is seen once is left out."""
     alike = defaultdict(list)
     for batch in batched((text for file, words in WORDS.items() for text in _sample(data, file, words)), len):
-        for sentence in (sentence for parse in model.parser.parse(batch) for sentence in sentences_of(parse)):
+        for sentence in (each for own in clauses_of(model.parser.parse(batch)) for each in sentences_of(own)):
             for verb in words_of(sentence, model.scorer, ["verb"]):
                 for noun in filter(str.islower, lists_of(verb, pronouns=False).get("objects", ())):
                     alike[verb.lemma, noun].append(verb)

@@ -13,7 +13,7 @@ from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.languages.table import ENGLISH, words
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.records.ambiguities import ambiguous_phrases
-from vsd_indexer.records.clauses import Clauses
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.support.results import Rows
@@ -113,8 +113,8 @@ def _in_text(text: str, counts: Counts, index: Index) -> Iterator[Attachment]:
     if parser.info.language != "en":
         raise UsageError(f"attach is for English, and {parser.info.name} is not. Give --parser {DEFAULT_PARSER}.")
     paragraphs = traced_paragraphs(text)
-    for paragraph, parse in zip(paragraphs, parser.parse([it.text for it in paragraphs]), strict=True):
-        clauses = Clauses(parse)
+    for paragraph, clauses in zip(paragraphs, clauses_of(parser.parse([it.text for it in paragraphs])), strict=True):
+        parse = clauses.parse
         for found in ambiguous_phrases(clauses):
             nouns = clauses.noun_lemma(found.noun), clauses.noun_lemma(found.filler)
             quad = Quad(clauses.verb_lemma(found.verb), nouns[0], found.preposition, nouns[1])

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.support.errors import VsdError
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ class SenseComponent:
         _register(EVENT_EXTENSIONS)  # The pipeline may have been unpickled in a new process.
         for batch in minibatch(docs, batch_size):
             parses = [Parse.from_doc(_parsed(doc)) for doc in batch]
-            texts = [ParsedText(parse.text, [(parse, parse.located)]) for parse in parses]
+            texts = [ParsedText(it.parse.text, [(it, it.parse.located)]) for it in clauses_of(parses)]
             tagged = self._tagger.tag_parsed(texts, Asked(**self._asked))
             for doc, parse, tags in zip(batch, parses, tagged, strict=True):
                 for tag in tags:

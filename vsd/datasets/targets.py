@@ -12,7 +12,7 @@ from vsd.inventories.inventory import lemma_in
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser, load_parser
-from vsd_indexer.records.clauses import Clauses
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.paragraphs import clean, traced_paragraphs
 
@@ -188,8 +188,8 @@ def _words_in(target: Target, parser: str) -> list[_Word]:
 def _words(text: str, parser: str) -> Iterator[_Word]:
     paragraphs = traced_paragraphs(text)
     parses = load_parser(parser).parse([paragraph.text for paragraph in paragraphs])
-    for paragraph, parse in zip(paragraphs, parses, strict=True):
-        clauses = Clauses(parse)
+    for paragraph, clauses in zip(paragraphs, clauses_of(parses), strict=True):
+        parse = clauses.parse
         token = 0
         while token < len(parse.words):
             last = clauses.verb_tokens(token)[-1]  # "Re-elected" has three tokens, and is one word.

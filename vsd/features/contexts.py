@@ -16,8 +16,7 @@ from vsd.datasets.instance import Instance
 from vsd.features.cache import Cache, cached
 from vsd_indexer.jobs.chunks import READING
 from vsd_indexer.parsing import Parse, Parser
-from vsd_indexer.records.clauses import Argument, Clauses, Occurrence
-from vsd_indexer.records.grammar import grammar_of
+from vsd_indexer.records.clauses import Argument, Clauses, Occurrence, clauses_of
 from vsd_indexer.records.record import is_word
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.support.spreadsheets import marked
@@ -57,10 +56,8 @@ class Sentence:
 
     @cached_property
     def occurrences(self) -> list[Occurrence]:
-        """Its records, of verbs' arguments and of grammar. The rules read the whole paragraph to find them."""
-        clauses = self.clauses
-        uses = [use for use in map(clauses.use_of, self.verbs) if use.lemma not in clauses.language.copulas]
-        found = (*clauses.occurrences(uses), *grammar_of(clauses, uses))
+        """Its records, of verbs' arguments and of grammar."""
+        found = (*self.clauses.occurrences(), *self.clauses.occurrences("grammar"))
         return [each for each in found if each.verb in self.tokens or each.noun in self.tokens]
 
     @cached_property
@@ -163,9 +160,8 @@ def parsed_lemma(clauses: Clauses, token: int) -> str:
     return clauses.parse.lemmas[token].lower()
 
 
-def sentences_of(parse: Parse) -> list[Sentence]:
+def sentences_of(clauses: Clauses) -> list[Sentence]:
     """The sentences of a parsed paragraph."""
-    clauses = Clauses(parse)
     return [Sentence(clauses, tokens) for tokens in clauses.parse.sentences()]
 
 
@@ -195,7 +191,8 @@ def contexts_of(instances: Sequence[Instance], parser: Parser, cache: Cache | No
     texts = [text for place in places for text in place.paragraphs]
     kind = f"parse {parser.info} {READING} {_COLUMNS}"
     packed = cached(cache, kind, texts, lambda new: list(map(_pack, parser.parse(new))), "Parsing")
-    parsed = {text: sentences_of(_unpack(text, parse)) for text, parse in packed.items()}
+    parses = [_unpack(text, parse) for text, parse in packed.items()]
+    parsed = dict(zip(packed, map(sentences_of, clauses_of(parses)), strict=True))
     return [_context(instance, place, parsed) for instance, place in zip(instances, places, strict=True)]
 
 

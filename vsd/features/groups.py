@@ -61,11 +61,11 @@ def syntactic(context: Context) -> Blocks:
     verb = context.token
     clauses = context.clauses
     relations = {relation for relation, _ in context.arguments}
-    children = clauses.all_children[verb]
+    children = clauses.children(verb)
     complements = [child for child in children if parse.labels[child] not in _NOT_IN_FRAME]
     frame = ["V" if token == verb else parse.labels[token] for token in sorted([verb, *complements])]
     structure = [
-        f"voice: {'passive' if clauses.subjects(verb)[1] else 'active'}",
+        f"voice: {'passive' if clauses.use_of(verb).is_passive else 'active'}",
         f"frame: {' '.join(frame)}",
         f"verb tag: {parse.tags[verb]}",
         f"verb label: {parse.labels[verb]}",
@@ -93,7 +93,7 @@ def _of_other_word(context: Context) -> Blocks:
     parse = context.parse
     word = context.token
     head = parse.heads[word]
-    children = context.clauses.all_children[word]
+    children = context.clauses.children(word)
     structure = [f"tag: {parse.tags[word]}", f"label: {parse.labels[word]}", f"governor tag: {parse.tags[head]}"]
     structure += [f"dependent: {parse.labels[child]}" for child in children]
     heads = [f"governor: {parse.lemmas[head].lower()}"]
@@ -140,7 +140,7 @@ def _head(context: Context, name: str, token: int) -> list[str]:
 
 def _clause(context: Context, head: int) -> Iterator[str]:
     parse = context.parse
-    openers = (token for token in context.clauses.all_children[head] if token < head)
+    openers = (token for token in context.clauses.children(head) if token < head)
     opener = next((parse.words[token].lower() for token in openers if parse.labels[token] in ("mark", "aux", "cp")), "")
     yield f"clause: {parse.labels[head]} {parse.tags[head]}"
     yield f"clause: {parse.labels[head]} with {opener or 'nothing'}"

@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 from vsd.features.contexts import Context
 from vsd_indexer.records.clauses import Clauses
-from vsd_indexer.records.grammar import said_of
-from vsd_indexer.records.labels import MODIFIER_LABELS
+from vsd_indexer.records.labels import MODIFIER_LABELS, Link
 from vsd_indexer.records.record import FRAME_PREFIXES, MODIFIER, is_relation, is_word
-
-_PREDICATES = ("acomp", "attr", "oprd", "pd", "xcomp")
 
 
 class Partner(NamedTuple):
@@ -44,8 +41,10 @@ def partners_of(context: Context) -> Iterator[Partner]:
 
 def _described(clauses: Clauses, token: int) -> list[int]:
     """The "trade" of both "free trade" and "trade is free", and the verb or adjective of an adverb."""
-    first = clauses.first_conjunct(token)
+    first = token
+    while clauses.links[first] == Link.CONJUNCT and clauses.heads[first] < first:
+        first = clauses.heads[first]
     head = clauses.heads[first]
     if clauses.pos[token] != "ADJ" or clauses.labels[first] in (*MODIFIER_LABELS, "nk"):
         return [head]
-    return [subject for subject in said_of(clauses, token, _PREDICATES) if clauses.noun_lemma(subject)]
+    return [subject for subject in clauses.said_of(token) if clauses.noun_lemma(subject)]

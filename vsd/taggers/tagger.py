@@ -22,10 +22,9 @@ from vsd.taggers.words import marked_word, words_of
 from vsd_indexer.languages.inflections import prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
 from vsd_indexer.parsing import DEFAULT_PARSER, Parse, Parser, load_parser
-from vsd_indexer.records.clauses import Clause, Clauses
+from vsd_indexer.records.clauses import Clause, Clauses, clauses_of
 from vsd_indexer.records.participants import participants_of
 from vsd_indexer.records.record import FLAGS
-from vsd_indexer.records.stances import stance_of
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.results import Rows
 from vsd_indexer.text.paragraphs import Paragraph, traced_paragraphs
@@ -40,7 +39,7 @@ class ParsedText(NamedTuple):
     """A text, the parse of each of its paragraphs with the way back to the text, and the places of its marked words."""
 
     text: str
-    paragraphs: list[tuple[Parse, Locate]]
+    paragraphs: list[tuple[Clauses, Locate]]
     marks: Sequence[Span] = ()
 
 
@@ -177,7 +176,7 @@ class Tagger:
         """Each text's tags, with all the texts parsed and decided together."""
         unmarked = list(map(without_marks, texts))
         traced = [traced_paragraphs(text) for text, _ in unmarked]
-        parses = iter(self.parser.parse([paragraph.text for own in traced for paragraph in own]))
+        parses = iter(clauses_of(self.parser.parse([paragraph.text for own in traced for paragraph in own])))
         parsed = [
             ParsedText(text, [(next(parses), partial(_as_typed, text, paragraph)) for paragraph in own], marks)
             for text, own, (_, marks) in zip(texts, traced, unmarked, strict=True)
@@ -269,7 +268,7 @@ class Tagger:
         """The marked words, if any. Else those that may have a `wanted` lemma, if any. Else all those in `parts`."""
         beginnings = wanted | {(lemma.partition(" ")[0], pos) for lemma, pos in wanted if pos == "verb"}
         sought = parts or [pos for pos in self.parts_of_speech if any(pos == own for _, own in wanted)]
-        located = [(sentence, locate) for parse, locate in text.paragraphs for sentence in sentences_of(parse)]
+        located = [(sentence, locate) for clauses, locate in text.paragraphs for sentence in sentences_of(clauses)]
         sentences = [sentence for sentence, _ in located]
         for number, (_, locate) in enumerate(located):
             sentence = with_around(sentences, number)
@@ -350,5 +349,5 @@ def event_of(clauses: Clauses, use: Clause, links: Links, locate: Locate) -> dic
         Argument(it.relation, it.lemma, *_located(parse, it.words, locate), *_located(parse, it.phrase, locate), *role)
         for it, role in zip(participants, roles, strict=True)
     ]
-    negated, modality = stance_of(clauses, use.verb)
-    return {"negated": negated, "modality": modality, "voice": FLAGS["voice"][use.is_passive], "arguments": arguments}
+    voice = FLAGS["voice"][use.is_passive]
+    return {"negated": use.negated, "modality": use.modality, "voice": voice, "arguments": arguments}

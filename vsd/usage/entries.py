@@ -12,7 +12,6 @@ from vsd.features.contexts import Context
 from vsd.features.partners import partners_of
 from vsd.taggers.tagger import Tagger
 from vsd.usage.uses import Meaning, Uses, priorities_of
-from vsd_indexer.records.grammar import pattern_of
 from vsd_indexer.records.record import OBJECT, PRONOUNS, SUBJECT
 from vsd_indexer.support.reporting import log
 from vsd_indexer.support.results import HasRows
@@ -254,7 +253,7 @@ def lists_of(context: Context, pronouns: bool) -> dict[str, list[str]]:
         use = clauses.use_of(context.token)
         kinds = {OBJECT: "objects", SUBJECT: "subjects"}
         found = [(kinds.get(relation), clauses.noun_lemma(token)) for relation, token in use.arguments]
-        found.append(("patterns", pattern_of(clauses, use)))
+        found.append(("patterns", use.pattern))
     else:
         found = [(kind, word) for kind, _, word in partners_of(context)]
     lists = defaultdict(list)

@@ -182,12 +182,12 @@ def _pattern_of_verb(verb: str) -> Pattern:
 
 
 def sentences_at(passages: Iterable[Passage], offset: int, reads_around: bool = True) -> Iterator[Sentence]:
-    """That of one token of each passage. Those in one paragraph share its `Clauses`, if they come one after another."""
-    parse = None
+    """That of one token of each passage. Those in one paragraph share its sentences, if they come one after another."""
+    clauses = None
     for passage in passages:
-        if passage.parse is not parse:
-            parse = passage.parse
-            before, own, after = ([*chain(*map(sentences_of, it))] for it in (passage.before, [parse], passage.after))
+        if passage.clauses is not clauses:
+            clauses = passage.clauses
+            before, own, after = ([*chain(*map(sentences_of, it))] for it in (passage.before, [clauses], passage.after))
         number = bisect_right(own, passage.tokens[offset], key=lambda sentence: sentence.tokens.start) - 1
         yield with_around([*before, *own, *after], len(before) + number) if reads_around else own[number]
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vsd_indexer.parsing import Parse
+from vsd_indexer.records.clauses import Clauses, clauses_of
 from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.corpus import CorpusText
 from vsd_indexer.store.texts.excerpts import Excerpt
@@ -40,10 +40,10 @@ class Passage(NamedTuple):
     `before` and `after` have the paragraph on that side in the document, if there is one and it was asked for.
     """
 
-    parse: Parse
+    clauses: Clauses
     tokens: range
-    before: tuple[Parse, ...]
-    after: tuple[Parse, ...]
+    before: tuple[Clauses, ...]
+    after: tuple[Clauses, ...]
 
 
 class _Runs(NamedTuple):
@@ -298,15 +298,15 @@ def _around(
     return sides
 
 
-def _parses(text: CorpusText, paragraphs: np.ndarray) -> list[Parse]:
+def _parses(text: CorpusText, paragraphs: np.ndarray) -> list[Clauses]:
     different = distinct(paragraphs)
-    parses: dict[int, Parse] = {}
+    parses: dict[int, Clauses] = {}
     for volume, among, own in text.by_volume(different):
-        parses |= zip(different[among].tolist(), volume.parses(own), strict=True)
+        parses |= zip(different[among].tolist(), clauses_of(volume.parses(own)), strict=True)
     return [parses[paragraph] for paragraph in paragraphs.tolist()]
 
 
-def _beside(text: CorpusText, paragraphs: np.ndarray, step: int) -> list[tuple[Parse, ...]]:
+def _beside(text: CorpusText, paragraphs: np.ndarray, step: int) -> list[tuple[Clauses, ...]]:
     """The paragraph that is a step from each, if it is in the same document."""
     others = np.clip(paragraphs + step, 0, text.size("paragraph") - 1)
     is_there = (others != paragraphs) & (text.documents(others) == text.documents(paragraphs))

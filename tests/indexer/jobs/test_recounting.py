@@ -9,8 +9,7 @@ import vsd
 from tests.helpers import objects, records_table, write
 from tests.indexer.store.disk import read_only, records_on_disk
 from vsd_indexer.jobs import chunks, recounts
-from vsd_indexer.records import record
-from vsd_indexer.records.clauses import Clauses
+from vsd_indexer.records import record, words
 from vsd_indexer.store.writer import Writer, locked
 
 OLD = {"eat pig": 2, "cut cake": 1, "sell pig": 1, "bake pig": 3}
@@ -20,11 +19,11 @@ NEW = {"eat pie": 2, "cut cake": 1, "sell pig": 1, "bake pig": 3}
 @pytest.fixture
 def old(index, monkeypatch):
     """Its rules took "pie" for "pig". Imported counts, and those of text that was not stored, have no parse."""
-    lemma = Clauses.noun_lemma
+    lemma = words.noun_lemma
     with monkeypatch.context() as patch:
         patch.setattr(record, "EXTRACTION", 0)
         patch.setattr(chunks, "CHUNK_CHARACTERS", 1)
-        patch.setattr(Clauses, "noun_lemma", lambda *given: (lemma(*given) or "").replace("pie", "pig"))
+        patch.setattr(words, "noun_lemma", lambda *given: (lemma(*given) or "").replace("pie", "pig"))
         index.add(write("a.csv", "year,text\n1990,The boy ate the pie.\n1991,We cut the cake.\n1991,We ate the pie.\n"))
         index.import_records(write("counts.tsv", records_table("3 bake pig")))
         vsd.Index(index.path, vsd.Settings().updated(examples=0)).add(write("b.txt", "She sold the pie."))

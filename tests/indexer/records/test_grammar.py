@@ -2,7 +2,6 @@ import pytest
 
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.records.clauses import Clauses
-from vsd_indexer.records.grammar import grammar_of
 
 # Model-labelled: the pattern of each sentence's first verb.
 PATTERNS = {
@@ -25,12 +24,12 @@ PATTERNS = {
 
 def grammar(text):
     clauses = Clauses(*load_parser(DEFAULT_PARSER).parse([text]))
-    return [occurrence.record for occurrence in grammar_of(clauses, clauses.uses())]
+    return [occurrence.record for occurrence in clauses.occurrences("grammar")]
 
 
 @pytest.mark.parametrize(("text", "pattern"), PATTERNS.items())
 def test_a_verbs_pattern(text, pattern):
-    assert grammar(text)[0][1:] == ("pattern", pattern)
+    assert next(name for _, relation, name in grammar(text) if relation == "pattern") == pattern
 
 
 def test_modifiers_and_possessors_leave_out_pronouns_and_parts_of_names():
@@ -38,8 +37,8 @@ def test_modifiers_and_possessors_leave_out_pronouns_and_parts_of_names():
         ("farmer", "possessor", "bill"),
         ("big", "modifier", "bill"),
         ("tax", "modifier", "bill"),
-        ("long-term", "modifier", "plan"),
         ("bill", "noun_and", "plan"),
+        ("long-term", "modifier", "plan"),
         ("plan", "noun_and", "bill"),
     ]
 

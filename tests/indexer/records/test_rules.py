@@ -5,8 +5,9 @@ import random
 import pytest
 
 from vsd_indexer.parsing.conll import read_sentence
-from vsd_indexer.records.clauses import Clauses
-from vsd_indexer.records.grammar import grammar_of
+from vsd_indexer.records.clauses import Clauses, clauses_of
+from vsd_indexer.records.nouns import name_tokens
+from vsd_indexer.records.tree import Tree
 
 # Words with their tags; each word's head and label in spaCy's scheme, and in UD; and the records. Model-labelled.
 CASES = [
@@ -191,7 +192,7 @@ SCHEMES = [
 ]
 
 
-def clauses_of(tagged, arcs):
+def parse_of(tagged, arcs):
     lines = []
     for number, (token, arc) in enumerate(zip(tagged.split(), arcs.split(), strict=True), 1):
         word, tag = token.split("/")
@@ -200,12 +201,12 @@ def clauses_of(tagged, arcs):
         lines.append(
             "\t".join([str(number), word, word.lower() if tag == "VB" else lemma, "_", tag, "_", head, label, "_", "_"])
         )
-    return Clauses(read_sentence("\n".join(lines), 1))
+    return read_sentence("\n".join(lines), 1)
 
 
 @pytest.mark.parametrize(("tagged", "arcs", "expected"), SCHEMES)
 def test_records(tagged, arcs, expected):
-    found = [" ".join(occurrence.record) for occurrence in clauses_of(tagged, arcs).occurrences()]
+    found = [" ".join(occurrence.record) for occurrence in Clauses(parse_of(tagged, arcs)).occurrences()]
     assert sorted(found) == sorted(filter(None, expected.split("; ")))
 
 
@@ -215,7 +216,7 @@ def test_records(tagged, arcs, expected):
         (
             "Cats/NNS are/VBP fond/JJ of/IN bowls/NNS of/IN milk/NN",
             ("2:nsubj 0:ROOT 2:acomp 3:prep 4:pobj 5:prep 6:pobj", "3:nsubj 3:cop 0:root 5:case 3:obl 7:case 5:nmod"),
-            [("fond", "adjective_prep_of", "bowl"), ("bowl", "noun_prep_of", "milk"), ("fond", "predicate", "cat")],
+            [("fond", "adjective_prep_of", "bowl"), ("fond", "predicate", "cat"), ("bowl", "noun_prep_of", "milk")],
         ),
         (
             "Wash/VB ,/, peel/VB and/CC chop/VB",
@@ -227,22 +228,41 @@ def test_records(tagged, arcs, expected):
 )
 def test_frames_and_joined_verbs(tagged, schemes, expected):
     for arcs in schemes:
-        clauses = clauses_of(tagged, arcs)
+        clauses = Clauses(parse_of(tagged, arcs))
         assert [
-            it.record for it in grammar_of(clauses, clauses.uses()) if it.record[1] not in ("pattern", "modality")
+            it.record for it in clauses.occurrences("grammar") if it.record[1] not in ("pattern", "modality")
         ] == expected
 
 
-def test_any_heads_and_labels_give_records_without_failing():
+def test_any_heads_and_labels_give_records_without_failing_and_whatever_is_read_with_them():
     chance = random.Random(0)
     words = sorted({token for case in CASES for token in case[0].split()} | {"-/HYPH", "&/CC", "who/WP", "going/VBG"})
     labels = sorted({arc.partition(":")[2] for case in CASES for arcs in case[1:3] for arc in arcs.split()})
-    found = 0
+    parses = []
     for _ in range(3_000):
         length = chance.randint(1, 7)
         arcs = " ".join(f"{chance.randint(0, length)}:{chance.choice(labels)}" for _ in range(length))
-        clauses = clauses_of(" ".join(chance.choices(words, k=length)), arcs)
-        occurrences = [*clauses.occurrences(), *grammar_of(clauses, clauses.uses())]
-        assert all(0 <= it.verb < length and 0 <= it.noun < length and all(it.record) for it in occurrences)
-        found += len(occurrences)
-    assert found > 1_000
+        parses.append(parse_of(" ".join(chance.choices(words, k=length)), arcs))
+    together = [[*it.occurrences(), *it.occurrences("grammar")] for it in clauses_of(parses)]
+    for parse, occurrences in zip(parses, together, strict=True):
+        assert all({it.verb, it.noun} <= set(range(len(parse.words))) and all(it.record) for it in occurrences)
+    assert sum(map(len, together)) > 1_000
+    assert [[*it.occurrences(), *it.occurrences("grammar")] for it in map(Clauses, parses[:300])] == together[:300]
+
+
+def test_the_shortcuts_in_spelling_change_no_word():
+    """Of the tokens that are thought not to depend on their neighbours, the rules spell only one of each type."""
+    chance = random.Random(0)
+    tagged = """the/DT our/PRP$ of/IN 5/CD PM/NNP pm/NN Bank/NNP England/NNP Committee/NNP Committee/NN Co/NNP &/CC -/HYPH
+    ,/, European/JJ Union/NNP Mr./NNP Americans/NNPS fair/JJ taxes/NNS them/PRP
+    raised/VBD lay/VBD up/RP""".split()
+    labels = "nsubj dobj compound amod det poss flat conj prt".split()
+    parses = []
+    for _ in range(3_000):
+        arcs = " ".join(f"{chance.choice([0, 2, 3, 4, 5])}:{chance.choice(labels)}" for _ in range(5))
+        parses.append(parse_of(" ".join(chance.choices(tagged, k=5)), arcs))
+    for clauses in clauses_of(parses):
+        for (verb, _, noun), of_verb, of_noun in clauses.occurrences():
+            assert (verb, noun) == (clauses.verb_lemma(of_verb), clauses.noun_lemma(of_noun))
+        for token in (token for token, pos in enumerate(clauses.pos) if pos == "PROPN"):
+            assert clauses.heads_of(token) == [name_tokens(Tree(clauses.parse, clauses.language), token)[-1]]

@@ -5,7 +5,6 @@ import pytest
 from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.records.clauses import Clauses
 from vsd_indexer.records.participants import participants_of
-from vsd_indexer.records.stances import stance_of
 
 # Of the verb "raise", or in a coordination of the later verb "cut".
 STANCES = {
@@ -55,9 +54,8 @@ def clauses_of(text):
 @pytest.mark.parametrize(("text", "expected"), STANCES.items())
 def test_a_use_has_its_stance(text, expected):
     clauses = clauses_of(text)
-    *_, verb = (use.verb for use in clauses.uses() if use.lemma in ("raise", "cut"))
-    negated, modality = stance_of(clauses, verb)
-    assert "not " * negated + modality == expected
+    *_, use = (use for use in clauses.uses() if use.lemma in ("raise", "cut"))
+    assert "not " * use.negated + use.modality == expected
 
 
 @pytest.mark.parametrize(("text", "expected"), PARTICIPANTS.items())

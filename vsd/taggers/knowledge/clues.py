@@ -12,7 +12,7 @@ from vsd.inventories import Sense, wordnet
 from vsd.taggers.knowledge import lesk
 from vsd.taggers.knowledge.preferences import PERSON, Meanings, Preferences, animacy, meanings
 from vsd_indexer.parsing import Parser
-from vsd_indexer.records.clauses import Clauses
+from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.records.record import INDIRECT_OBJECT, OBJECT, PREPOSITIONAL, PRONOUNS, SUBJECT
 from vsd_indexer.support.settings import SenseSettings
 from vsd_indexer.text.paragraphs import clean
@@ -205,9 +205,8 @@ def _example_arguments(synset: str, parser: Parser) -> list[tuple[str, str]]:
     meaning = wordnet.named(synset)
     verbs = {name.partition("_")[0] for name in meaning.words}
     found = []
-    for parse in parser.parse(list(filter(None, map(clean, meaning.examples)))):
-        clauses = Clauses(parse)
-        for token, word in enumerate(parse.words):
+    for clauses in clauses_of(parser.parse(list(filter(None, map(clean, meaning.examples))))):
+        for token, word in enumerate(clauses.words):
             if verbs.intersection(wordnet.base_forms(word, "verb")):
                 found += [(relation, clauses.noun_lemma(noun) or "") for relation, noun in clauses.arguments(token)]
     return found
@@ -276,7 +275,7 @@ def _frame_fit(sense: Sense, context: Context, animacies: dict[str, float | None
     """From 0 to 1: whether some frame has the clause's shape, its kinds of subject and object, and its preposition."""
     relations = {relation for relation, _ in context.arguments}
     complement = "two objects" if INDIRECT_OBJECT in relations else _complement(context)
-    is_passive = context.clauses.subjects(context.token)[1]
+    is_passive = context.clauses.use_of(context.token).is_passive
     has_object = OBJECT in relations or is_passive
     prepositions = {name.removeprefix(PREPOSITIONAL) for name in relations if name.startswith(PREPOSITIONAL)}
 
@@ -319,7 +318,7 @@ def _complement(context: Context) -> str:
     """Which of `_CORE` the target's clause has, or ""."""
     parse = context.parse
     heads_of_objects = {parse.heads[noun] for relation, noun in context.arguments if relation == OBJECT}
-    for token in context.clauses.all_children[context.token]:
+    for token in context.clauses.children(context.token):
         match parse.labels[token]:
             case "xcomp":
                 return "gerund" if parse.tags[token] == "VBG" else "infinitive"
