@@ -132,7 +132,7 @@ def _scored(data: Path) -> Iterator[Instance]:
     yield from propbank(data, "ewt-dev")
     yield from news(data, "development")
     for file in ("all-words/ALL.data.xml", "senseval2/test.xml.gz", "senseval3/test.xml.gz"):
-        yield from _in_paragraphs(read_instances(data / "senses" / file, DEFAULT_PARSER))
+        yield from _in_paragraphs(read_instances(data / "senses" / file, load_parser(DEFAULT_PARSER)))
 
 
 def _is_listed(instance: Instance) -> bool:

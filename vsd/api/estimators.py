@@ -140,4 +140,4 @@ def _fitting_cache() -> Cache:
 
 def _contexts(given: Any, parser: Any) -> list[Context]:
     rows = [row | {"sense": "any"} for row in _rows(given)]
-    return contexts_of(list(instances_of_rows(rows, parser.info.name)), parser, _fitting_cache())
+    return contexts_of(list(instances_of_rows(rows, parser)), parser, _fitting_cache())

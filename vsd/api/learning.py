@@ -64,7 +64,7 @@ def train(
     plan = make_plan(settings, open_index(index, settings).reader, corpus, where, unlabelled)
     if output is not None:
         check_replaceable(Path(output), plan.about_counts())
-    dataset = load_dataset(data, key, settings.indexer.parser, pos or "all").only(verbs)
+    dataset = load_dataset(data, key, plan.row_parser, pos or "all").only(verbs)
     model = training.train(dataset, plan)
     if output is not None:
         model.save(output)
@@ -117,7 +117,7 @@ def cross_validate(
     check_folds(folds)
     settings = (settings or Settings()).updated(features=features, **options)
     plan = make_plan(settings, open_index(index, settings).reader, corpus, where)
-    dataset = load_dataset(data, key, settings.indexer.parser, pos).only(verbs)
+    dataset = load_dataset(data, key, plan.row_parser, pos).only(verbs)
     return evaluation.score_folds(dataset, plan, folds, by_document)
 
 
@@ -157,7 +157,7 @@ def experiment(
     settings = (settings or Settings()).updated(features="ddn", **options)
     reader = open_index(index, settings).reader
     plan = make_plan(settings, reader, corpus, where)
-    dataset = load_dataset(data, key, settings.indexer.parser, min_instances=min_instances).only(verbs)
+    dataset = load_dataset(data, key, plan.row_parser, min_instances=min_instances).only(verbs)
     return run_study(
         dataset,
         plan,

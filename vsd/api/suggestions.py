@@ -15,7 +15,7 @@ from vsd.learning.plan import make_plan
 from vsd.learning.training import POOL, most_telling, pool_of
 from vsd.usage.lookup import Word
 from vsd.usage.uses import Uses
-from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.support.errors import InputError, NotFoundError, UsageError
 from vsd_indexer.support.results import Rows
 from vsd_indexer.support.settings import Settings
@@ -69,7 +69,7 @@ def suggest(
 
     def suggested() -> Rows[Suggestion]:
         counts = opened.counts(corpus, where)
-        taught = [] if labelled is None else list(read_instances(labelled, chosen.indexer.parser))
+        taught = [] if labelled is None else list(read_instances(labelled, load_parser(chosen.indexer.parser)))
         named = {it.pos for it in taught if plain_lemma(it.lemma) == plain_lemma(verb)}
         word = tagger.word(counts, verb, pos or (named.pop() if len(named) == 1 else None), is_tagged=bool(inventory))
         uses = Uses(opened.reader.scope(counts), *word)

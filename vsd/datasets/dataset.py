@@ -9,9 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vsd.datasets.instance import Data, Instance, Lemmas, listed_lemmas, plain_lemma
+from vsd.datasets.instance import Data, Instance, Lemmas, RowParser, listed_lemmas, plain_lemma
 from vsd.inventories import NAMED, Inventory
 from vsd.inventories.inventory import Dictionary, parts_named
+from vsd_indexer.parsing import load_parser
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.reporting import counted, log
 
@@ -53,7 +54,11 @@ class Dataset:
 
 
 def load_dataset(
-    data: Data, key: str | os.PathLike[str] | None, parser: str, pos: str | None = "verb", min_instances: int = 1
+    data: Data,
+    key: str | os.PathLike[str] | None,
+    parser: str | RowParser,
+    pos: str | None = "verb",
+    min_instances: int = 1,
 ) -> Dataset:
     """Read sense-tagged data, and keep the instances of one `pos`, or of `all`, that have a sense.
 
@@ -64,7 +69,7 @@ def load_dataset(
     from vsd.datasets.formats import read_instances, read_key
 
     name = os.fspath(data) if isinstance(data, str | os.PathLike) else "the rows"
-    everything = list(read_instances(data, parser))
+    everything = list(read_instances(data, load_parser(parser) if isinstance(parser, str) else parser))
     if key is not None:
         answers = read_key(key)
         if not any(instance.id in answers for instance in everything):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from vsd.datasets.instance import Data, Instance, pos_named
+from vsd.datasets.instance import Data, Instance, RowParser, pos_named
 from vsd.datasets.rows import instances_of_rows, is_empty, meant, read_files, read_rows
 from vsd.inventories import inventory_of
 from vsd_indexer.readers import ReadOptions, Source, naming_errors
@@ -43,7 +43,7 @@ PROPER_NAME = "P"
 _WEIGHT = re.compile(r"/[\d.]+$")
 
 
-def read_instances(data: Data, parser: str) -> Iterator[Instance]:
+def read_instances(data: Data, parser: RowParser) -> Iterator[Instance]:
     """All the instances of some data, with senses or without."""
     if not isinstance(data, str | os.PathLike):
         return instances_of_rows(data, parser)
@@ -55,7 +55,7 @@ def read_instances(data: Data, parser: str) -> Iterator[Instance]:
     return read_files(path, lambda source: _read_file(source, parser))
 
 
-def _read_file(source: Source, parser: str) -> Iterator[Instance]:
+def _read_file(source: Source, parser: RowParser) -> Iterator[Instance]:
     if format_of(source, ReadOptions()) in TABLES:
         return read_rows(source, parser)
     opening = opening_of(source, None)

@@ -5,8 +5,10 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
+from vsd_indexer.parsing import Parse
+from vsd_indexer.parsing.parser import ParserInfo
 from vsd_indexer.support.errors import UsageError
 from vsd_indexer.text.paragraphs import clean
 
@@ -21,6 +23,14 @@ POS_OF_TAG = {"VERB": "verb", "AUX": "verb", "NOUN": "noun", "PROPN": "noun", "A
 # As WordNet's keys, Universal Dependencies, Senseval, the Penn Treebank and people write them, in small letters.
 _POS_CODES = {"noun": "1 n nn propn", "verb": "2 v vb aux", "adjective": "3 5 a s j adj jj", "adverb": "4 r adv rb"}
 _POS_NAMES = {code: pos for pos, codes in _POS_CODES.items() for code in (pos, *codes.split())}
+
+
+class RowParser(Protocol):
+    """As much of a `Parser` as it takes to find a row's target, its lemma and its part of speech."""
+
+    info: ParserInfo
+
+    def parse(self, paragraphs: Sequence[str]) -> list[Parse]: ...
 
 
 def pos_named(code: str) -> str:

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from vsd.datasets import targets
-from vsd.datasets.instance import Instance, plain_lemma, pos_named
+from vsd.datasets.instance import Instance, RowParser, plain_lemma, pos_named
 from vsd.datasets.targets import MARK, Target
 from vsd.inventories import PARTS_OF_SPEECH, WORDNET, wordnet
 from vsd.inventories.inventory import Dictionary, Entry
 from vsd_indexer.languages.inflections import prefixed_spellings
-from vsd_indexer.parsing import DEFAULT_PARSER
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.readers import ReadOptions, Source, Unreadable, naming_errors, walk
 from vsd_indexer.readers.detection import format_of
 from vsd_indexer.readers.document import is_missing
@@ -64,12 +64,12 @@ def read_files(path: str | os.PathLike[str], read: Callable[[Source], Iterable[T
             log.info("%s: %s", source.place.name, remark)
 
 
-def read_rows(source: Source, parser: str) -> Iterator[Instance]:
+def read_rows(source: Source, parser: RowParser) -> Iterator[Instance]:
     """The instances in a file of rows."""
     return _instances(_rows(source, lambda names: "sense" in names and _has_text(names)), parser)
 
 
-def instances_of_rows(rows: Iterable[Mapping[str, Any]], parser: str) -> Iterator[Instance]:
+def instances_of_rows(rows: Iterable[Mapping[str, Any]], parser: RowParser) -> Iterator[Instance]:
     """The instances in dicts or a data frame. A data frame's rows whose text is missing are passed over."""
     listed = rows_of_dicts(rows, "Sense-tagged data", "`text` and `sense`")
     if hasattr(rows, "dtypes") and listed and _has_text(listed[0].values):
@@ -138,7 +138,7 @@ def _has_text(names: Container[str]) -> bool:
     return "text" in names or "sentence" in names
 
 
-def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
+def _instances(rows: Iterable[Row], parser: RowParser) -> Iterator[Instance]:
     listed = list(filled(rows))
     instances = [_instance(row, number, parser) for number, row in enumerate(listed, 1)]
 
@@ -158,7 +158,7 @@ def _instances(rows: Iterable[Row], parser: str) -> Iterator[Instance]:
         yield replace(instance, item="_".join(instance.word.split()))
 
 
-def _instance(row: Row, number: int, parser: str) -> Instance:
+def _instance(row: Row, number: int, parser: RowParser) -> Instance:
     """Its `pos` is "" if the row names none."""
     can_have_sense = "sense" in row.values or cell(row, "id") is not None  # A key gives senses by id.
     if not (_has_text(row.values) and can_have_sense):
@@ -174,7 +174,7 @@ def _instance(row: Row, number: int, parser: str) -> Instance:
     return Instance(identifier, lemma, *target, senses, pos, label(row, "document"), is_lemma_given=bool(typed_lemma))
 
 
-def _target(row: Row, lemma: str, pos: str, parser: str) -> Target:
+def _target(row: Row, lemma: str, pos: str, parser: RowParser) -> Target:
     # In the rows of `vsd tag --sentences`, the text is only the word, and the offsets are those of its file.
     is_tagged = bool(MARK.search(label(row, "sentence")))
     text = cell(row, "sentence") if is_tagged else cell(row, "text", "sentence")
@@ -259,7 +259,7 @@ def _guessed_pos(entries: list[Entry]) -> str:
     """Where only glosses tell, a word is a verb if it can be, unless they define nouns."""
     lemma = entries[0].lemma
     if uses := [targets.at_mark(example, "An example") for entry in entries for example in entry.examples]:
-        return targets.pos_of(lemma, uses, DEFAULT_PARSER)
+        return targets.pos_of(lemma, uses, load_parser(DEFAULT_PARSER))
     if 2 * sum(bool(_DEFINES_NOUN.match(entry.gloss)) for entry in entries) >= len(entries):
         return "noun"
     return next((pos for pos in PARTS_OF_SPEECH if WORDNET.senses(lemma, pos)), "verb")

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vsd.datasets.instance import POS_OF_TAG, plain_lemma
+from vsd.datasets.instance import POS_OF_TAG, RowParser, plain_lemma
 from vsd.inventories import PARTS_OF_SPEECH, WORDNET
 from vsd.inventories.inventory import lemma_in
 from vsd_indexer.languages.inflections import base_forms, prefixed_spellings
 from vsd_indexer.languages.lemmas import english_lemma, guessed_verb
-from vsd_indexer.parsing import DEFAULT_PARSER, describe_parser, load_parser
+from vsd_indexer.parsing import DEFAULT_PARSER, load_parser
 from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.support.errors import InputError
 from vsd_indexer.text.paragraphs import clean, traced_paragraphs
@@ -65,7 +65,7 @@ def at_mark(text: str, place: str) -> Target:
     return Target(unmarked, mark.start(), mark.start() + len(mark[1]))
 
 
-def at_lemma(text: str, lemma: str, pos: str, parser: str, place: str) -> Target:
+def at_lemma(text: str, lemma: str, pos: str, parser: RowParser, place: str) -> Target:
     """The one word of the text that is a form of the lemma. `pos` may be "", here and below."""
     head = _first_word(lemma)
     found = _whole_uses(text, lemma, pos)
@@ -82,16 +82,16 @@ def at_example(text: str, lemma: str, pos: str) -> Target | None:
     found = _whole_uses(text, lemma, pos)
     found = found or [it.span() for it in re.finditer(_WORD if "-" in head else r"\w+", text) if _is_form(it[0], head)]
     if len(found) != 1 and pos in ("verb", ""):  # One may be a noun, or a contraction may hide the verb.
-        found = [word[:2] for word in _words(text, DEFAULT_PARSER) if word.is_verb(head)] or found
+        found = [word[:2] for word in _words(text, load_parser(DEFAULT_PARSER)) if word.is_verb(head)] or found
     return Target(text, *found[0]) if found else None
 
 
-def lemma_of(target: Target, pos: str, parser: str, place: str) -> str:
+def lemma_of(target: Target, pos: str, parser: RowParser, place: str) -> str:
     """A target's lemma, without any particle, so that a verb's rows stay together whatever the parser makes of each."""
     words = _words_in(target, parser)
     if not words:
         raise InputError(f"{place}: its target is not a word; mark one like [[this]]")
-    is_english = describe_parser(parser).language == "en"
+    is_english = parser.info.language == "en"
     if pos not in ("verb", ""):
         last = words[-1]
         lemma = last.lemma
@@ -104,12 +104,12 @@ def lemma_of(target: Target, pos: str, parser: str, place: str) -> str:
     return guessed_verb(words[0].form) if is_english else words[0].form
 
 
-def pos_of(lemma: str, uses: Sequence[Target], parser: str) -> str:
+def pos_of(lemma: str, uses: Sequence[Target], parser: RowParser) -> str:
     """The part of speech of a word whose rows name none, by some of its uses. With no `lemma`, they may be of any.
 
     Parsers often take a verb for a noun in a short example, so a third of the uses are enough to make it a verb.
     """
-    is_english = describe_parser(parser).language == "en"
+    is_english = parser.info.language == "en"
     votes = Counter[str]()
     for use in uses[:: len(uses) // USES_PARSED + 1]:
         parts = _parts_in_wordnet(use.text[use.start : use.end], lemma) if is_english else []
@@ -123,10 +123,10 @@ def pos_of(lemma: str, uses: Sequence[Target], parser: str) -> str:
     return "verb" if votes["verb"] >= votes.total() / 3 else votes.most_common(1)[0][0]
 
 
-def check_lemma(target: Target, lemma: str, parser: str, place: str) -> None:
+def check_lemma(target: Target, lemma: str, parser: RowParser, place: str) -> None:
     """Refuse an English target that cannot be a form of its lemma, as when offsets have slipped."""
     typed = target.text[target.start : target.end]
-    if not _may_be_form(typed, lemma) and describe_parser(parser).language == "en":
+    if not _may_be_form(typed, lemma) and parser.info.language == "en":
         raise InputError(f"{place}: its target {typed!r} is no form of {lemma!r}; correct either")
 
 
@@ -181,13 +181,13 @@ def _may_be_form(typed: str, lemma: str) -> bool:
     return is_alike or any(_is_form(word, head) or _is_form(word, last) for word in words) or head in forms
 
 
-def _words_in(target: Target, parser: str) -> list[_Word]:
+def _words_in(target: Target, parser: RowParser) -> list[_Word]:
     return [word for word in _words(target.text, parser) if word.end > target.start and word.start < target.end]
 
 
-def _words(text: str, parser: str) -> Iterator[_Word]:
+def _words(text: str, parser: RowParser) -> Iterator[_Word]:
     paragraphs = traced_paragraphs(text)
-    parses = load_parser(parser).parse([paragraph.text for paragraph in paragraphs])
+    parses = parser.parse([paragraph.text for paragraph in paragraphs])
     for paragraph, clauses in zip(paragraphs, clauses_of(parses), strict=True):
         parse = clauses.parse
         token = 0

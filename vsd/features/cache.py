@@ -149,6 +149,13 @@ def cached(
     return values
 
 
+def stored(cache: Cache | None, kind: str, texts: Sequence[str]) -> list[bytes] | None:
+    """What `cached` has kept for some texts, if it has them all."""
+    keys = [_key(kind, text) for text in texts]
+    found = cache.read(keys) if cache and len(keys) <= AT_ONCE else {}
+    return [found[key] for key in keys] if found.keys() >= set(keys) else None
+
+
 def delete_old_caches() -> None:
     """Releases 1.0 and 2.0 kept what came from users' text in the folder of downloads, which may be shared."""
     for path in cache_folder().glob("training-[12].sqlite*"):

@@ -13,7 +13,7 @@ from sys import intern
 from typing import NamedTuple
 
 from vsd.datasets.instance import Instance
-from vsd.features.cache import Cache, cached
+from vsd.features.cache import Cache, cached, stored
 from vsd_indexer.jobs.chunks import READING
 from vsd_indexer.parsing import Parse, Parser
 from vsd_indexer.records.clauses import Argument, Clauses, Occurrence, clauses_of
@@ -189,11 +189,28 @@ def contexts_of(instances: Sequence[Instance], parser: Parser, cache: Cache | No
     places = [_place(instance, paragraphs_of(instance.text)) for instance in instances]
     paragraphs_of.cache_clear()
     texts = [text for place in places for text in place.paragraphs]
-    kind = f"parse {parser.info} {READING} {_COLUMNS}"
-    packed = cached(cache, kind, texts, lambda new: list(map(_pack, parser.parse(new))), "Parsing")
+    packed = cached(cache, _kind(parser), texts, lambda new: list(map(_pack, parser.parse(new))), "Parsing")
     parses = [_unpack(text, parse) for text, parse in packed.items()]
     parsed = dict(zip(packed, map(sentences_of, clauses_of(parses)), strict=True))
     return [_context(instance, place, parsed) for instance, place in zip(instances, places, strict=True)]
+
+
+class CachedParser:
+    """A parser that is not even loaded for paragraphs that `contexts_of` has put in the cache."""
+
+    def __init__(self, parser: Parser, cache: Cache | None) -> None:
+        self.info = parser.info
+        self._parser = parser
+        self._cache = cache
+
+    def parse(self, paragraphs: Sequence[str]) -> list[Parse]:
+        packed = stored(self._cache, _kind(self._parser), paragraphs)
+        return list(map(_unpack, paragraphs, packed)) if packed else self._parser.parse(paragraphs)
+
+
+def _kind(parser: Parser) -> str:
+    """All but its text that a cached parse depends on."""
+    return f"parse {parser.info} {READING} {_COLUMNS}"
 
 
 def _place(instance: Instance, paragraphs: Sequence[Paragraph]) -> _Place:

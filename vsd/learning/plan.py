@@ -8,7 +8,7 @@ from typing import Any
 
 from vsd.datasets import Dataset
 from vsd.features.cache import Cache, cached, index_cache, project_cache
-from vsd.features.contexts import Context, contexts_of
+from vsd.features.contexts import CachedParser, Context, contexts_of
 from vsd.features.counts import counts_for_senses
 from vsd.features.encoder import Encoder, open_encoder
 from vsd.features.groups import GROUPS, Vectoriser
@@ -57,6 +57,11 @@ class Plan:
         """How each noun's neighbours are chosen."""
         search = self.settings.search
         return Ranking(search.rank, search.top, search.min_count)
+
+    @property
+    def row_parser(self) -> CachedParser:
+        """For reading rows that leave their lemmas to the parser."""
+        return CachedParser(self.parser, self.cache)
 
     def check_language(self, dataset: Dataset) -> None:
         """Raise an error if the data is plainly not in the parser's language, unless the user named the parser."""

@@ -14,6 +14,7 @@ from vsd_indexer.records.columns import Strings
 from vsd_indexer.records.forest import Arcs, Forest, forests
 from vsd_indexer.records.grammar import Grammar, Triples
 from vsd_indexer.records.hyphens import with_whole_verbs
+from vsd_indexer.records.labels import Link
 from vsd_indexer.records.tree import Tree
 
 # The rules take a few milliseconds however little they are given, and their arrays grow with what they are given.
@@ -128,7 +129,9 @@ class Clauses(Tree):
         return verbs.verb_lemma(self, verb, self.particle(verb))
 
     def particle(self, verb: int) -> int | None:
-        return next((it.token for it in self._from("particles", verb)), None)
+        # For most verbs, there is no need to run the rules.
+        found = self._from("particles", verb) if self.dependents(verb, Link.PARTICLE, Link.ADVERB) else ()
+        return next((it.token for it in found), None)
 
     def arguments(self, verb: int) -> list[Argument]:
         """The heads of a verb's arguments, with passives undone and what is understood filled in."""

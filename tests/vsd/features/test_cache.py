@@ -49,11 +49,10 @@ def test_the_cache_spares_work_and_is_bounded(own):
 
 def test_training_again_parses_and_encodes_nothing(monkeypatch):
     vsd.train(ROWS, features=GROUPS, output="first.vsd")
-    rows = [row | {"lemma": "prepare"} for row in ROWS]
     for slow in ("parse", "entity_types"):
         monkeypatch.setattr(Parser, slow, None)
     monkeypatch.setattr(Encoder, "_run", None)
-    vsd.train(rows, features=GROUPS, output="again.vsd")
+    vsd.train(ROWS, features=GROUPS, output="again.vsd")
     assert Path("first.vsd").read_bytes() == Path("again.vsd").read_bytes()
 
 
