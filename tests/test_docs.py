@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 
 import pytest
 
+from recipes import reference
 from tests.helpers import ROOT, VSD, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -78,6 +79,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in headings], (path, anchor)
+
+
+def test_the_reference_of_options_is_up_to_date():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "Run: python -m recipes.reference"
 
 
 def test_the_table_of_records_is_true(index):

@@ -41,7 +41,7 @@ def make_app(arguments: list[str]) -> typer.Typer:
     app.callback()(_options)
     index = typer.Typer(help="Put your text into an index, and look after it.", no_args_is_help=True)
     app.add_typer(index, name="index", rich_help_panel=_GROUP_OF["index"])
-    for name, command in _commands_for(arguments).items():
+    for name, command in commands_for(arguments).items():
         if name.startswith("index "):
             index.command(name.removeprefix("index "))(for_typer(command))
         else:
@@ -49,7 +49,7 @@ def make_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
-def _commands_for(arguments: list[str]) -> dict[str, Command]:
+def commands_for(arguments: list[str]) -> dict[str, Command]:
     """The command that some arguments name, or for the help and for a mistake, all of them."""
     name = " ".join(arguments[: 2 if arguments[:1] == ["index"] else 1])
     if name in COMMANDS or name == "--version":

@@ -99,6 +99,15 @@ class Command(NamedTuple):
     calls: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
 
+    def parameters(self) -> dict[str, Parameter]:
+        offered, own = parameters_of(self.operations, self.function)
+        everything = offered | own | SHARED
+        return {name: it for name, it in everything.items() if _option(it).in_commands and name not in self.without}
+
+    def summary(self) -> str:
+        described = self.function if self.function.__doc__ else operation_named(self.operations[0])
+        return (getdoc(described) or "").partition("\n\n")[0]
+
 
 COMMANDS: dict[str, Command] = {}
 
@@ -119,10 +128,9 @@ def plain_command(operation: str) -> Command:
 
 def for_typer(made: Command) -> Callable[..., None]:
     """A function with the signature that Typer makes a command of."""
-    offered, own = parameters_of(made.operations, made.function)
+    _, *own = signature(made.function).parameters
     operation: Any = operation_named(made.operations[0]) if made.operations else None
-    everything = offered | own | SHARED
-    parameters = {name: it for name, it in everything.items() if _option(it).in_commands and name not in made.without}
+    parameters = made.parameters()
 
     def invoked(**values: Any) -> None:
         if os.name == "nt":
@@ -134,7 +142,7 @@ def for_typer(made: Command) -> Callable[..., None]:
     typed = [_for_typer(each) for each in parameters.values()]
     invoked.__signature__ = Signature(typed)  # type: ignore[attr-defined]
     invoked.__annotations__ = {each.name: each.annotation for each in typed}
-    invoked.__doc__ = (getdoc(made.function) or getdoc(operation) or "").partition("\n\n")[0]
+    invoked.__doc__ = made.summary()
     return invoked
 
 

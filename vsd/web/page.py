@@ -15,6 +15,7 @@ from vsd.datasets.rows import essence, labels
 from vsd.usage.lookup import word_meant
 from vsd.web.answers import csv_answer
 from vsd.web.endpoints import HttpCall, Name, route
+from vsd_indexer.parsing import load_parser
 from vsd_indexer.readers.tables import Row
 from vsd_indexer.support.errors import InputError, UsageError
 from vsd_indexer.support.results import Rows, Table
@@ -57,7 +58,8 @@ def labelled_rows(request: HttpCall, csv: str, senses: list[Name]) -> list[dict[
         file = Path(folder) / "rows.csv"
         file.write_bytes(csv.encode(errors="replace"))
         try:
-            instances = [it for it in read_instances(file, request.index.settings.indexer.parser) if it.senses]
+            parser = load_parser(request.index.settings.indexer.parser)
+            instances = [it for it in read_instances(file, parser) if it.senses]
         except InputError as error:
             raise InputError(str(error).replace(str(file), "The file")) from None
     return [

@@ -253,8 +253,8 @@ def test_any_heads_and_labels_give_records_without_failing_and_whatever_is_read_
 def test_the_shortcuts_in_spelling_change_no_word():
     """Of the tokens that are thought not to depend on their neighbours, the rules spell only one of each type."""
     chance = random.Random(0)
-    tagged = """the/DT our/PRP$ of/IN 5/CD PM/NNP pm/NN Bank/NNP England/NNP Committee/NNP Committee/NN Co/NNP &/CC -/HYPH
-    ,/, European/JJ Union/NNP Mr./NNP Americans/NNPS fair/JJ taxes/NNS them/PRP
+    tagged = """the/DT our/PRP$ of/IN 5/CD PM/NNP pm/NN Bank/NNP England/NNP Committee/NNP Committee/NN Co/NNP
+    &/CC -/HYPH ,/, European/JJ Union/NNP Mr./NNP Americans/NNPS fair/JJ taxes/NNS them/PRP
     raised/VBD lay/VBD up/RP""".split()
     labels = "nsubj dobj compound amod det poss flat conj prt".split()
     parses = []
