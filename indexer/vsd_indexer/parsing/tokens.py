@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,6 @@ class Tokens:
 
     def parses(self) -> list[Parse]:
         words, lemmas, tags, pos, morphs = (_taken(self.attributes[name], self.types) for name in ATTRIBUTES)
-        labels = _taken(self.label_names, self.labels)
         spelt = self.attributes["word"] + [f"{word} " for word in self.attributes["word"]]
         spellings = self.types + self.has_space * len(self.attributes["word"])
         text = "".join(_taken(spelt, spellings))
@@ -73,12 +73,12 @@ class Tokens:
         firsts = bounds[:-1].repeat(self.sizes)
         starts = (offsets[:-1] - offsets[firsts]).tolist()
         heads = (np.arange(len(firsts)) - firsts + self.to_heads).tolist()
+        columns: list[Any] = [words, starts, lemmas, pos, tags, morphs, heads, _taken(self.label_names, self.labels)]
+        if len(self.sizes) == 1:
+            return [Parse(text, *columns)]
         texts = (text[start:end] for start, end in pairwise(offsets[bounds].tolist()))
         spans = (slice(first, end) for first, end in pairwise(bounds.tolist()))
-        return [
-            Parse(own, words[at], starts[at], lemmas[at], pos[at], tags[at], morphs[at], heads[at], labels[at])
-            for own, at in zip(texts, spans, strict=True)
-        ]
+        return [Parse(own, *[column[span] for column in columns]) for own, span in zip(texts, spans, strict=True)]
 
 
 def _taken(strings: list[str], numbers: np.ndarray) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,12 @@ class Strings:
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
-        self._values: list[str] = []
+        self._values = np.empty(0, object)
 
     @property
-    def values(self) -> list[str]:
+    def values(self) -> np.ndarray:
         if len(self._values) < len(self.numbers):
-            self._values = list(self.numbers)
+            self._values = np.append(self._values, np.fromiter(islice(self.numbers, len(self._values), None), object))
         return self._values
 
     def column(self, strings: Sequence[str]) -> "Column":
@@ -94,7 +94,7 @@ class Column:
         return self.strings.values[self.numbers.item(row)]
 
     def tolist(self) -> list[str]:
-        return list(map(self.strings.values.__getitem__, self.numbers.tolist()))
+        return self.strings.values.take(self.numbers).tolist()
 
     def _among(self, wanted: Collection[str]) -> np.ndarray:
         numbers = self.strings.numbers

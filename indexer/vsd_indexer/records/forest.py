@@ -85,7 +85,7 @@ class Forest:
     @cached_property
     def tree(self) -> Tree:
         (whole,) = replace(self._tokens, sizes=np.array([len(self.places)])).parses()
-        return Tree(whole, self.language)
+        return Tree(whole, self.language, self.lower.tolist(), self.links.tolist())
 
     def of(self, links: Links) -> np.ndarray:
         """Whether each token is such a dependent of another."""
@@ -252,7 +252,9 @@ def forests(tokens: Tokens, strings: Strings) -> Iterator[tuple[np.ndarray, Fore
     languages = [*TAGGED_LANGUAGES, ANY_LANGUAGE]
     is_in = [*(has(among("tag", it.verb_tags)) for it in TAGGED_LANGUAGES), has(paragraphs >= 0)]
     is_verb = among("pos", ["VERB"])
-    needs_mending = has(among("word", ["-"]) & ~tokens.has_space & (before(is_verb) | after(is_verb)))
+    prefixes = {spelt(it) for it in ANY_LANGUAGE.verb_prefixes for spelt in (str.lower, str.title, str.upper)}
+    may_be_one_verb = before(is_verb) | (before(among("word", prefixes)) & after(is_verb))
+    needs_mending = has(among("word", ["-"]) & ~tokens.has_space & may_be_one_verb)
     for kind, own in grouped(2 * np.argmax(is_in, axis=0) + needs_mending):
         language = languages[kind // 2]
         selected = tokens if len(own) == len(tokens.sizes) else tokens.selected(own)

@@ -103,11 +103,11 @@ def _stands_out(tree: Tree, token: int) -> bool:
 
 def _determined_noun(tree: Tree, token: int) -> str | None:
     """The common noun in "the Committee" and "our Nation". "Apple" is a name, and so is "the young Trump"."""
-    determiners = tree.dependents(token, Link.DETERMINER, Link.POSSESSOR)
     if tree.lower[token] in tree.language.bare_nouns:
         return tree.lower[token]
-    noun = _capitalised_noun(tree, token) if determiners else None
-    return noun if noun and (token - 1 in determiners or is_frequent_noun(noun)) else None
+    noun = _capitalised_noun(tree, token)
+    determiners = tree.dependents(token, Link.DETERMINER, Link.POSSESSOR) if noun else ()
+    return noun if noun and determiners and (token - 1 in determiners or is_frequent_noun(noun)) else None
 
 
 def _capitalised_noun(tree: Tree, token: int) -> str | None:

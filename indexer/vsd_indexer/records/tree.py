@@ -20,19 +20,19 @@ class Tree:
     `names` remembers the names that have been found, by token.
     """
 
-    def __init__(self, parse: Parse, language: Language) -> None:
+    def __init__(self, parse: Parse, language: Language, lower: list[str] | None = None, links: list[str] | None = None) -> None:
         self.language = language
         self.parse = parse
         self.words, self.lemmas = parse.words, parse.lemmas
         self.pos, self.tags, self.morphs = parse.pos, parse.tags, parse.morphs
         self.heads, self.labels = parse.heads, parse.labels
-        self.links = list(map(link_of, parse.labels))
-        self.lower = [*map(str.lower, parse.words), *_MARGIN]
+        self.links = links or list(map(link_of, parse.labels))
+        self.lower = lower or [*map(str.lower, parse.words), *_MARGIN]
         self.names: dict[int, range] = {}
 
     def children(self, token: int) -> list[int]:
         children, bounds = self._by_head
-        return children[bounds[token] : bounds[token + 1]]
+        return children[bounds[token] : bounds[token + 1]].tolist()
 
     def dependents(self, token: int, *links: str) -> list[int]:
         """A token's children of some kinds."""
@@ -55,8 +55,9 @@ class Tree:
         return list(zip(firsts, lasts, strict=True))
 
     @cached_property
-    def _by_head(self) -> tuple[list[int], list[int]]:
-        heads = np.array(self.heads, np.intp)
+    def _by_head(self) -> tuple[memoryview, memoryview]:
+        """Views are as quick to read as lists, and far quicker to make."""
+        heads = np.fromiter(self.heads, np.intp, len(self.heads))
         children = np.flatnonzero(heads != np.arange(len(heads)))
         bounds = bounds_of(np.bincount(heads[children], minlength=len(heads)))
-        return children[heads[children].argsort(kind="stable")].tolist(), bounds.tolist()
+        return children[heads[children].argsort(kind="stable")].data, bounds.data

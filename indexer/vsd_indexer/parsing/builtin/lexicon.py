@@ -1,8 +1,9 @@
 """Tokens and their embeddings, worked out once for each distinct run of characters without a space."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count, islice
 
 import numpy as np
 from spacy.lang.en import English
@@ -12,6 +13,7 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix
 from spacy.vocab import Vocab
 
 from vsd_indexer.parsing.builtin.network import ZERO, Weights
+from vsd_indexer.support.arrays import numbered, ranges, sizes_of
 
 MOST_RUNS = 400_000
 # The network's inputs have a root mean square of 1, and are stored in steps of one part in this many.
@@ -37,35 +39,39 @@ class Lexicon:
 
     def rows(self, paragraphs: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The rows of all tokens, and the number of tokens in each paragraph."""
-        if len(self._runs) > MOST_RUNS:
+        # The second test holds if an interruption has left some runs half learnt.
+        if len(self._runs) > MOST_RUNS or len(self._runs) != len(self._bounds) - 1:
             self._forget()
-        runs = [paragraph.split(" ") for paragraph in paragraphs]
-        if unknown := set(chain.from_iterable(runs)).difference(self._runs):
-            self._learn(list(unknown))
-        rows = [b"".join(map(self._runs.__getitem__, paragraph)) for paragraph in runs]
-        lengths = np.array([len(paragraph) // 4 for paragraph in rows])
-        flat = np.frombuffer(b"".join(rows), np.int32).astype(np.intp)
-        flat[lengths.cumsum() - 1] -= 1  # No space follows a paragraph's last token.
-        return flat, lengths
+        known = len(self._runs)
+        runs = numbered(" ".join(paragraphs).split(" "), self._runs)
+        if len(self._runs) > known:
+            self._learn(list(islice(self._runs, known, None)))
+        starts = self._bounds[runs]
+        sizes = self._bounds[runs + 1] - starts
+        rows = self._rows[ranges(starts, sizes)]
+        ends = sizes.cumsum()[np.cumsum([paragraph.count(" ") + 1 for paragraph in paragraphs]) - 1]
+        rows[ends - 1] -= 1  # No space follows a paragraph's last token.
+        return rows, np.diff(ends, prepend=0)
 
     def _forget(self) -> None:
-        self._runs: dict[str, bytes] = {}
+        # Runs are numbered as they come. `_rows` has the tokens of one after another, and `_bounds` where each begins.
+        self._runs: dict[str, int] = defaultdict(count().__next__)
+        self._rows = np.empty(0, np.intp)
+        self._bounds = np.zeros(1, np.intp)
         self._numbers: dict[str, int] = {}
         self.embeddings = np.empty((0, self._weights.embeddings.shape[1]), np.uint8)
         self.words = np.empty(0, object)
-        self.sizes = np.empty(0, np.intp)
 
     def _learn(self, runs: list[str]) -> None:
         tokenised = self._tokenizer.tokens(runs)
         words = list(chain.from_iterable(tokenised))
         if new := list(set(words).difference(self._numbers)):
             self._add(new)
-        rows = 2 * np.fromiter(map(self._numbers.__getitem__, words), np.int32, len(words))
-        ends = np.cumsum(list(map(len, tokenised)))
+        rows = 2 * numbered(words, self._numbers)
+        ends = sizes_of(tokenised).cumsum()
         rows[ends - 1] += 1
-        packed = rows.tobytes()
-        offsets = [0, *(4 * ends).tolist()]
-        self._runs.update(zip(runs, map(packed.__getitem__, map(slice, offsets, offsets[1:])), strict=True))
+        self._rows = np.concatenate([self._rows, rows])
+        self._bounds = np.concatenate([self._bounds, self._bounds[-1] + ends])
 
     def _add(self, words: list[str]) -> None:
         first = len(self._numbers)
@@ -73,10 +79,8 @@ class Lexicon:
         if last > len(self.words):
             self.embeddings = np.resize(self.embeddings, (4 * last, self.embeddings.shape[1]))
             self.words = np.resize(self.words, 2 * last)
-            self.sizes = np.resize(self.sizes, 2 * last)
         self.embeddings[2 * first : 2 * last] = self._embedded(words)
         self.words[first:last] = words
-        self.sizes[first:last] = list(map(len, words))
         self._numbers.update(zip(words, range(first, last), strict=True))
 
     def _embedded(self, words: list[str]) -> np.ndarray:

@@ -94,7 +94,7 @@ def counted_columns(tokens: Tokens) -> Columns:
 
 
 def _coded(column: Column) -> Coded:
-    return Coded.sorted_from(column.strings.values, column.numbers)
+    return Coded.sorted_from(column.strings.values.tolist(), column.numbers)
 
 
 def _without_text(counted: Columns) -> Columns:
