@@ -90,7 +90,8 @@ class Shelving:
             members = set(group.members)
             parts = [shelves.pop(name) for name in group.members if name in shelves]
             segments = {kind: [id for part in parts for id in part.segments.get(kind, ())] for kind in KINDS}
-            for kind in (kind for kind in KINDS if kind != spared):
+            # The grammar takes a worker longest to pack, so it goes first.
+            for kind in (kind for kind in reversed(KINDS) if kind != spared):
                 tables = chain(*(side.tables(self.chunks, kind, members) for side in (gone, come)))
                 change = summed(chain(tables, [(extra, 1)] if extra and kind == "records" else []))
                 others = [id for shelf in shelves.values() for id in shelf.segments.get(kind, ())]
