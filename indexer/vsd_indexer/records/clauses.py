@@ -11,11 +11,12 @@ from vsd_indexer.parsing import Parse
 from vsd_indexer.parsing.tokens import Tokens
 from vsd_indexer.records import nouns, verbs
 from vsd_indexer.records.columns import Strings
-from vsd_indexer.records.forest import Arcs, Forest, forests
-from vsd_indexer.records.grammar import Grammar, Triples
+from vsd_indexer.records.forest import Forest, forests
+from vsd_indexer.records.grammar import Grammar, Triples, triples_of
 from vsd_indexer.records.hyphens import with_whole_verbs
 from vsd_indexer.records.labels import Link
 from vsd_indexer.records.tree import Tree
+from vsd_indexer.support.arrays import bounds_of
 
 # The rules take a few milliseconds however little they are given, and their arrays grow with what they are given.
 PARAGRAPHS_AT_ONCE = 500
@@ -65,8 +66,6 @@ class _Findings:
             "said_of": grammar.said_of(_PREDICATES),
         }
         self.arcs = {kind: own.only(own.firsts.argsort(kind="stable")) for kind, own in arcs.items()}
-        triples = {"records": grammar.records, "grammar": grammar.others()}
-        self.triples = {kind: own.only(own.arcs.firsts.argsort(kind="stable")) for kind, own in triples.items()}
         self.is_verb, self.is_use = grammar.is_verb, grammar.is_use
         self.is_participle, self.is_infinitive = forest.is_participle, forest.is_infinitive
         self.is_passive, self.is_negated = grammar.arguments.subjects.is_passive, grammar.stances.is_negated
@@ -87,6 +86,11 @@ class _Batch:
             own = _Findings(forest)
             found |= {number: (own, first) for number, first in zip(paragraphs, forest.firsts.tolist(), strict=True)}
         return found
+
+    @cached_property
+    def triples(self) -> dict[str, tuple[Triples, np.ndarray]]:
+        """Each kind's, with where each paragraph's begin. Most who ask about a paragraph need none."""
+        return {kind: (own, bounds_of(sizes)) for kind, (own, sizes) in triples_of(Tokens.of(self._parses)).items()}
 
 
 class Clauses(Tree):
@@ -156,12 +160,11 @@ class Clauses(Tree):
         return self._found.is_infinitive.item(self._first + verb)
 
     def occurrences(self, kind: str = "records") -> list[Occurrence]:
-        """Its `records`, or its `grammar`, in the order of their first words."""
-        triples: Triples = self._found.triples[kind]
-        firsts, arcs, seconds = triples.only(self._rows(triples.arcs))
+        """Its `records`, or its `grammar`."""
+        triples, bounds = self._batch.triples[kind]
+        firsts, arcs, seconds = triples.only(slice(bounds[self._number], bounds[self._number + 1]))
         records = zip(firsts.tolist(), arcs.names.tolist(), seconds.tolist(), strict=True)
-        tokens = np.array([arcs.firsts, arcs.seconds]) - self._first
-        return list(map(Occurrence, records, *tokens.tolist()))
+        return list(map(Occurrence, records, arcs.firsts.tolist(), arcs.seconds.tolist()))
 
     @property
     def _found(self) -> _Findings:
@@ -174,13 +177,11 @@ class Clauses(Tree):
     def _tokens_of(self, mask: np.ndarray) -> list[int]:
         return mask[self._first : self._first + len(self.words)].nonzero()[0].tolist()
 
-    def _rows(self, arcs: Arcs) -> slice:
-        return slice(*arcs.firsts.searchsorted([self._first, self._first + len(self.words)]).tolist())
-
     def _from(self, kind: str, token: int) -> Sequence[Argument]:
         if kind not in self._arcs:
             arcs = self._found.arcs[kind]
-            firsts, names, seconds = arcs.only(self._rows(arcs))
+            start, end = arcs.firsts.searchsorted([self._first, self._first + len(self.words)])
+            firsts, names, seconds = arcs.only(slice(start, end))
             by_token: dict[int, list[Argument]] = {}
             targets = map(Argument, names.tolist(), (seconds - self._first).tolist())
             for first, target in zip((firsts - self._first).tolist(), targets, strict=True):

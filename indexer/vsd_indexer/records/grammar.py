@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vsd_indexer.parsing.tokens import Tokens
 from vsd_indexer.records.arguments import Arguments
-from vsd_indexer.records.columns import Column
-from vsd_indexer.records.forest import Arcs, Forest, after
+from vsd_indexer.records.columns import Column, Strings
+from vsd_indexer.records.forest import Arcs, Forest, after, forests
 from vsd_indexer.records.labels import SUBJECTS, Link
 from vsd_indexer.records.patterns import patterns_of
 from vsd_indexer.records.phrases import is_spelt_out
@@ -34,6 +35,7 @@ from vsd_indexer.records.record import (
 from vsd_indexer.records.stances import ASSERTED, Stances
 from vsd_indexer.records.tree import NOUNS
 from vsd_indexer.records.verbs import are_verbs
+from vsd_indexer.support.arrays import run_of
 
 _PREFIXES = {"NOUN": FRAME_PREFIXES["noun"], "ADJ": FRAME_PREFIXES["adjective"]}
 _NOUN_DEPENDENTS = {
@@ -191,3 +193,25 @@ class Grammar:
         tokens = tokens * (forest.has_space[tokens] | ~forest.lower[tokens + 1].among("-"))
         is_noun = forest.pos[tokens].among(NOUNS)
         return self._words.nouns(tokens * is_noun).or_else(self._words.modifiers(tokens * ~is_noun))
+
+
+def triples_of(tokens: Tokens) -> dict[str, tuple[Triples, np.ndarray]]:
+    """The `records` and the `grammar`, paragraph by paragraph, and how many of them each paragraph has.
+
+    A token is given by its place in its paragraph.
+    """
+    found: dict[str, list[tuple[Triples, np.ndarray]]] = {"records": [], "grammar": []}
+    for paragraphs, forest in forests(tokens, Strings()):
+        grammar = Grammar(forest)
+        for kind, triples in (("records", grammar.records), ("grammar", grammar.others())):
+            firsts, names, seconds = triples.arcs
+            own = run_of(forest.firsts, firsts)
+            arcs = Arcs(firsts - forest.firsts[own], names, seconds - forest.firsts[own])
+            found[kind].append((triples._replace(arcs=arcs), paragraphs[own]))
+    in_order = {}
+    for kind, parts in found.items():
+        each, owners = zip(*parts, strict=True)
+        paragraphs = np.concatenate(owners)
+        sizes = np.bincount(paragraphs, minlength=len(tokens.sizes))
+        in_order[kind] = Triples.joined(*each).only(paragraphs.argsort(kind="stable")), sizes
+    return in_order

@@ -20,7 +20,9 @@ class Tree:
     `names` remembers the names that have been found, by token.
     """
 
-    def __init__(self, parse: Parse, language: Language, lower: list[str] | None = None, links: list[str] | None = None) -> None:
+    def __init__(
+        self, parse: Parse, language: Language, lower: list[str] | None = None, links: list[str] | None = None
+    ) -> None:
         self.language = language
         self.parse = parse
         self.words, self.lemmas = parse.words, parse.lemmas

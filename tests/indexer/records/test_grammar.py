@@ -37,8 +37,8 @@ def test_modifiers_and_possessors_leave_out_pronouns_and_parts_of_names():
         ("farmer", "possessor", "bill"),
         ("big", "modifier", "bill"),
         ("tax", "modifier", "bill"),
-        ("bill", "noun_and", "plan"),
         ("long-term", "modifier", "plan"),
+        ("bill", "noun_and", "plan"),
         ("plan", "noun_and", "bill"),
     ]
 

@@ -216,7 +216,7 @@ def test_records(tagged, arcs, expected):
         (
             "Cats/NNS are/VBP fond/JJ of/IN bowls/NNS of/IN milk/NN",
             ("2:nsubj 0:ROOT 2:acomp 3:prep 4:pobj 5:prep 6:pobj", "3:nsubj 3:cop 0:root 5:case 3:obl 7:case 5:nmod"),
-            [("fond", "adjective_prep_of", "bowl"), ("fond", "predicate", "cat"), ("bowl", "noun_prep_of", "milk")],
+            [("bowl", "noun_prep_of", "milk"), ("fond", "adjective_prep_of", "bowl"), ("fond", "predicate", "cat")],
         ),
         (
             "Wash/VB ,/, peel/VB and/CC chop/VB",

@@ -8,13 +8,12 @@ import numpy as np
 from vsd_indexer.parsing.parse import Parse, sentence_ends
 from vsd_indexer.parsing.tokens import Tokens
 from vsd_indexer.readers.document import Metadata
-from vsd_indexer.records.columns import Column, Strings
-from vsd_indexer.records.forest import forests
-from vsd_indexer.records.grammar import Grammar, Triples
+from vsd_indexer.records.columns import Column
+from vsd_indexer.records.grammar import triples_of
 from vsd_indexer.store.disk.columnfiles import Table
 from vsd_indexer.store.disk.columns import Coded
 from vsd_indexer.store.texts.volumes import Columns, with_sorted_types
-from vsd_indexer.support.arrays import bounds_of, run_of, sizes_of
+from vsd_indexer.support.arrays import bounds_of, sizes_of
 
 
 class Heading(NamedTuple):
@@ -68,26 +67,15 @@ def pack_volume(chunks: Sequence[NamedChunk], tokens: Tokens) -> bytes:
 
 
 def counted_columns(tokens: Tokens) -> Columns:
-    """Those of the levels `records` and `grammar`."""
-    found: dict[str, list[tuple[Triples, np.ndarray, np.ndarray]]] = {"records": [], "grammar": []}
-    for paragraphs, forest in forests(tokens, Strings()):
-        grammar = Grammar(forest)
-        for level, triples in (("records", grammar.records), ("grammar", grammar.others())):
-            own = run_of(forest.firsts, triples.arcs.firsts)
-            found[level].append((triples, paragraphs[own], triples.arcs.firsts - forest.firsts[own]))
+    """Those of the levels `records` and `grammar`. The noun's token is given by its distance from the verb's."""
     columns: Columns = {}
-    for level, parts in found.items():
-        each, *numbers = zip(*parts, strict=True)
-        paragraphs, places = map(np.concatenate, numbers)
-        order = paragraphs.argsort(kind="stable")
-        verbs, arcs, nouns = Triples.joined(*each).only(order)
-        # A token is given by its place in its paragraph, and the noun's by its distance from the verb's.
+    for level, ((verbs, arcs, nouns), sizes) in triples_of(tokens).items():
         columns |= {
-            f"paragraph.{level}": np.bincount(paragraphs, minlength=len(tokens.sizes)),
+            f"paragraph.{level}": sizes,
             f"{level}.verb": _coded(verbs),
             f"{level}.relation": _coded(arcs.names),
             f"{level}.noun": _coded(nouns),
-            f"{level}.token": places[order],
+            f"{level}.token": arcs.firsts,
             f"{level}.distance": arcs.seconds - arcs.firsts,
         }
     return columns
