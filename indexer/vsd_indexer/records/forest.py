@@ -80,7 +80,7 @@ class Forest:
         self.labels = strings.column(tokens.label_names)[tokens.labels]
         self.links = strings.column(list(map(link_of, tokens.label_names)))[tokens.labels]
         self._parents: dict[Links, np.ndarray] = {}
-        self._spellings: dict[object, np.ndarray] = {}
+        self._spellings: dict[str, np.ndarray] = {}
 
     @cached_property
     def tree(self) -> Tree:
@@ -159,9 +159,10 @@ class Forest:
     def spelt(self, rule: Callable[[Tree, int], str | None], tokens: np.ndarray, is_plain: np.ndarray) -> Column:
         """What a rule makes of some tokens. Of those whose neighbours do not matter to it, it sees one of each type."""
         type_count = len(self._tokens.attributes["word"])
-        if rule not in self._spellings:
-            self._spellings[rule] = np.full(type_count + len(self.places), -1)
-        known = self._spellings[rule]
+        name = rule.__qualname__  # A method as the key would keep its object, and so this forest, in a cycle.
+        if name not in self._spellings:
+            self._spellings[name] = np.full(type_count + len(self.places), -1)
+        known = self._spellings[name]
         keys = np.where(is_plain[tokens], self.types[tokens], type_count + tokens)
         examples = np.empty_like(known)
         examples[keys] = tokens

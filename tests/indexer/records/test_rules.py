@@ -1,5 +1,6 @@
 """Each rule on trees built by hand, in spaCy's English scheme and in Universal Dependencies."""
 
+import gc
 import random
 
 import pytest
@@ -248,6 +249,18 @@ def test_any_heads_and_labels_give_records_without_failing_and_whatever_is_read_
         assert all({it.verb, it.noun} <= set(range(len(parse.words))) and all(it.record) for it in occurrences)
     assert sum(map(len, together)) > 1_000
     assert [[*it.occurrences(), *it.occurrences("grammar")] for it in map(Clauses, parses[:300])] == together[:300]
+
+
+def test_the_rules_leave_no_cycles():
+    """Workers seldom look for cycles, so one that held a batch's arrays would make them grow without end."""
+    parses = [parse_of(case[0], case[1]) for case in CASES]
+    gc.collect()
+    gc.disable()
+    try:
+        assert sum(len(it.occurrences()) + len(it.uses()) for it in clauses_of(parses))
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_the_shortcuts_in_spelling_change_no_word():
