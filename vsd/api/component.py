@@ -11,7 +11,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.util import minibatch
 
-from vsd_indexer.records.clauses import clauses_of
 from vsd_indexer.support.errors import VsdError
 
 if TYPE_CHECKING:
@@ -103,6 +102,7 @@ class SenseComponent:
         """Tag documents in batches."""
         from vsd.taggers.tagger import Asked, ParsedText
         from vsd_indexer.parsing import Parse
+        from vsd_indexer.records.clauses import clauses_of
 
         _register(EVENT_EXTENSIONS)  # The pipeline may have been unpickled in a new process.
         for batch in minibatch(docs, batch_size):
