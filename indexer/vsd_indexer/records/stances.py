@@ -101,11 +101,14 @@ class Stances:
         forest = self._forest
         is_bare = forest.tags.among(self._language.bare_tags) & ~forest.is_infinitive & ~self._own_modals.is_given
         is_main = forest.is_root | forest.labels.among(("ccomp", "parataxis"))
+        is_clausal_subject = forest.labels.among(("csubj", "csubjpass"))
+        has_subject = forest.has(SUBJECTS) | forest.has_child(is_clausal_subject)
         rules = [
             (forest.links.among(Link.CONJUNCT), self._of_conjuncts),
             (forest.links.among((Link.GOVERNED_VERB, Link.OBJECT)) | forest.labels.among(_PREDICATES), self._of_parts),
             (forest.links.among(Link.PREPOSITIONAL_CLAUSE), self._of_gerunds),
-            (is_bare & is_main & ~forest.has(SUBJECTS), lambda _: _Bequest(modalities="command")),
+            (is_clausal_subject & forest.is_gerund, lambda verbs: _Bequest(forest.heads[verbs], SAME)),
+            (is_bare & is_main & ~has_subject, lambda _: _Bequest(modalities="command")),
             (forest.labels.among(("xcomp", "ccomp")) | (forest.is_infinitive & ~forest.is_root), self._of_complements),
         ]
         own = self._frames.or_else(self._own_modals)
@@ -124,7 +127,7 @@ class Stances:
 
     def _under(self, given: Column | str, above: Column) -> Column | str:
         if isinstance(given, str):
-            return given
+            return above if given == SAME else given
         is_foreseen = given.among(_FORESEEN)
         is_same = given.among(SAME) | (is_foreseen & above.among(_OPEN))
         return self._choose((is_same, above), (is_foreseen, "future"), otherwise=given)
