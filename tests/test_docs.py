@@ -1,5 +1,6 @@
 """The manual's `console` blocks show real output, its Python runs, and its links lead somewhere."""
 
+import csv
 import re
 import shlex
 import subprocess
@@ -47,6 +48,17 @@ def test_a_command_of_the_study_prints_what_is_shown(cli, study, monkeypatch, co
         return
     expected = [it if isinstance(it, str) else pytest.approx(it, rel=0.02) for it in map(cell, shown.split())]
     assert list(map(cell, printed.split())) == expected
+
+
+def test_the_readmes_table_of_events_is_true(cli, study, monkeypatch):
+    monkeypatch.chdir(study)
+    command, table = re.findall(r"`vsd (events .*)` writes .*\n\n((?:\|.*\n)+)", PAGES[0].read_text(encoding="utf-8"))[
+        0
+    ]
+    columns, _, *shown = (line.strip("| ").split(" | ") for line in table.splitlines())
+    cli(*shlex.split(command))
+    with (study / "taxes.csv").open(encoding="utf-8-sig") as written:
+        assert [[row[name] for name in columns] for row in csv.DictReader(written)] == shown
 
 
 @runs("")

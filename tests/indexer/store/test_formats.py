@@ -21,8 +21,8 @@ def answers(index):
     return index.check(), list(index.records(corpora)), index.examples("peel", top=0, corpus=corpora), listed
 
 
-@pytest.mark.parametrize("version", range(1, manifest.FORMAT))
-def test_a_stored_index_of_each_old_format_opens_whole(version):
+@pytest.mark.parametrize("version", range(1, manifest.FORMAT + 1))
+def test_a_stored_index_of_each_format_opens_whole(version):
     index = vsd.Index(shutil.copytree(ROOT / "tests" / "stored" / f"index-{version}", "stored"))
     untouched = files_of(index.path)
     with read_only():
@@ -42,11 +42,12 @@ def test_a_stored_index_of_each_old_format_opens_whole(version):
     assert objects(index) == {"peel onion": 3, "visit café": 1, "eat soup": 1}
 
 
+@pytest.mark.parametrize("version", range(2, manifest.FORMAT + 1))
 @pytest.mark.parametrize("place", [read_only, nullcontext])
-def test_a_stored_index_of_format_2_has_its_text_and_metadata(place):
-    index = vsd.Index(shutil.copytree(ROOT / "tests" / "stored" / "index-2", "stored"))
+def test_a_stored_index_has_its_text_and_metadata(place, version):
+    index = vsd.Index(shutil.copytree(ROOT / "tests" / "stored" / f"index-{version}", "stored"))
     with place():
-        assert index.reader.snapshot().catalog.format == (2 if place is read_only else manifest.FORMAT)
+        assert index.reader.snapshot().catalog.format == (version if place is read_only else manifest.FORMAT)
     found = index.find('[lemma="peel"] [] [pos="NOUN"]', where="year:1990", corpus="kitchen")
     assert [(hit.match, hit.document) for hit in found.hits] == [("peeled the onions", "a"), ("peeled an onion", "a")]
     assert [use.pattern for use in index.sketch("peel", corpus="kitchen").patterns] == ["transitive"]
