@@ -35,7 +35,7 @@ def find(call: Invocation) -> None:
         lines = (line for line, _ in zip(found.hits, numbers, strict=False))  # Counts them as they are printed.
         call.show(replace(found, hits=lines), _print_passages if "context" in call.options else print_aligned)
     sense = call.options.get("sense")
-    require(found.total, f"No hit has the sense {sense!r}." if sense else NO_HITS)
+    require(found.total, f"None of the uses searched has the sense {sense!r}." if sense else NO_HITS)
     if not call.json:
         scope = " in the files searched" if found.unsearched else ""
         (log.info if call.tsv else say)(f"{next(numbers):,} of {counted(found.total, 'hit')}{scope}")

@@ -81,7 +81,7 @@ def load_dataset(
     pos = "word" if pos == "all" else pos
     tagged = [instance for instance in wanted if instance.senses]
     if not tagged:
-        advice = "Give its answers with --key." if wanted else "Check that it is sense-tagged data."
+        advice = "Fill in each row's sense, or give the answers with --key." if wanted else "Is it sense-tagged data?"
         raise InputError(f"{name} has no {pos} with a sense. {advice}")
     sizes = Counter(instance.word for instance in tagged)
     instances = [instance for instance in tagged if sizes[instance.word] >= min_instances]

@@ -168,6 +168,8 @@ class Language(NamedTuple):
     negations: frozenset[str] = frozenset()
     long_negations: frozenset[str] = frozenset()
     false_negations: frozenset[str] = frozenset()
+    # Pairs of words whose infinitive is a purpose, whatever the second governs elsewhere: "in order".
+    purposes: frozenset[str] = frozenset()
     # Determiners and pronouns that negate the verb whose argument they are in, and prepositions that negate a gerund.
     negative_words: frozenset[str] = frozenset()
     negative_prepositions: frozenset[str] = frozenset()
@@ -205,7 +207,9 @@ class Language(NamedTuple):
 # How a field is read from its file, unless it is a set of words or needs no change.
 _FIELD_READERS: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("word_classes", "modals", "conditions", "governors"), grouped),
-    **dict.fromkeys(("long_negations", "false_negations"), lambda pairs: frozenset(map(str.strip, pairs.split(",")))),
+    **dict.fromkeys(
+        ("long_negations", "false_negations", "purposes"), lambda pairs: frozenset(map(str.strip, pairs.split(",")))
+    ),
     "long_prepositions": lambda phrases: {tuple(own[:2]): tuple(own) for own in map(str.split, phrases.split(","))},
 }
 

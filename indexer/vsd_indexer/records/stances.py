@@ -193,6 +193,7 @@ class Stances:
 
         is_purpose = forest.labels[verbs].among("advcl") & forest.pos[governors].among("VERB")
         is_purpose &= ~kinds.among(("wanted", "required"))
+        is_purpose |= before(forest.opens_pair(map(str.split, language.purposes)))[governors]
         is_ranking = forest.lower.among(language.ranking_adjectives)
         is_ranked = (is_ranking | before(is_ranking) | before(is_ranking, 2))[governors]  # "The first woman to win."
         otherwise = self._choose(
