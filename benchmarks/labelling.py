@@ -6,6 +6,7 @@ order, from the first, and this reports the rest.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from operator import contains
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from vsd.learning.plan import make_plan
 from vsd.learning.training import fit_with_pool, most_telling
 from vsd.taggers import svm
 from vsd.taggers.models import are_familiar
+from vsd.taggers.tags import softmax
 from vsd.taggers.trained import centres_of, is_far
 from vsd_indexer.parsing import DEFAULT_PARSER
 from vsd_indexer.records.record import OBJECT
@@ -97,6 +99,21 @@ def spreading(verbs: dict[str, Rows]) -> None:
     print(f"--unlabelled: {plain:.1f} to {spread:.1f}, {(spread - plain) / (100 - plain):.1%} of the errors removed")
 
 
+def calibration(verbs: dict[str, Rows]) -> None:
+    answers = defaultdict(list)
+    for corpus, test in draws(verbs):
+        few = corpus.at(list(range(FEW_LABELS)))
+        for name, pool in {"Plain": [], "--unlabelled": corpus.vectors[FEW_LABELS:]}.items():
+            classifier = fit_with_pool(few.vectors, few.senses, pool, 1.0, 0)
+            if len(classifier.senses) > 1:
+                confidences = softmax(svm.SHARPNESS * classifier.scores(test.vectors)).max(axis=1)
+                is_right = map(contains, test.senses, classifier.predict(test.vectors))
+                answers[name] += zip(confidences, is_right, strict=True)
+    for name, pairs in answers.items():
+        confidence, accuracy = np.mean(pairs, axis=0)
+        print(f"{name}: mean confidence {confidence:.1%}, accuracy {accuracy:.1%}")
+
+
 def abstaining(verbs: dict[str, Rows]) -> None:
     abstained = defaultdict(list)
     for corpus, test in draws(verbs):
@@ -144,5 +161,5 @@ def clustering(verbs: dict[str, Rows]) -> None:
 
 if __name__ == "__main__":
     reported = dict(list(rows_by_verb(arguments(__doc__, "data").data).items())[1::2])
-    for measure in (suggesting, spreading, abstaining, clustering):
+    for measure in (suggesting, spreading, calibration, abstaining, clustering):
         measure(reported)

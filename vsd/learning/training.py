@@ -35,6 +35,10 @@ STEPS = 20
 FROM_NEAREST = 0.5
 # That guess is made softer than a tag's confidence, so that similar uses can overrule it.
 GUESS_SHARPNESS = 1.5
+# The tuned encoder widens an SVM's margins, and so does learning from its own guesses. These factors undo that. They
+# give the least log loss on half of the noad-verbs verbs, and on Senseval-3's training set.
+TUNED_SOFTENING = 0.7
+POOL_SOFTENING = 0.65
 
 
 def train(dataset: Dataset, plan: Plan) -> Model:
@@ -132,8 +136,9 @@ def fit_with_pool(
 ) -> Classifier:
     """One word's SVM, from its labelled rows and from the senses that spread to a pool of its other uses."""
     first = svm.fit(labelled, senses, cost, seed)
+    softening = TUNED_SOFTENING if labelled[0].is_tuned else 1
     if not pool or len(first.senses) < 2:
-        return first
+        return first.softened(softening)
     known = np.array([[sense in right for sense in first.senses] for right in senses], float)
     shares = _spread(points_of([*pool, *labelled]), softmax(GUESS_SHARPNESS * first.scores(pool)), known)
     ranked = np.sort(shares, axis=1)
@@ -143,7 +148,8 @@ def fit_with_pool(
     trust = (ranked[:, -1] - ranked[:, -2] + 1e-6) / np.bincount(best)[best]
     trust *= min(len(labelled), len(pool)) / trust.sum()
     guesses = [(first.senses[number],) for number in best]
-    return svm.fit([*labelled, *pool], [*senses, *guesses], cost, seed, np.concatenate([np.ones(len(labelled)), trust]))
+    trust = np.concatenate([np.ones(len(labelled)), trust])
+    return svm.fit([*labelled, *pool], [*senses, *guesses], cost, seed, trust).softened(softening * POOL_SOFTENING)
 
 
 def _spread(points: np.ndarray, guesses: np.ndarray, known: np.ndarray) -> np.ndarray:

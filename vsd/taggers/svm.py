@@ -4,7 +4,7 @@ import threading
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ BLOCK_WEIGHTS = {
     "encoder": 1.5,
 }
 TUNED_ENCODER_WEIGHT = 3.0
-# Margins times this, through a softmax, are calibrated best on the cross-validated Senseval training sets.
+# Margins times this, through a softmax, are confidences. Stored models rely on it, so new ones are `softened` instead.
 SHARPNESS = 3.1
 
 # Up to this many rows, solving for the weights directly takes a hundredth of the time of importing scikit-learn.
@@ -75,6 +75,11 @@ class Classifier:
     def predict(self, vectors: Sequence[Vector]) -> list[str]:
         """The best sense for each vector."""
         return [self.senses[best] for best in self.scores(vectors).argmax(axis=1)]
+
+    def softened(self, factor: float) -> "Classifier":
+        """With its margins times a factor. Its answers are the same, and their confidences lower."""
+        dense = {block: weights * factor for block, weights in self.dense.items()}
+        return replace(self, weights=self.weights * factor, dense=dense, bias=self.bias * factor)
 
 
 class _Cells(NamedTuple):

@@ -6,11 +6,13 @@ import zlib
 
 import pandas
 import pytest
+from scipy.special import logit
 
 import vsd
 from tests.helpers import RAISING, write
 from tests.vsd.helpers import senses
 from vsd.features.contexts import mark_of
+from vsd.learning.training import POOL_SOFTENING
 
 ROWS = [
     {"text": "We [[raised]] money for the roof.", "sense": "money"},
@@ -48,7 +50,11 @@ def test_labels_spread_to_untagged_uses(raising):
     rows = [ROWS[0], {"text": "She [[raised]] a boy.", "sense": "child"}]
     plain, spread = (vsd.train(rows, features="lexical,encoder", index=raising, unlabelled=it) for it in (False, True))
     before, after = (each.tag("The widow raised her twins in the city.")[0] for each in (plain, spread))
-    assert after.sense == "child" and after.confidence > before.confidence
+    assert after.sense == "child" and logit(after.confidence) / POOL_SOFTENING > logit(before.confidence)
+
+
+def test_a_model_of_four_rows_is_not_certain_even_of_those(model):
+    assert all(0.8 < model.tag(row["text"])[0].confidence < 0.99 for row in ROWS)
 
 
 def test_unlabelled_needs_an_index():
