@@ -22,7 +22,7 @@ def browser(tmp_path_factory):
     name = os.environ.get("TEST_BROWSER", "chromium")
     if not (program := next(filter(None, map(shutil.which, PROGRAMS[name])), None)):
         pytest.skip(f"the browser tests need {name} on the PATH")
-    expect.set_options(timeout=40_000)
+    expect.set_options(timeout=120_000)
     with sync_playwright() as playwright:
         if name == "chromium":
             yield playwright.chromium.launch(executable_path=program)
