@@ -15,16 +15,23 @@ VSD = str(Path(sys.executable).with_name("vsd"))
 _TIMER = """
 import os, sys, time
 started = time.perf_counter()
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("\\0", time.perf_counter() - started, usage.ru_maxrss)
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ)
+os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+seconds = time.perf_counter() - started
+user, system = open(f"/proc/{child}/stat").read().split()[13:15]
+own = (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+_, status, usage = os.wait4(child, 0)
+print("\\0", seconds, own, usage.ru_utime + usage.ru_stime - own, usage.ru_maxrss)
 sys.exit(bool(status))
 """
 
 
 class Run(NamedTuple):
-    """`megabytes` is the peak resident memory of the largest single process."""
+    """`own` and `workers` are seconds of CPU. `megabytes` is the peak resident memory of the largest process."""
 
     seconds: float
+    own: float
+    workers: float
     megabytes: int
     output: str
 
@@ -42,8 +49,8 @@ def run(*command: object) -> Run:
     if done.returncode:
         sys.exit(f"{command} failed")
     output, _, figures = done.stdout.rpartition("\0")
-    seconds, kilobytes = figures.split()
-    return Run(float(seconds), int(kilobytes) // 2**10, output)
+    seconds, own, workers, kilobytes = figures.split()
+    return Run(float(seconds), float(own), float(workers), int(kilobytes) // 2**10, output)
 
 
 def median_seconds(commands: dict[str, list[str]], times: int) -> dict[str, float]:

@@ -21,7 +21,8 @@ def timed(source: Path, index: Path, words: int, label: str) -> float:
     shutil.rmtree(index, ignore_errors=True)
     done = run(VSD, "index", "add", source, "--index", index, "--workers", 2, "--quiet")
     size = megabytes(index) * 2**20 / words
-    print(f"{label}: {done.seconds:.1f} s, at most {done.megabytes} MB a process, {size:.1f} bytes a word", flush=True)
+    print(f"{label}: {done.seconds:.1f} s, at most {done.megabytes} MB a process, {size:.1f} bytes a word")
+    print(f"  Reading and storing: {words / done.own:,.0f} words a second, for {done.workers / done.own:.0f} workers")
     return done.seconds
 
 
@@ -58,13 +59,6 @@ def main() -> None:
         seconds.append(timed(file, given.work / "large", words, f"{words:,} words in one file"))
     print(f"Times as long: {seconds[1] / seconds[0]:.1f} in many files, {seconds[3] / seconds[2]:.1f} in one")
     print(f"The same text in many files takes {seconds[1] / seconds[2]:.2f} times as long as in one")
-
-    # With every chunk already stored, all that is left is the work that a cluster cannot share.
-    alone = run(
-        VSD, "index", "add", file, "--index", given.work / "large", "--corpus", "again", "--workers", 1, "--quiet"
-    )
-    run(VSD, "index", "remove", "again", "--index", given.work / "large")
-    print(f"Reading and storing alone: {words / alone.seconds:,.0f} words a second")
 
 
 if __name__ == "__main__":
