@@ -20,6 +20,7 @@ from vsd_indexer.store.manifest import CACHE
 # Each call takes the next word, so that none finds its answer in the cache. The first warms the process.
 VERBS = ("carry", "hold", "serve", "leave")
 NOUNS = ("plan", "law", "price", "team")
+KINDS = ("adverbs", "verbs", "nouns", "adjectives")
 HALF = "text:year"
 # Each command, the parameter of its route that takes the word, its words, and its options.
 LOOKUPS = [
@@ -31,6 +32,10 @@ LOOKUPS = [
     ("sketch", "word", VERBS, {}),
     ("sketch", "word", VERBS, {"where": HALF}),
     ("compare", "word", VERBS, {"where": HALF}),
+    ("words", "of", KINDS, {}),
+    ("keywords", "of", KINDS, {"where": HALF}),
+    ("collocates", "query", NOUNS, {}),
+    ("events", "verbs", VERBS, {"sample": 100}),
     ("similar", "noun", NOUNS, {}),
     ("frames", "word", VERBS, {}),
     ("sketch", "word", ("take", "make", "give", "run"), {"senses": True}),
@@ -53,20 +58,23 @@ def lookups(folder: Path) -> None:
     index = vsd.Index(folder, settings)
     client = TestClient(make_app(vsd.Index(folder, settings)), base_url="http://localhost/api")
 
+    def in_python(function: Callable, parameter: str, options: dict, word: str) -> object:
+        return function(of=word, **options) if parameter == "of" else function(word, **options)
+
     def over_http(route: str, parameter: str, options: dict, word: str) -> None:
         client.get(route, params={parameter: word, **options}).raise_for_status()
 
     for name, parameter, words, options in LOOKUPS:
-        flags = [part for key, value in options.items() for part in (f"--{key}", value) if part is not True]
+        flags = [part for key, value in options.items() for part in (f"--{key}", str(value)) if part != "True"]
         function = getattr(index, name, None) or partial(getattr(vsd, name), index=index)
-        whole = statistics.median(run(VSD, name, word, *flags, "--index", folder, "-q").seconds for word in words[:3])
-        python = warm_milliseconds(partial(function, **options), words)
+        command = (VSD, name, *flags, "--index", folder, "-q", *(["--of"] if parameter == "of" else ["--"]))
+        whole = statistics.median(run(*command, word).seconds for word in words[:3])
+        python = warm_milliseconds(partial(in_python, function, parameter, options), words)
         http = warm_milliseconds(partial(over_http, name, parameter, options), words)
         print(f"{name} {' '.join(flags)}: {whole:.2f} s; Python {python:,.0f} ms; HTTP {http:,.0f} ms", flush=True)
     others = {
         "tag": ["tag", "She prepared dinner for six."],
         "sketch --senses, again": ["sketch", "take", "--senses"],
-        "keywords": ["keywords", "--where", HALF],
         "suggest": ["suggest", "raise"],
     }
     for name, seconds in median_seconds(
