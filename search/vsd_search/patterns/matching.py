@@ -30,6 +30,8 @@ STEPS_A_PART = 50
 LEAST_STEPS = 1_000
 # Looking for a word in this many volumes is quicker than loading Whoosh to ask which have it.
 FEW_VOLUMES = 8
+# A volume forgets its spans when memory is short. So few take little room and long to find, so a matcher holds them.
+FEW_SPANS = 20_000
 
 
 class Matcher:
@@ -37,10 +39,15 @@ class Matcher:
         self._pattern = pattern
         self._key = repr(pattern)  # A string keeps its hash.
         self._verdicts = Verdicts()
+        self._held: dict[Volume, np.ndarray] = {}
 
     def spans(self, volume: Volume) -> np.ndarray:
         """Two rows, the starts and the ends, sorted. Spans may overlap."""
-        return volume.cached(self._key, lambda: self._spans(volume))
+        if (spans := self._held.get(volume)) is None:
+            spans = volume.cached(self._key, lambda: self._spans(volume))
+        if spans.shape[1] <= FEW_SPANS:
+            self._held[volume] = spans
+        return spans
 
     def _spans(self, volume: Volume) -> np.ndarray:
         spans = _Search(volume, self._verdicts, self._pattern).all_spans()

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import compress
+from typing import TypeGuard
 
 import numpy as np
 
@@ -82,21 +83,19 @@ class Tokens:
         if estimate > max(self.size // DENSE, FEW_TOKENS) or not _has_postings(test):
             tokens = np.arange(window.start, window.stop)
             return tokens[self.passes(test, tokens)]
-        if isinstance(test, Or):
+        if isinstance(test, Or) and not _is_of_types(test):
             return distinct(np.concatenate([self.passing(each, window) for each in test.tests]))
         tests = test.tests if isinstance(test, And) else (test,)
         rarest = min(filter(_has_postings, tests), key=self.estimate)
         others = [each for each in tests if each is not rarest]
-        if not isinstance(rarest, Is):
-            tokens = self.passing(rarest, window)
-        elif rarest.attribute not in _OF_TYPES:
-            tokens = self.accepted(rarest)[0]
-        else:  # A test of tags narrows the word's types, so that no token need be read.
-            types = self.accepted(rarest)[0]
-            for each in [each for each in others if isinstance(each, Is) and each.attribute in _OF_TYPES]:
+        if _is_of_types(rarest):  # A test of tags narrows the word's types, so that no token need be read.
+            types = self.accepted(rarest)[0] if isinstance(rarest, Is) else np.flatnonzero(self._marks(rarest))
+            for each in list(filter(_is_of_types, others)):
                 types = types[self._marks(each)[types]]
                 others.remove(each)
             tokens = self._volume.tokens_of(types)
+        else:
+            tokens = self.accepted(rarest)[0] if isinstance(rarest, Is) else self.passing(rarest, window)
         if len(window) < self.size:
             tokens = tokens[slice(*tokens.searchsorted([window.start, window.stop]))]
         return tokens[self.passes(And(tuple(others)), tokens)] if others else tokens
@@ -158,8 +157,10 @@ class Tokens:
         verbs = distinct(volume.first_tokens(level, rows[volume.strings(f"{level}.relation", rows).rows_of(relation)]))
         return verbs, len(verbs)
 
-    def _marks(self, test: Is) -> np.ndarray:
+    def _marks(self, test: Is | Or) -> np.ndarray:
         """Whether each type or label passes. Those of words are quickly made, and too many to keep."""
+        if isinstance(test, Or):
+            return reduce(np.logical_or, map(self._marks, filter(_is_of_types, test.tests)))
 
         def marks() -> np.ndarray:
             passes = np.zeros(self._volume.rows("token.dep.values" if test.attribute == "dep" else "type.word"), bool)
@@ -176,6 +177,13 @@ def _passing_values(test: Is, column: Coded, verdicts: Verdicts) -> list[int]:
         return list(compress(near, verdicts.of(test, column.values_at(np.arange(near.start, near.stop)))))
     spelt = ((number, spelling) for spelling in test.spellings for number in column.spelt(spelling))
     return sorted({number for number, spelling in spelt if test.any_case or column.values[number] == spelling})
+
+
+def _is_of_types(test: Test) -> TypeGuard[Is | Or]:
+    """Whether it asks only about a word, a lemma or a tag, or about a choice of those."""
+    if isinstance(test, Or):
+        return all(map(_is_of_types, test.tests))
+    return isinstance(test, Is) and test.attribute in _OF_TYPES
 
 
 def _has_postings(test: Test) -> bool:
