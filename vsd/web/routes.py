@@ -1,5 +1,6 @@
 """The application: its routes and its errors. docs/api.md describes them, and /openapi.json has their schemas."""
 
+import gc
 from collections import Counter
 from contextlib import suppress
 from difflib import get_close_matches
@@ -40,6 +41,8 @@ def make_app(
     app.add_exception_handler(RequestValidationError, _refused)
     # The page's rows are sentences of the index, so they must leave the disk when those do.
     index = open_index(index, cache_rows="index")
+    # What is cached with a commit refers back to it, so only a full collection frees its memory and its deleted files.
+    index.reader.on_commit = gc.collect
     taggers = Taggers(index.settings, model, inventory)
     if not index.corpora() and "index" not in index.settings.given:
         with suppress(NotFoundError):

@@ -138,12 +138,14 @@ class IndexReader:
     """An index folder, followed from commit to commit. Only a folder that was not named may be missing.
 
     Text that older rules have counted is counted again, by so many `workers`, if the index can be written to.
+    `on_commit` is called whenever it has let go of one commit for the next.
     """
 
     def __init__(self, folder: Path, is_named: bool, workers: int = 1) -> None:
         self.workers = workers
         self.folder = folder
         self.is_named = is_named
+        self.on_commit: Callable[[], object] = lambda: None
         self._manifest = folder / MANIFEST
         self._snapshot: Snapshot | None = None
         self._stamp: object = None
@@ -165,10 +167,11 @@ class IndexReader:
                     recount_if_possible(self.folder, self.workers)
                     stamp = self._current_stamp()
                     snapshot = Snapshot.open(self.folder)
-                if snapshot or self._snapshot:
-                    self._views.clear()
-                self._snapshot = snapshot
                 self._stamp = stamp
+                if snapshot or self._snapshot:
+                    self._snapshot = snapshot
+                    self._views.clear()
+                    self.on_commit()
             return self._snapshot
 
     def retrying(self, look_up: Callable[[], T]) -> T:

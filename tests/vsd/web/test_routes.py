@@ -1,3 +1,5 @@
+import weakref
+
 import pytest
 from fastapi.testclient import TestClient
 
@@ -19,6 +21,14 @@ def test_the_api_answers_and_sees_new_text_without_a_restart(client, index):
     assert client.get("/api/neighbors?noun=soup").json()[0]["verb"] == "cook"
     assert client.get("/api/examples?verb=eat&noun=pie").json()["total"] == 2
     assert "/api/compare" in client.get("/openapi.json").json()["paths"]
+
+
+def test_the_server_frees_an_old_commit_as_it_takes_up_the_next(client, index):
+    assert client.get("/api/frames?word=eat").status_code == 200
+    old = weakref.ref(index.counts().corpora[0].snapshot)
+    index.add(write("b.conllu", conllu("cook soup")))
+    assert client.get("/api/neighbors?noun=soup").status_code == 200
+    assert old() is None
 
 
 def test_csv_holds_no_formula(client):
