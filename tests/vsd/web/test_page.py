@@ -51,7 +51,7 @@ def test_search_by_keyboard_read_sentences_and_come_back(page):
     settled(page)
     page.keyboard.press("/")
     page.keyboard.type("ser")
-    expect(page.get_by_role("option", name="serve")).to_be_visible()
+    expect(page.locator("#suggestions li")).to_have_text(["serve"])
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_contain_text("serve verb")
@@ -68,6 +68,21 @@ def test_search_by_keyboard_read_sentences_and_come_back(page):
     page.go_back()
     page.reload()
     expect(page.locator("aside")).to_contain_text("2 of 2 records")
+
+
+def test_late_completions_leave_the_chosen_word_chosen(page):
+    held = []
+    page.route("**/complete?prefix=ser*", lambda route: held.append(route))
+    visit(page, "/")
+    page.locator("#word").fill("se")
+    expect(page.locator("#suggestions li")).to_have_text(["serve"])
+    page.keyboard.type("r")
+    page.keyboard.press("ArrowDown")
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].fulfill(json=["sermon", "serve"])
+    expect(page.locator("#suggestions li")).to_have_text(["sermon", "serve"])
+    expect(page.locator("#suggestions [aria-selected=true]")).to_have_text("serve")
 
 
 def test_corpus_text_stays_text(page):

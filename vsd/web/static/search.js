@@ -22,13 +22,15 @@ export function setUpSearch() {
     input.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
   }
 
+  /** A late answer leaves a word chosen that the arrows have reached since the last letter was typed. */
   function show(words) {
+    const chosen = list.children[active]?.textContent;
     latest++;
     list.replaceChildren(...words.map((word, at) =>
       h("li", { id: `suggestion-${at}`, role: "option", onmousedown: () => input.form.requestSubmit(), onpointerdown: () => highlight(at) }, word)));
     list.hidden = !words.length;
     input.setAttribute("aria-expanded", !list.hidden);
-    highlight(-1);
+    highlight(words.indexOf(chosen));
   }
 
   async function search(word) {
@@ -37,6 +39,7 @@ export function setUpSearch() {
     if (!word) return;
     // The desk's keys would otherwise type into the box.
     if (view === "label") document.querySelector("main").focus();
+    document.querySelector("#loading").hidden = false;
     const kind = await api("page/kind", { query: word, corpus }).catch(() => "word");
     if (STAYS[kind].includes(view)) change({ ...OF_THE_LAST_SEARCH, word });
     else go(urlOf({ view: kind === "word" ? "sketch" : "concordance", word }));
@@ -44,6 +47,7 @@ export function setUpSearch() {
 
   input.addEventListener("input", async () => {
     const ticket = ++latest;
+    highlight(-1);
     const prefix = input.value.trim();
     const words = prefix ? await api("complete", { prefix, corpus: currentState().corpus }).catch(() => []) : [];
     if (ticket === latest) show(words);
