@@ -22,7 +22,8 @@ def timed(source: Path, index: Path, words: int, label: str) -> float:
     done = run(VSD, "index", "add", source, "--index", index, "--workers", 2, "--quiet")
     size = megabytes(index) * 2**20 / words
     print(f"{label}: {done.seconds:.1f} s, at most {done.megabytes} MB a process, {size:.1f} bytes a word")
-    print(f"  Reading and storing: {words / done.own:,.0f} words a second, for {done.workers / done.own:.0f} workers")
+    fed = done.workers / done.own
+    print(f"  Reading and storing: {words / done.own:,.0f} words a second, for {fed:.0f} workers", flush=True)
     return done.seconds
 
 

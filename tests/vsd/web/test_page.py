@@ -51,6 +51,7 @@ def test_search_by_keyboard_read_sentences_and_come_back(page):
     settled(page)
     page.keyboard.press("/")
     page.keyboard.type("ser")
+    expect(page.get_by_role("option", name="serve")).to_be_visible()
     expect(page.locator("#suggestions li")).to_have_text(["serve"])
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
@@ -78,7 +79,9 @@ def test_late_completions_leave_the_chosen_word_chosen(page):
     expect(page.locator("#suggestions li")).to_have_text(["serve"])
     page.keyboard.type("r")
     page.keyboard.press("ArrowDown")
-    while not held:
+    for _ in range(1_000):
+        if held:
+            break
         page.wait_for_timeout(10)
     held[0].fulfill(json=["sermon", "serve"])
     expect(page.locator("#suggestions li")).to_have_text(["sermon", "serve"])
